@@ -15,11 +15,10 @@ systems:
   code-switch:
   entity-tags:
 
-# A network that trains in 9 minutes on one slow core, and is too small to copy names well. For the paper's,
-# put `preset: xie-2022-small` in place of these three sections.
+# The demo's network. For the paper's, put `preset: xie-2022-small` in place of these three sections.
 # With fewer than 3,000 updates, all differences between the systems are noise.
-subwords: {type: sentencepiece, size: 2000, mask_indices: 4}
-model: {encoder_layers: 2, decoder_layers: 2, width: 64, heads: 2, feed_forward: 128}
+subwords: {type: sentencepiece, size: 4000, mask_indices: 4}
+model: {encoder_layers: 2, decoder_layers: 2, width: 128, heads: 4, feed_forward: 512}
 training: {updates: 3000, batch_tokens: 2000, learning_rate: 0.003, validate_every: 500}
 
 # spaCy runs in a conda environment, which is built on first use.

@@ -13,5 +13,6 @@ with job(snakemake.log[0]):
         splitter=subwords["type"],
         size=subwords["size"],
         joint=subwords["joint"],
+        detach_capitals=subwords["detach_capitals"],
         masks=reserved_masks(subwords["mask_indices"], name_kinds(snakemake.params.name_labels)),
     )

@@ -2,9 +2,9 @@ import math
 
 import pytest
 import torch
-from torch.nn.functional import cross_entropy
+from torch.nn.functional import cross_entropy, kl_div, scaled_dot_product_attention
 
-from namesake.model.layers import Attention
+from namesake.model import layers
 from namesake.model.loss import Batch, Objective, OutputLoss, batch_loss
 from namesake.model.transformer import EOS, PAD, Architecture, Transformer
 
@@ -91,29 +91,70 @@ def test_each_factor_reaches_the_network(size):
 @pytest.mark.parametrize("norm", ["pre", "post"])
 def test_cached_steps_equal_one_pass_and_average_all_layers_and_heads(norm, monkeypatch):
     model = network(norm=norm, factors=2, entity_features=True).eval()
+    memory, bias, _ = model.encode(BATCH.source, BATCH.factors)
     weights = []
-    with monkeypatch.context() as patch:
-        for layer in model.decoder:
 
-            def recording(*arguments, attend=layer.source_attention.with_weights):
-                result = attend(*arguments)
-                weights.append(result[1])
-                return result
+    def recording(queries, keys, values, given):
+        if given is bias:
+            weights.append((queries @ keys.mT / 8**0.5 + bias).softmax(-1))
+        return scaled_dot_product_attention(queries, keys, values, given)
 
-            patch.setattr(layer.source_attention, "with_weights", recording)
-        states = model.decode(BATCH.previous, *model.encode(BATCH.source, BATCH.factors)[:2])
+    monkeypatch.setattr(layers, "plain_attention", recording)
+    states = model.decode(BATCH.previous, memory, bias)
+    expected = model.logits(states).log_softmax(-1), torch.stack(weights).mean((0, 2))
+    torch.testing.assert_close(stepwise(model), expected)
+
+
+@torch.no_grad()
+def stepwise(model):
     cache = model.start(BATCH.source, BATCH.factors)
-    steps = [model.step(BATCH.previous[:, at : at + 1], cache) for at in range(3)]
-    torch.testing.assert_close(torch.cat([s[0] for s in steps], 1), model.logits(states).log_softmax(-1))
-    torch.testing.assert_close(torch.cat([s[1] for s in steps], 1), torch.stack(weights).mean((0, 2)))
+    steps = [model.step(BATCH.previous[:, :length], cache) for length in (1, 2, 3)]
+    return tuple(torch.stack(part, 1) for part in zip(*steps, strict=True))
 
 
 @pytest.mark.parametrize("norm", ["pre", "post"])
 def test_the_fused_attention_of_gpus_equals_the_plain_one(norm, monkeypatch):
     model = network(norm=norm)
     results = []
-    for forward in (Attention.forward, Attention.fused):
-        monkeypatch.setattr(Attention, "forward", forward)
+    for attend in (layers.plain_attention, scaled_dot_product_attention):
+        monkeypatch.setattr(layers, "plain_attention", attend)
         loss = batch_loss(model, BATCH, Objective(0.1))
         results.append([loss, *torch.autograd.grad(loss, list(model.parameters()))])
     torch.testing.assert_close(*results)
+
+
+def test_with_a_pointer_the_steps_sum_to_one_and_agree_with_the_loss():
+    model = network(pointer=True).eval()
+    scores, _ = stepwise(model)
+    torch.testing.assert_close(scores.exp().sum(-1), torch.ones(2, 3))
+    right = scores.gather(2, BATCH.target.unsqueeze(2)).squeeze(2)[BATCH.target != PAD]
+    assert batch_loss(model, BATCH, Objective()).item() == pytest.approx(-right.mean().item(), rel=1e-5)
+
+
+def test_the_alignment_term_is_the_cross_entropy_of_the_taught_place():
+    model = network(pointer=True)
+    for parameter in model.pointer.parameters():
+        parameter.data.zero_()
+    model.pointer.query.bias.data[-1] = math.log(2)
+    batch = BATCH._replace(copies=torch.tensor([[0, 0, 0], [2, 0, 0]]))
+    taught, untaught = (batch_loss(model, batch, Objective(alignment_weight=weight)) for weight in (0.5, 0))
+    # The sentinel counts twice, beside five places in the first sentence and three in the second.
+    expected = -0.5 * (3 * math.log(2 / 7) + math.log(1 / 5) + math.log(2 / 5)) / 5
+    assert (taught - untaught).item() == pytest.approx(expected, rel=1e-4)
+
+
+def test_r_drop_adds_the_divergence_between_two_passes():
+    model, real = network(dropout=0.3), BATCH.target != PAD
+    torch.manual_seed(1)
+    loss = batch_loss(model, BATCH, Objective(0.1, r_drop=5.0))
+    torch.manual_seed(1)
+    one, other = (
+        model.logits(model.decode(BATCH.previous, *model.encode(BATCH.source)[:2]))[real].log_softmax(-1)
+        for _ in range(2)
+    )
+    translation = sum(cross_entropy(side, BATCH.target[real], label_smoothing=0.1) for side in (one, other))
+    divergence = sum(
+        kl_div(*pair, reduction="batchmean", log_target=True) for pair in ((one, other), (other, one))
+    )
+    assert divergence > 0.01
+    assert loss.item() == pytest.approx((translation + 5 / 2 * divergence).item() / 2, rel=1e-4)

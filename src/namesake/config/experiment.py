@@ -27,6 +27,10 @@ class Subwords(Section):
     )
     size: Count = Field(default=4000, description="Pieces for sentencepiece, merges for subword-nmt.")
     joint: bool = Field(default=True, description="Learn one model on both languages, not one on each.")
+    detach_capitals: bool = Field(
+        default=False,
+        description="Spell a capitalised word after a hyphen or a quotation mark as after a space.",
+    )
     mask_indices: Count = Field(default=8, description="Numbered masks reserved for each kind.")
 
 

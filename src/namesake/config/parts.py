@@ -6,7 +6,17 @@ from collections.abc import Iterable
 from pydantic import Field
 
 from namesake.config.experiment import Experiment
-from namesake.config.system import RUN_KEYS, Entities, Factors, Model, Section, System, Training
+from namesake.config.system import (
+    RUN_KEYS,
+    Entities,
+    Factors,
+    Model,
+    Pointer,
+    Section,
+    Swaps,
+    System,
+    Training,
+)
 from namesake.spans import NAME_LABELS, Span
 
 
@@ -27,6 +37,8 @@ class Treatment(Part):
     inject: float = 0.0
     factor_labels: list[str] = Field(default_factory=list)
     entities: bool = False
+    copies: bool = False
+    swaps: Swaps | None = None
     names: str | None = None
     name_labels: list[str] = Field(default_factory=list)
 
@@ -43,6 +55,7 @@ class Network(Part):
     treatment: Treatment
     factors: Factors | None
     entities: Entities | None
+    pointer: Pointer | None
     mask_weight: float
     model: Model
     training: Training
@@ -70,6 +83,8 @@ def network_of(system: System, experiment: Experiment, seed: int) -> Network:
         inject=masks.inject if masks else 0.0,
         factor_labels=factor_labels,
         entities=entities is not None,
+        copies=bool(system.pointer and system.pointer.alignment_weight),
+        swaps=system.swaps,
         names=system.names,
         name_labels=name_labels(experiment) if system.names else [],
     )
@@ -77,6 +92,7 @@ def network_of(system: System, experiment: Experiment, seed: int) -> Network:
         treatment=treatment,
         factors=system.factors,
         entities=entities,
+        pointer=system.pointer,
         mask_weight=masks.loss_weight if masks else 1.0,
         model=system.model,
         training=Training(**system.training.model_dump(exclude=set(RUN_KEYS))),

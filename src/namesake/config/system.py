@@ -23,6 +23,7 @@ Number = Annotated[float, Field(allow_inf_nan=False), BeforeValidator(_read_expo
 Positive = Annotated[Number, Field(gt=0)]
 NonNegative = Annotated[Number, Field(ge=0)]
 Fraction = Annotated[Number, Field(ge=0, lt=1)]
+Share = Annotated[Number, Field(ge=0, le=1)]
 Count = Annotated[int, Field(gt=0)]
 Label = Annotated[str, Field(pattern=r"^[A-Za-z][A-Za-z0-9_]*$")]
 
@@ -86,6 +87,18 @@ class Entities(Section):
         return self
 
 
+class Pointer(Section):
+    alignment_weight: NonNegative = Field(
+        default=0.5, description="Weight of the loss that teaches it, by word alignments, what to copy."
+    )
+
+
+class Swaps(Section):
+    share: Positive = Field(default=0.5, description="Added pairs with other names, per training pair.")
+    invented: Share = Field(default=0.5, description="Share of those names that are spliced from two.")
+    translated: Share = Field(default=0.0, description="x")
+
+
 class Model(Section):
     encoder_layers: Count = Field(default=2, description="Encoder depth.")
     decoder_layers: Count = Field(default=2, description="Decoder depth.")
@@ -124,6 +137,12 @@ class Training(Section):
     warmup: NonNegativeInt = Field(default=100, description="Updates over which the rate rises to its peak.")
     weight_decay: NonNegative = Field(default=0.0, description="Decoupled weight decay.")
     label_smoothing: Fraction = Field(default=0.1, description="Probability spread over the vocabulary.")
+    r_drop: NonNegative = Field(
+        default=0.0, description="Weight of R-Drop's divergence between two passes. Needs `model.dropout`."
+    )
+    both_directions: NonNegativeInt = Field(
+        default=0, description="In this many first updates, every second batch is translated backwards."
+    )
     validate_every: Count = Field(default=250, description="Updates between validations.")
     patience: Count | None = Field(default=None, description="Stop after this many validations with no gain.")
     precision: Literal["auto", "float32"] = Field(
@@ -146,6 +165,9 @@ class Decoding(Section):
     beam: Annotated[int, Field(ge=1, le=100)] = Field(default=5, description="Beam size.")
     length_penalty: NonNegative = Field(
         default=1.0, description="Scores are divided by length to this power."
+    )
+    prune: Positive | None = Field(
+        default=4.0, description="Drop a hypothesis whose log-probability is this far below the best one's."
     )
     guarantee: bool = Field(default=False, description="Keep every protected span; needs `masks`.")
     demask: Literal["attention", "aligner"] = Field(
@@ -177,6 +199,8 @@ class System(Section):
     )
     factors: Factors | None = Field(default=None, description="Mark spans with source factors.")
     entities: Entities | None = Field(default=None, description="Train with tag heads and the entity loss.")
+    pointer: Pointer | None = Field(default=None, description="Let the network copy source subwords.")
+    swaps: Swaps | None = Field(default=None, description="Add training pairs with their names swapped.")
     model: Model = Field(default=Model(), description="Overrides of the experiment's `model`.")
     training: Training = Field(default=Training(), description="Overrides of the experiment's `training`.")
     decoding: Decoding = Field(default=Decoding(), description="Overrides of the experiment's `decoding`.")
@@ -197,7 +221,7 @@ class System(Section):
     @model_validator(mode="after")
     def _parts_agree(self) -> Self:
         if self.is_outside:
-            needless = ["names", "factors", "entities", "seeds"]
+            needless = ["names", "factors", "entities", "pointer", "swaps", "seeds"]
             needless += ["command", "masks"] if self.translations else []
             if given := [key for key in needless if getattr(self, key)]:
                 kind = "translations" if self.translations else "command"
@@ -209,6 +233,8 @@ class System(Section):
             raise ValueError("with the guarantee, `names` can only be `placeholder`")
         if self.masks is None and (self.decoding.guarantee or self.decoding.demask == "aligner"):
             raise ValueError("the guarantee and the aligner work on masks; add `masks: {}` to this system")
+        if self.training.r_drop and not self.model.dropout:
+            raise ValueError("`training.r_drop` compares two draws of dropout; set `model.dropout` too")
         factors = self.factors
         if factors and factors.combine == "concat" and factors.size * len(factors.labels) >= self.model.width:
             raise ValueError("the concatenated factors fill the model's width; lower `factors.size`")

@@ -63,7 +63,16 @@ class Engine:
         requests = [self._request(job, banks) for job in jobs]
         masks, length_penalty = self.vocabulary.mask_ids, self._decoding.length_penalty
         try:
-            return search(self._model, requests, masks, beam, length_penalty, banks, self._tag_weight)
+            return search(
+                self._model,
+                requests,
+                masks,
+                beam,
+                length_penalty,
+                banks,
+                tag_weight=self._tag_weight,
+                prune=self._decoding.prune,
+            )
         except RuntimeError as error:
             if not is_out_of_memory(error):
                 raise

@@ -5,17 +5,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
 import torch
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
+from namesake.decoding.candidates import Rows, choose_by_banks, choose_by_score
 from namesake.decoding.trails import Rules, Trail, Trails
+from namesake.model.cache import Beams
 from namesake.model.transformer import EOS, PAD, Transformer
-
-# Candidates of each hypothesis when the beam is split into banks.
-WORDS_TRIED, MASKS_TRIED = 3, 2
-# Larger than any difference between two scores.
-RANK_STEP = 1e5
 
 
 @dataclass
@@ -42,14 +40,20 @@ def search(
     beam: int,
     length_penalty: float = 1.0,
     banks: bool = False,
+    *,
     tag_weight: float = 0.0,
+    prune: float | None = None,
 ) -> list[Hypothesis]:
     """The best hypothesis for each request.
 
     Rules keep a hypothesis from adding or misordering masks, but it may still end with some missing. With
     `banks` it may not, and the beam is shared out by the number of masks placed (Post and Vilar 2018).
+    Without, a hypothesis is dropped once its log-probability is `prune` below that of the best.
     """
     device = model.embedding.weight.device
+
+    def sent(array: np.ndarray) -> Tensor:
+        return torch.from_numpy(array).to(device)
 
     def padded(rows: list[list[int]]) -> Tensor:
         return pad_sequence([torch.tensor(row) for row in rows], True, PAD).to(device)
@@ -57,99 +61,74 @@ def search(
     cache = model.start(padded([r.source for r in requests]), padded([r.factors for r in requests]))
     trails = Trails([r.source for r in requests], [r.rules for r in requests], mask_ids)
     penalties = torch.stack([request.penalties for request in requests]).to(device)
-    limits = torch.tensor([request.max_length for request in requests], device=device)
-    active = list(range(len(requests)))
-    finished: list[list[Hypothesis]] = [[] for _ in requests]
-    tokens = torch.full((len(requests), 1, 1), EOS, device=device)
-    scores = torch.zeros(len(requests), 1, device=device)
-    for length in range(1, int(limits.max()) + 1):
-        log_probabilities, attention = model.step(tokens[..., -1], cache, tag_weight)
-        totals = log_probabilities.add_(penalties.unsqueeze(1)).add_(scores.unsqueeze(2))
-        owed = trails.restrict(totals)
-        _restrict_ending(totals, owed, limits - length, mask_ids, may_end=length > 1, must_pay=banks)
-        endings, scores, parents, following = (
-            _fill_banks(totals, owed, mask_ids, beam) if banks else _fill_beam(totals, beam)
+    limits = np.array([request.max_length for request in requests])
+    finished = _Finished(len(requests))
+    active = np.arange(len(requests))  # The request of each sentence that is still being searched.
+    rows, tokens = Rows.first(len(requests)), np.full((len(requests), 1), EOS)
+    for length in range(1, limits.max() + 1):
+        asked, norm = active[rows.sentences], length**length_penalty
+        scores, attention = model.step(sent(tokens), cache, tag_weight)
+        scores += penalties.index_select(0, sent(asked))
+        owed = trails.restrict(scores)
+        _restrict_ending(scores, owed * banks, limits[asked] - length, mask_ids, may_end=length > 1)
+        found, ends, stays = (
+            choose_by_banks(scores, rows, beam, owed, mask_ids)
+            if banks
+            else choose_by_score(scores, rows, beam)
         )
-        width, norm = tokens.size(1), length**length_penalty
-        ended = endings > -math.inf
-        for (row, parent), ids, score, debt in zip(
-            ended.nonzero().tolist(),
-            tokens[ended].tolist(),
-            endings[ended].tolist(),
-            owed[ended].tolist(),
-            strict=True,
-        ):
-            complete = not debt and length < requests[active[row]].max_length
-            finished[active[row]].append(
-                Hypothesis(ids[1:], score / norm, trails[row * width + parent], complete)
+        for row, total in zip(found.parents[ends].tolist(), found.totals[ends].tolist(), strict=True):
+            complete = bool(not owed[row] and length < limits[asked[row]])
+            finished.add(
+                asked[row], Hypothesis(tokens[row, 1:].tolist(), total / norm, trails[row], complete)
             )
-        going = [
-            row
-            for row, (sentence, best) in enumerate(zip(active, scores.amax(1).tolist(), strict=True))
-            if best > -math.inf and not _is_settled(finished[sentence], best / norm, beam, banks)
-        ]
-        if not going:
+        leading = np.where(stays, found.totals, -math.inf).max(1)
+        if banks:
+            # Counting endings will not do: the first ones come from hypotheses that rushed their masks out.
+            stays &= (finished.best[active] < leading / norm)[:, None]
+        else:
+            stays &= (finished.counts[active] < beam)[:, None]
+            if prune is not None:
+                floor = np.maximum(leading, finished.best_complete[active] * norm) - prune
+                stays &= found.totals >= floor[:, None]
+        going = np.flatnonzero(stays.any(1))
+        if not len(going):
             break
-        rows = torch.tensor(going, device=device)
-        origins = (rows.unsqueeze(1) * width + parents[rows]).flatten()
-        scores, following, limits = scores[rows], following[rows], limits[rows]
-        trails.advance(origins, following.flatten(), scores.flatten(), attention.flatten(0, 1))
-        tokens = torch.cat(
-            [tokens.flatten(0, 1)[origins].unflatten(0, scores.shape), following[..., None]], 2
-        )
-        cache.keep(origins, rows if len(going) < len(active) else None)
+        parents, following = found.parents[stays], found.ids[stays]
+        rows = Rows.seated(stays[going].sum(1), found.totals[stays])
+        trails.advance(parents, following, attention)
+        tokens = np.column_stack([tokens[parents], following])
+        cache.origins, cache.beams = sent(parents), Beams(sent(rows.sentences), sent(rows.seats), *rows.shape)
         if len(going) < len(active):
-            penalties, active = penalties[rows], [active[row] for row in going]
+            active = active[going]
+            cache.keep_sentences(sent(going))
     return [
         max(found, key=lambda h: (h.complete or not request.rules or banks, h.score))
-        for request, found in zip(requests, finished, strict=True)
+        for request, found in zip(requests, finished.hypotheses, strict=True)
     ]
 
 
+class _Finished:
+    def __init__(self, requests: int) -> None:
+        self.hypotheses: list[list[Hypothesis]] = [[] for _ in range(requests)]
+        self.counts = np.zeros(requests, int)
+        self.best, self.best_complete = np.full((2, requests), -math.inf)
+
+    def add(self, request: int, hypothesis: Hypothesis) -> None:
+        self.hypotheses[request].append(hypothesis)
+        self.counts[request] += 1
+        self.best[request] = max(self.best[request], hypothesis.score)
+        if hypothesis.complete:
+            self.best_complete[request] = max(self.best_complete[request], hypothesis.score)
+
+
 def _restrict_ending(
-    totals: Tensor, owed: Tensor, room: Tensor, mask_ids: range, may_end: bool, must_pay: bool
+    scores: Tensor, debts: np.ndarray, room: np.ndarray, masks: range, may_end: bool
 ) -> None:
     """At the length limit a hypothesis ends. One that must place its masks stops writing words in time."""
-    if not may_end:
-        totals[..., EOS] = -math.inf
-    if must_pay:
-        totals[..., EOS].masked_fill_(owed > 0, -math.inf)
-    no_words = room.unsqueeze(1) <= (owed if must_pay else torch.zeros_like(owed))
-    if no_words.any():
-        totals[..., mask_ids.stop :][no_words] = -math.inf
-        totals[..., mask_ids.start : mask_ids.stop][room <= 0] = -math.inf
-
-
-def _fill_beam(totals: Tensor, beam: int) -> tuple[Tensor, Tensor, Tensor, Tensor]:
-    """The score with which each hypothesis ends, if it does; then the next scores, parents and ids."""
-    size = totals.size(2)
-    candidates = totals.flatten(1)
-    best, places = candidates.topk(min(2 * beam, candidates.size(1)))
-    is_end = places % size == EOS
-    # As in fairseq, an ending counts only if it is among the beam's best candidates.
-    endings = torch.full(totals.shape[:2], -math.inf, device=totals.device)
-    endings.scatter_reduce_(1, places[:, :beam] // size, best.where(is_end, -math.inf)[:, :beam], "amax")
-    scores, kept = best.masked_fill(is_end, -math.inf).topk(min(beam, best.size(1)))
-    places = places.gather(1, kept)
-    return endings, scores, places // size, places % size
-
-
-def _fill_banks(
-    totals: Tensor, owed: Tensor, mask_ids: range, beam: int
-) -> tuple[Tensor, Tensor, Tensor, Tensor]:
-    """Like `_fill_beam`, but every bank's best candidate goes before any bank's second."""
-    word_scores, word_ids = totals[..., mask_ids.stop :].topk(WORDS_TRIED)
-    mask_scores, masks = totals[..., mask_ids.start : mask_ids.stop].topk(MASKS_TRIED)
-    scores = torch.cat([word_scores, mask_scores], 2).flatten(1)
-    ids = torch.cat([word_ids + mask_ids.stop, masks + mask_ids.start], 2)
-    bank = (owed.unsqueeze(2) - (ids < mask_ids.stop).long()).flatten(1)
-    rank = ((bank[:, :, None] == bank[:, None]) & (scores[:, :, None] < scores[:, None])).sum(2)
-    kept = (scores.double() - RANK_STEP * rank).topk(min(beam, scores.size(1))).indices
-    return totals[..., EOS], scores.gather(1, kept), kept // ids.size(2), ids.flatten(1).gather(1, kept)
-
-
-def _is_settled(finished: list[Hypothesis], best_unfinished: float, beam: int, banks: bool) -> bool:
-    if banks:
-        # Counting endings will not do here: the first ones come from hypotheses that rushed their masks out.
-        return any(hypothesis.score >= best_unfinished for hypothesis in finished)
-    return len(finished) >= beam
+    for rows, ids in (
+        ((debts > 0) | (not may_end), slice(EOS, EOS + 1)),
+        (room <= debts, slice(masks.stop, None)),
+        (room <= 0, slice(masks.start, masks.stop)),
+    ):
+        if rows.any():
+            scores[torch.from_numpy(rows).to(scores.device), ids] = -math.inf

@@ -51,24 +51,24 @@ class Trails:
     def __getitem__(self, row: int) -> Trail:
         return self._trails[row]
 
-    def restrict(self, scores: Tensor) -> Tensor:
+    def restrict(self, scores: Tensor) -> np.ndarray:
         """Ban the masks that may not come next, and return how many each hypothesis still owes."""
         if self._ruled:
             now = self._penalties.copy() if self._just_opened else self._penalties
             for row, mask in self._just_opened:
                 now[row, mask : mask + 2] -= EMPTY_ELEMENT_PENALTY
-            penalties = torch.from_numpy(now).to(scores.device).unflatten(0, scores.shape[:2])
-            scores[..., self._mask_ids.start : self._mask_ids.stop].add_(penalties)
-        return torch.from_numpy(self._owed).to(scores.device).view(scores.shape[:2])
+            penalties = torch.from_numpy(now).to(scores.device)
+            scores[:, self._mask_ids.start : self._mask_ids.stop].add_(penalties)
+        return self._owed
 
-    def advance(self, origins: Tensor, tokens: Tensor, scores: Tensor, attention: Tensor) -> None:
-        """Row N continues the old row `origins[N]` with `tokens[N]`. `attention` is of the old rows."""
-        parents, written = origins.cpu().numpy(), tokens.cpu().numpy()
+    def advance(self, parents: np.ndarray, written: np.ndarray, attention: Tensor) -> None:
+        """Row N continues the old row `parents[N]` with `written[N]`. `attention` is of the old rows."""
         self._trails = [self._trails[parent] for parent in parents.tolist()]
         self._penalties, self._owed = self._penalties[parents], self._owed[parents]
         self._just_opened = []
-        is_mask = (written >= self._mask_ids.start) & (written < self._mask_ids.stop)
-        rows = np.flatnonzero(is_mask & (scores.cpu().numpy() > -math.inf))
+        rows = np.flatnonzero((written >= self._mask_ids.start) & (written < self._mask_ids.stop))
+        if not len(rows):
+            return
         for row, looks in zip(rows.tolist(), attention.cpu().numpy()[parents[rows]].tolist(), strict=True):
             sentence, history, bindings, placed = self._trails[row]
             weights = [looks[at] for at in self._positions[sentence]]

@@ -1,9 +1,8 @@
 """Transformer layers (Vaswani et al. 2017), with a one-step path for decoding."""
 
-from dataclasses import dataclass
-
-import torch
 from torch import Tensor, nn
+
+from namesake.model.cache import DecoderCache, LayerCache
 
 
 class Attention(nn.Module):
@@ -19,30 +18,26 @@ class Attention(nn.Module):
         keys, values = self.key_value(states).unflatten(-1, (2, self.heads, -1)).permute(2, 0, 3, 1, 4)
         return keys, values
 
-    def forward(self, states: Tensor, keys: Tensor, values: Tensor, bias: Tensor | None) -> Tensor:
-        if states.is_cpu:
-            # On sentences this short, the fused CPU kernel is slower than plain products.
-            return self.with_weights(states, keys, values, bias)[0]
-        return self.fused(states, keys, values, bias)
+    def forward(self, states: Tensor, keys: Tensor, values: Tensor, bias: Tensor) -> Tensor:
+        # On sentences this short, the fused CPU kernel is slower than plain products.
+        attend = plain_attention if states.is_cpu else nn.functional.scaled_dot_product_attention
+        queries = self.split(self.query(states))
+        return self.output(_joined(attend(queries, keys, values, bias.to(queries.dtype))))
 
-    def fused(self, states: Tensor, keys: Tensor, values: Tensor, bias: Tensor | None) -> Tensor:
-        queries = self._queries(states)
-        bias = None if bias is None else bias.to(queries.dtype)
-        return self._joined(nn.functional.scaled_dot_product_attention(queries, keys, values, bias))
+    def split(self, queries: Tensor) -> Tensor:
+        return queries.unflatten(-1, (self.heads, -1)).transpose(1, 2)
 
-    def with_weights(
-        self, states: Tensor, keys: Tensor, values: Tensor, bias: Tensor | None
-    ) -> tuple[Tensor, Tensor]:
-        queries = self._queries(states)
-        scores = (queries * queries.size(-1) ** -0.5) @ keys.transpose(-1, -2)
-        weights = (scores if bias is None else scores + bias.to(scores.dtype)).softmax(-1)
-        return self._joined(weights @ values), weights
 
-    def _queries(self, states: Tensor) -> Tensor:
-        return self.query(states).unflatten(-1, (self.heads, -1)).transpose(1, 2)
+def plain_attention(queries: Tensor, keys: Tensor, values: Tensor, bias: Tensor) -> Tensor:
+    return _weights(queries, keys, bias) @ values
 
-    def _joined(self, heads: Tensor) -> Tensor:
-        return self.output(heads.transpose(1, 2).flatten(2))
+
+def _weights(queries: Tensor, keys: Tensor, bias: Tensor) -> Tensor:
+    return bias.add(queries @ keys.mT, alpha=queries.size(-1) ** -0.5).softmax(-1)
+
+
+def _joined(heads: Tensor) -> Tensor:
+    return heads.transpose(1, 2).flatten(2)
 
 
 class Residual(nn.Module):
@@ -84,16 +79,6 @@ class EncoderLayer(nn.Module):
         return self.around_feed_forward.leave(states, change)
 
 
-@dataclass
-class LayerCache:
-    """Source keys and values have a row for each sentence; the target's, one for each hypothesis."""
-
-    source_keys: Tensor
-    source_values: Tensor
-    keys: Tensor | None = None
-    values: Tensor | None = None
-
-
 class DecoderLayer(EncoderLayer):
     def __init__(self, width: int, heads: int, feed_forward: int, dropout: float, pre_norm: bool) -> None:
         super().__init__(width, heads, feed_forward, dropout, pre_norm)
@@ -106,18 +91,17 @@ class DecoderLayer(EncoderLayer):
         change = self.source_attention(inputs, *self.source_attention.keys_and_values(memory), source_bias)
         return self._feed_forward(self.around_source_attention.leave(states, change))
 
-    def step(self, states: Tensor, cache: LayerCache, source_bias: Tensor) -> tuple[Tensor, Tensor]:
-        """Advance [sentences, beam, width] by one token. Also returns the attention to the source."""
-        inputs = self.around_attention.enter(states).flatten(0, 1).unsqueeze(1)
-        keys, values = self.attention.keys_and_values(inputs)
-        if cache.keys is not None and cache.values is not None:
-            keys, values = torch.cat([cache.keys, keys], 2), torch.cat([cache.values, values], 2)
-        cache.keys, cache.values = keys, values
-        states = self.around_attention.leave(
-            states, self.attention(inputs, keys, values, None).view_as(states)
-        )
+    def step(self, states: Tensor, own: LayerCache, cache: DecoderCache) -> tuple[Tensor, Tensor]:
+        """Advance [rows, width] by one token. Also returns the attention to the source, by sentence."""
+        attention, inputs = self.attention, self.around_attention.enter(states)
+        past = own.extended(attention.key_value(inputs), cache.origins)
+        keys, values = past.unflatten(2, (2, attention.heads, -1)).permute(2, 1, 3, 0, 4)
+        queries = attention.split(attention.query(inputs).unsqueeze(1))
+        seen = nn.functional.scaled_dot_product_attention(queries, keys, values)
+        states = self.around_attention.leave(states, attention.output(seen.flatten(1)))
         # A sentence's hypotheses act as its queries, so they share one copy of its keys.
-        change, weights = self.source_attention.with_weights(
-            self.around_source_attention.enter(states), cache.source_keys, cache.source_values, source_bias
-        )
+        attention, inputs = self.source_attention, self.around_source_attention.enter(states)
+        queries = attention.split(cache.beams.spread(attention.query(inputs)))
+        weights = _weights(queries, own.source_keys, cache.source_bias)
+        change = attention.output(cache.beams.collect(_joined(weights @ own.source_values)))
         return self._feed_forward(self.around_source_attention.leave(states, change)), weights

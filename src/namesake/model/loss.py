@@ -13,6 +13,8 @@ OUTSIDE_TAG = 0
 # On a CPU, logits are made and used up in blocks of this many, while they are still in the cache.
 CPU_BLOCK = 1 << 20
 ROW_STEP = 32
+# A log-probability. Minus infinity would give gradients that are not numbers.
+NEVER = -1e4
 
 
 class Batch(NamedTuple):
@@ -24,6 +26,7 @@ class Batch(NamedTuple):
     previous: Tensor
     target: Tensor
     target_tags: Tensor
+    copies: Tensor  # The source place, from 1, that a target subword copies; or else 0.
     # Where the flattened source and target are not padding. On a GPU, finding that would halt the host.
     source_places: Tensor
     target_places: Tensor
@@ -37,9 +40,11 @@ class Batch(NamedTuple):
         previous: Tensor,
         target: Tensor,
         tags: Tensor,
+        copies: Tensor | None = None,
     ) -> "Batch":
         places = ((side.flatten() != PAD).nonzero().squeeze(1) for side in (source, target))
-        return cls(source, factors, source_tags, previous, target, tags, *places)
+        copies = torch.zeros_like(target) if copies is None else copies
+        return cls(source, factors, source_tags, previous, target, tags, copies, *places)
 
     @classmethod
     def blank(cls) -> "Batch":
@@ -64,6 +69,8 @@ class Objective:
     gamma: float | None = None  # None switches the entity weights off; 0 would double every token.
     mask_weight: float = 1.0
     mask_ids: range = range(0)
+    alignment_weight: float = 0.0
+    r_drop: float = 0.0
 
 
 def batch_loss(model: Transformer, batch: Batch, objective: Objective, whole: Tokens | None = None) -> Tensor:
@@ -72,6 +79,20 @@ def batch_loss(model: Transformer, batch: Batch, objective: Objective, whole: To
     A batch that is part of a `whole` update gives its part of that update's loss.
     """
     whole = whole or Tokens(len(batch.source_places), len(batch.target_places))
+    loss, distributions = _one_pass(model, batch, objective, whole)
+    if not objective.r_drop:
+        return loss
+    # Liang et al. 2021, equation 3, halved so that the translation term stays a mean.
+    second_loss, others = _one_pass(model, batch, objective, whole)
+    pairs = zip(distributions, others, strict=True)
+    divergence = sum(((one.exp() - other.exp()) * (one - other)).sum() for one, other in pairs)
+    return (loss + second_loss) / 2 + objective.r_drop / 4 / whole.target * divergence
+
+
+def _one_pass(
+    model: Transformer, batch: Batch, objective: Objective, whole: Tokens
+) -> tuple[Tensor, list[Tensor]]:
+    """The loss and, where they have to be worked out anyway, the log-probabilities behind it."""
     memory, source_bias, features = model.encode(batch.source, batch.factors)
     decoded = model.decode(batch.previous, memory, source_bias)
     target = _at(batch.target_places, batch.target)
@@ -91,15 +112,26 @@ def batch_loss(model: Transformer, batch: Batch, objective: Objective, whole: To
         total = cross_entropy(tag_logits, _at(batch.source_places, batch.source_tags), reduction="sum")
         tag_losses = tag_losses + objective.alpha / whole.source * total
     # Rows of no weight round the count up, because a CPU compiles a kernel for each new shape.
-    spare = -len(target) % ROW_STEP
-    translation = OutputLoss.apply(
-        pad(_at(batch.target_places, decoded), (0, 0, 0, spare)),
-        model.embedding.weight,
-        pad(target, (0, spare)),
-        pad(weights / whole.target, (0, spare)),
-        objective.label_smoothing,
-    )
-    return translation + tag_losses
+    spare, smoothing = -len(target) % ROW_STEP, objective.label_smoothing
+    states, weights = pad(_at(batch.target_places, decoded), (0, 0, 0, spare)), weights / whole.target
+    if not (model.architecture.pointer or objective.r_drop):
+        padded = pad(target, (0, spare)), pad(weights, (0, spare))
+        return OutputLoss.apply(states, model.embedding.weight, *padded, smoothing) + tag_losses, []
+    words = model.logits(states)[: len(target)].float().log_softmax(-1)
+    right, distributions = words.gather(1, target.unsqueeze(1)).squeeze(1), [words]
+    if model.architecture.pointer:
+        pointing = model.pointer(
+            decoded, batch.previous, model.pointer.read(batch.source, memory, source_bias)
+        )
+        pointing = _at(batch.target_places, pointing).clamp(min=NEVER)
+        is_right = _at(batch.target_places, batch.target.unsqueeze(2) == batch.source.unsqueeze(1))
+        right = (pointing + torch.cat([right.unsqueeze(1), torch.where(is_right, 0.0, NEVER)], 1)).logsumexp(
+            1
+        )
+        taught = pointing.gather(1, _at(batch.target_places, batch.copies).unsqueeze(1)).sum()
+        tag_losses = tag_losses - objective.alignment_weight / whole.target * taught
+        distributions.append(pointing)
+    return tag_losses - (weights * ((1 - smoothing) * right + smoothing * words.mean(1))).sum(), distributions
 
 
 def _at(places: Tensor, padded: Tensor) -> Tensor:

@@ -1,4 +1,4 @@
-"""An encoder-decoder with three-way tied embeddings, source factors, and Xie et al.'s tag heads."""
+"""An encoder-decoder with three-way tied embeddings, source factors, Xie et al.'s tag heads and a pointer."""
 
 import math
 from dataclasses import dataclass
@@ -6,7 +6,9 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor, nn
 
-from namesake.model.layers import DecoderLayer, EncoderLayer, LayerCache
+from namesake.model.cache import Beams, DecoderCache, LayerCache
+from namesake.model.layers import DecoderLayer, EncoderLayer
+from namesake.model.pointer import Pointer, mixed
 
 PAD, EOS = 0, 1
 
@@ -26,25 +28,7 @@ class Architecture:
     entity_features: bool = False
     source_tags: int = 0  # Classes of each tag head; 0 leaves it out.
     target_tags: int = 0
-
-
-@dataclass
-class DecoderCache:
-    layers: list[LayerCache]
-    source_bias: Tensor
-    length: int = 0
-
-    def keep(self, hypotheses: Tensor, sentences: Tensor | None = None) -> None:
-        """Reorder the hypotheses, and drop all but the given sentences."""
-        if sentences is not None:
-            self.source_bias = self.source_bias[sentences]
-        for layer in self.layers:
-            if layer.keys is not None and layer.values is not None:
-                layer.keys = layer.keys.index_select(0, hypotheses)
-                layer.values = layer.values.index_select(0, hypotheses)
-            if sentences is not None:
-                layer.source_keys = layer.source_keys.index_select(0, sentences)
-                layer.source_values = layer.source_values.index_select(0, sentences)
+    pointer: bool = False
 
 
 class Transformer(nn.Module):
@@ -71,6 +55,8 @@ class Transformer(nn.Module):
         if shape.target_tags:
             classifier = nn.Linear(width, shape.target_tags, bias=False)
             self.target_tagger = nn.Sequential(nn.Linear(width, width, bias=False), nn.ReLU(), classifier)
+        if shape.pointer:
+            self.pointer = Pointer(width)
 
     def encode(self, source: Tensor, factors: Tensor | None = None) -> tuple[Tensor, Tensor, Tensor | None]:
         """The memory for the decoder, the bias that hides padding, and the entity features in the memory."""
@@ -99,22 +85,27 @@ class Transformer(nn.Module):
     def start(self, source: Tensor, factors: Tensor | None = None) -> DecoderCache:
         memory, bias, _ = self.encode(source, factors)
         sources = (layer.source_attention.keys_and_values(memory) for layer in self._decoder_layers())
-        return DecoderCache([LayerCache(k.contiguous(), v.contiguous()) for k, v in sources], bias)
+        layers = [LayerCache(keys.contiguous(), values.contiguous()) for keys, values in sources]
+        pointed = self.pointer.read(source, memory, bias) if self.architecture.pointer else None
+        rows = torch.arange(len(source), device=source.device)
+        return DecoderCache(layers, bias, pointed, Beams(rows, torch.zeros_like(rows), len(rows), 1), rows)
 
     def step(self, previous: Tensor, cache: DecoderCache, tag_weight: float = 0.0) -> tuple[Tensor, Tensor]:
-        """Log-probabilities for [sentences, beam] hypotheses, and source attention over layers and heads."""
-        states = self._positioned(self.embedding(previous).unsqueeze(2), cache.length).squeeze(2)
-        cache.length += 1
+        """For each row of ids so far: the next id's log-probabilities, and the mean attention to the source."""
+        states = self._positioned(self.embedding(previous[:, -1:]), previous.size(1) - 1).squeeze(1)
         attention = []
         for layer, layer_cache in zip(self._decoder_layers(), cache.layers, strict=True):
-            states, weights = layer.step(states, layer_cache, cache.source_bias)
-            attention.append(weights.mean(1))
+            states, weights = layer.step(states, layer_cache, cache)
+            attention.append(weights)
         states = self.decoder_norm(states)
         scores = self.logits(states).log_softmax(-1)
+        if cache.pointed:
+            source = cache.pointed.of(cache.beams.sentences)
+            scores = mixed(scores, self.pointer(states.unsqueeze(1), previous, source).squeeze(1), source.ids)
         if tag_weight:
             # Xie et al., section 5.9. With no gold tag to go by, the loss is that of the likeliest one.
             scores += tag_weight * self.target_tagger(states).log_softmax(-1).amax(-1, keepdim=True)
-        return scores, torch.stack(attention).mean(0)
+        return scores, cache.beams.collect(torch.cat(attention, 1).mean(1))
 
     def _decoder_layers(self) -> list[DecoderLayer]:
         return [layer for layer in self.decoder if isinstance(layer, DecoderLayer)]

@@ -35,7 +35,9 @@ def check_experiment(experiment: Experiment) -> None:
                     f"`systems.{name}` tags its input, so it needs a tagger for the source language. "
                     f"Add one as `taggers.{languages.source}`."
                 )
-    tagger_users = [f"systems.{name}" for name, system in experiment.systems.items() if system.entities]
+    tagger_users = [
+        f"systems.{name}" for name, system in experiment.systems.items() if system.entities or system.swaps
+    ]
     tagger_users += ["dictionary"] if experiment.dictionary else []
     if tagger_users and not experiment.taggers:
         raise NamesakeError(f"`{tagger_users[0]}` needs a tagger. For English, add `taggers: {{en: {{}}}}`.")

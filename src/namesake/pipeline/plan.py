@@ -56,9 +56,9 @@ class Plan(DataPlan):
             "texts": self.data(split),
             **self.span_sources(dictionary=treatment.dictionary),
         }
-        if split == "train" and treatment.entities:
+        if split == "train" and (treatment.entities or treatment.swaps):
             files["entities"] = [self.names(language) for language in self.languages]
-        if split == "train" and treatment.inject:
+        if split == "train" and (treatment.inject or treatment.swaps or treatment.copies):
             files["aligner"] = f"{self.work}/aligner"
         if treatment.names:
             files["name_links"] = f"{self.work}/name_links/{split}.jsonl"

@@ -5,6 +5,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+import regex
+
 from namesake.files import read_json, write_json
 from namesake.spans import Marked, between
 from namesake.subwords import SPLITTERS
@@ -12,6 +14,8 @@ from namesake.subwords.vocabulary import Vocabulary
 
 SETTINGS_FILE = "splitter.json"
 CACHED_PIECES = 100_000
+# Between a hyphen or a quotation mark and a capital letter.
+BEFORE_NAME = regex.compile(r"(?<=[\p{Pd}\p{Pi}\p{Pf}\p{Ps}\"])(?=\p{Lu})")
 
 
 class Encoded(NamedTuple):
@@ -27,6 +31,7 @@ def learn_subwords(
     size: int,
     masks: Sequence[str],
     joint: bool = True,
+    detach_capitals: bool = False,
 ) -> None:
     """Even with a model for each language there is one vocabulary, because the embeddings are tied."""
     pieces: list[str] = []
@@ -34,14 +39,16 @@ def learn_subwords(
         place.mkdir(parents=True, exist_ok=True)
         pieces += SPLITTERS[splitter].learn(own, size, place)
     Vocabulary(masks, list(dict.fromkeys(pieces))).save(folder)
-    write_json(folder / SETTINGS_FILE, {"type": splitter})
+    write_json(folder / SETTINGS_FILE, {"type": splitter, "detach_capitals": detach_capitals})
 
 
 class Encoder:
     def __init__(self, folder: Path, language: str) -> None:
         self.vocabulary = Vocabulary.load(folder)
         place = folder / language if (folder / language).is_dir() else folder
-        self._splitter = SPLITTERS[read_json(folder / SETTINGS_FILE)["type"]](place, language)
+        settings = read_json(folder / SETTINGS_FILE)
+        self._splitter = SPLITTERS[settings["type"]](place, language)
+        self._detaches = settings.get("detach_capitals", False)
         self._spell = lru_cache(CACHED_PIECES)(self._spell_piece)
 
     def encode(self, line: Marked) -> Encoded:
@@ -62,6 +69,17 @@ class Encoder:
         return encoded
 
     def _append(self, text: str, position: int, encoded: Encoded) -> None:
+        """A detached word is spelt as it is after a space, so that it can be copied from or to there."""
+        first, *detached = BEFORE_NAME.split(text) if self._detaches else [text]
+        self._append_pieces(first, position, encoded)
+        position += len(first)
+        for part in detached:
+            encoded.ids.append(self.vocabulary.glue)
+            encoded.offsets.append((position, position))
+            self._append_pieces(" " + part, position - 1, encoded)
+            position += len(part)
+
+    def _append_pieces(self, text: str, position: int, encoded: Encoded) -> None:
         for piece in self._splitter.split(text) if text else ():
             for token, start, end in self._spell(piece):
                 encoded.ids.append(token)

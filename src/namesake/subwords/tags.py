@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from namesake.spans import Span
+from namesake.subwords.encoder import Encoded
 
 OUTSIDE = "O"
 
@@ -31,3 +32,17 @@ def factor_bits(
     """For each subword, bit N says that it lies in a span of the Nth label."""
     bits = {label: 1 << index for index, label in enumerate(labels)}
     return [bits.get(span.label, 0) if span else 0 for span in covering_spans(offsets, spans)]
+
+
+def copied_places(source: Encoded, target: Encoded, copies: Sequence[tuple[Span, Span]]) -> list[int]:
+    """For each target subword, the source subword that it copies, counted from 1; or else 0."""
+    if not copies:
+        return [0] * len(target.ids)
+    shifts = {written: read.start - written.start for read, written in copies}
+    places: dict[tuple[int, int], int] = {}
+    for place, (token, (_, end)) in enumerate(zip(*source, strict=True), 1):
+        places.setdefault((token, end), place)
+    return [
+        places.get((token, end + shifts[span]), 0) if span else 0
+        for token, (_, end), span in zip(*target, covering_spans(target.offsets, sorted(shifts)), strict=True)
+    ]

@@ -8,6 +8,8 @@ from namesake.spans import MARK, Marked, Span
 
 PAD, EOS, FIRST_MASK = 0, 1, 2
 VOCABULARY_FILE = "vocabulary.json"
+# This byte is in no UTF-8 text. It takes away the space that follows it.
+GLUE = b"\xff"
 
 
 class Vocabulary:
@@ -22,6 +24,7 @@ class Vocabulary:
         self.pieces = list(pieces)
         self.first_byte = FIRST_MASK + 2 * len(masks)
         self.first_piece = self.first_byte + 256
+        self.glue = self.first_byte + GLUE[0]
         self.mask_ids = range(FIRST_MASK, self.first_byte)
         self._mask_index = {name: index for index, name in enumerate(masks)}
         self._piece_ids = {piece: self.first_piece + index for index, piece in enumerate(pieces)}
@@ -65,12 +68,16 @@ class Vocabulary:
         text, pending, marks = "", b"", []
         for token in ids:
             if token in self.mask_ids:
-                text += pending.decode(errors="ignore") + " " * ((token - FIRST_MASK) % 2)
+                text += _text_of(pending) + " " * ((token - FIRST_MASK) % 2)
                 marks.append(Span(len(text), len(text) + 1, self.mask_name(token)))
                 text, pending = text + MARK, b""
             else:
                 pending += self.spellings[token]
-        text += pending.decode(errors="ignore")
+        text += _text_of(pending)
         # Encoding puts a space before the first word.
         offset = -1 if text.startswith(" ") else 0
         return Marked(text[-offset:], [mark.shifted(offset) for mark in marks])
+
+
+def _text_of(spelling: bytes) -> str:
+    return spelling.replace(GLUE + b" ", b"").decode(errors="ignore")

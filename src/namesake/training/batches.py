@@ -51,6 +51,22 @@ class Dataset:
             arrays = {name: file.get_tensor(name).numpy() for name in names}
             return cls(arrays, json.loads(file.metadata()["tags"]))
 
+    def reversed(self) -> "Dataset":
+        """The same pairs, from target to source."""
+        arrays = {"factors": np.zeros(len(self.arrays["target"]), np.int16)}
+        for part in ("", "_tags", "_lengths"):
+            arrays |= {
+                f"source{part}": self.arrays[f"target{part}"],
+                f"target{part}": self.arrays[f"source{part}"],
+            }
+        if "copies" in self.arrays:
+            written = np.flatnonzero(self.arrays["copies"])
+            pairs = np.searchsorted(self._starts["target"], written, "right") - 1
+            read = self._starts["source"][pairs] + self.arrays["copies"][written] - 1
+            arrays["copies"] = np.zeros(len(self.arrays["source"]), np.int32)
+            arrays["copies"][read] = written - self._starts["target"][pairs] + 1
+        return Dataset(arrays, self.tags)
+
     def checksum(self) -> str:
         digest = hashlib.sha256()
         for _, array in sorted(self.arrays.items()):
@@ -89,7 +105,8 @@ class Dataset:
         previous = target.roll(1, 1)
         previous[:, 0] = EOS  # As in fairseq, the end of sentence also starts one.
         source, factors, tags = (padded(name, "source") for name in ("source", "factors", "source_tags"))
-        return Batch.of(source, factors, tags, previous, target, padded("target_tags", "target"))
+        copies = padded("copies", "target") if "copies" in self.arrays else None
+        return Batch.of(source, factors, tags, previous, target, padded("target_tags", "target"), copies)
 
     def _group(self, pairs: np.ndarray, batch_tokens: int) -> list[np.ndarray]:
         pairs = pairs[np.argsort(-self.longer_side[pairs], kind="stable")]

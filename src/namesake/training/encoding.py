@@ -11,8 +11,8 @@ from safetensors.numpy import save_file
 from namesake.files import json_line, read_records, whole_file, write_records
 from namesake.progress import track
 from namesake.spans import Span
-from namesake.subwords.encoder import Encoder
-from namesake.subwords.tags import OUTSIDE, factor_bits, iob_tags
+from namesake.subwords.encoder import Encoded, Encoder
+from namesake.subwords.tags import OUTSIDE, copied_places, factor_bits, iob_tags
 from namesake.subwords.vocabulary import EOS
 from namesake.treatments.pairs import marked_side
 
@@ -44,6 +44,10 @@ def align_tags(encoded: str, factor_labels: Sequence[str], output: str) -> None:
         offsets, factors = record["source"][1], [Span(*span) for span in record["factors"]]
         bits = factor_bits(offsets, factors, factor_labels) if factors else [0] * len(offsets)
         columns["factors"].extend([*bits, 0])
+        if "copies" in record:
+            copies = [(Span(*source), Span(*target)) for source, target in record["copies"]]
+            places = copied_places(Encoded(*record["source"]), Encoded(*record["target"]), copies)
+            columns.setdefault("copies", array("i")).extend([*places, 0])
     with whole_file(output) as scratch:
         arrays = {name: np.asarray(column) for name, column in columns.items()}
         save_file(arrays, scratch, metadata={"tags": json_line(list(tag_ids))})

@@ -63,7 +63,7 @@ def _train(task: Task, team: Team) -> None:
     network, vocabulary = task.network, Vocabulary.load(Path(task.subwords))
     pairs, valid = Dataset.load(task.pairs), Dataset.load(task.valid)
     architecture, objective = _architecture(network, vocabulary, pairs), _objective(network, vocabulary)
-    settings = network.training.model_dump(exclude={"label_smoothing", "start_from", *RUN_KEYS})
+    settings = network.training.model_dump(exclude={"label_smoothing", "r_drop", "start_from", *RUN_KEYS})
     start = layout.read_manifest(Path(task.start).parent) if task.start else None
     with SummaryWriter(task.curves, write_to_disk=team.leads) as writer:
         model, history = train(
@@ -96,6 +96,7 @@ def _architecture(network: Network, vocabulary: Vocabulary, pairs: Dataset) -> A
         entity_features=bool(entities and entities.source_tags),
         source_tags=len(pairs.tags) if entities and entities.source_tags else 0,
         target_tags=len(pairs.tags) if entities and entities.target_tags else 0,
+        pointer=network.pointer is not None,
     )
 
 
@@ -108,6 +109,8 @@ def _objective(network: Network, vocabulary: Vocabulary) -> Objective:
         gamma=entities.gamma if entities and entities.weighted else None,
         mask_weight=network.mask_weight,
         mask_ids=vocabulary.mask_ids,
+        alignment_weight=network.pointer.alignment_weight if network.pointer else 0.0,
+        r_drop=network.training.r_drop,
     )
 
 

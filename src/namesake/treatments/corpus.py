@@ -6,6 +6,7 @@ from itertools import repeat
 from typing import Any
 
 from namesake.annotate.alignment import Aligner
+from namesake.annotate.copies import find_copies
 from namesake.annotate.entity_table import read_entity_table, read_links
 from namesake.annotate.finder import Finder
 from namesake.annotate.numbers import localise
@@ -18,6 +19,7 @@ from namesake.treatments.injection import with_injections
 from namesake.treatments.masks import MaskNamer, mark, reserved_masks
 from namesake.treatments.names import NAME_TREATMENTS, name_kinds
 from namesake.treatments.pairs import Pair, link_both_sides
+from namesake.treatments.swaps import with_swaps
 
 
 def treat_corpus(
@@ -33,16 +35,21 @@ def treat_corpus(
     aligner: Aligner | None = None,
     seed: int = 1,
 ) -> None:
-    """Write a record for each pair. With an aligner, injected pairs are added."""
+    """Write a record for each pair. Only training pairs come with an aligner, and only they are added to."""
     pairs = _linked(texts, entities, treatment, finder, languages)
     if treatment.names and name_links and entity_table:
         names = NAME_TREATMENTS[treatment.names](read_entity_table(entity_table), treatment.name_labels)
         pairs = map(names.treat_pair, pairs, read_links(name_links))
-    if aligner:
+    if aligner and treatment.swaps:
+        pairs = with_swaps(pairs, aligner, treatment.swaps, seed)
+    if aligner and treatment.inject:
         pairs = with_injections(pairs, aligner, treatment.inject, seed)
     reserved = reserved_masks(treatment.indices, name_kinds(treatment.name_labels))
     namer = MaskNamer(dict.fromkeys(reserved, 1), indexed=treatment.indices > 0)
-    write_records(output, (treat_pair(pair, namer) for pair in track(pairs, "mask", "pairs")))
+    records = (treat_pair(pair, namer) for pair in track(pairs, "mask", "pairs"))
+    if aligner and treatment.copies:
+        records = (one | {"copies": find_copies(one["source"], one["target"], aligner)} for one in records)
+    write_records(output, records)
 
 
 def _linked(

@@ -98,7 +98,7 @@ def _is_usable(pair: Pair, source: Span, target: Span) -> bool:
         and min(len(one.encode()), len(other.encode())) >= SHORTEST_CONTENT_WORD - 1
         and one.replace(" ", "").isalpha()
         and other.replace(" ", "").isalpha()
-        and not any(source.overlaps(link.source) or target.overlaps(link.target) for link in pair.links)
+        and not any(map(Link(source, target, "").touches, pair.links))
     )
 
 

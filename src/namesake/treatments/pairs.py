@@ -15,6 +15,9 @@ class Link(NamedTuple):
     target: Span
     kind: str
 
+    def touches(self, other: "Link") -> bool:
+        return self.source.overlaps(other.source) or self.target.overlaps(other.target)
+
 
 class Pair(NamedTuple):
     source: str
