@@ -7,9 +7,10 @@ ON_CLUSTER = workflow.resource_settings.nodes is not None or workflow.remote_exe
 CORES = 4 if ON_CLUSTER else workflow.resource_settings.cores or 1
 # No job is given more GPUs than this, so `--resources gpu=0` keeps all work on CPUs.
 GPUS = workflow.global_resources.get("gpu").value
+SEATS = 1 if ON_CLUSTER or JUDGING else plan.experiment.jobs_per_gpu
 if not ON_CLUSTER:
     GPUS = len(visible_gpus()[:GPUS])
-    workflow.register_resource("gpu", GPUS)
+    workflow.register_resource("gpu", GPUS * SEATS)
 
 
 wildcard_constraints:
@@ -25,5 +26,6 @@ def training_gpus(wildcards):
 def training_threads(wildcards):
     """Small models get more done side by side than in turn."""
     processes = plan.training_of(wildcards.network).gpus
-    side_by_side = min(len(plan.networks), GPUS // training_gpus(wildcards)) if GPUS else len(plan.networks)
+    room = GPUS * SEATS // training_gpus(wildcards) if GPUS else len(plan.networks)
+    side_by_side = min(len(plan.networks), room)
     return max(processes, CORES if ON_CLUSTER else CORES // side_by_side)

@@ -59,3 +59,18 @@ rule align_tags:
         factor_labels=lambda w: plan.treatments[w.treatment].factor_labels,
     script:
         "../scripts/align_tags.py"
+
+
+rule binarise:
+    input:
+        pairs=f"{WORK}/treated/{{treatment}}/train.safetensors",
+        valid=f"{WORK}/treated/{{treatment}}/valid.safetensors",
+        subwords=f"{WORK}/subwords",
+    output:
+        directory(f"{WORK}/treated/{{treatment}}/binarised"),
+    log:
+        f"{LOGS}/binarise/{{treatment}}.log",
+    resources:
+        **needs(mb=2500, minutes=30, mb_per_mb=2),
+    script:
+        "../scripts/binarise.py"

@@ -6,7 +6,7 @@ from namesake.files import read_lines, write_lines
 from namesake.pipeline.gpus import holding_gpus
 from namesake.pipeline.job import job
 
-with job(snakemake.log[0]), holding_gpus(snakemake.resources.gpu):
+with job(snakemake.log[0]), holding_gpus(snakemake.resources.gpu, snakemake.config):
     if shards := snakemake.input.get("shards"):
         write_lines(snakemake.output[0], chain.from_iterable(map(read_lines, shards)))
     else:

@@ -11,8 +11,9 @@ PACKAGE = Path(namesake.__file__).parent
 # A module imports only from its own layer and those above it here.
 LAYERS = [
     {"errors", "spans", "files", "progress", "languages", "hardware", "config", "model", "workflow_files"},
+    {"environments", "processes"},
     {"corpus", "annotate", "subwords", "documents"},
-    {"treatments", "metrics"},
+    {"treatments", "metrics", "fairseq"},
     {"decoding"},
     {"training", "report", "audit"},
     {"pipeline", "project", "cli", "__init__"},

@@ -34,7 +34,7 @@ for line in sys.stdin:
 """
 
 
-def snakemake(folder, config, *options, succeeds=True, prefix=(), cores=2):
+def snakemake(folder, config, *options, succeeds=True, prefix=(), cores=2, own_cache=True):
     (folder / "experiment.yaml").write_text(yaml.safe_dump(config, sort_keys=False), encoding="utf-8")
     command = [
         "-m",
@@ -47,11 +47,12 @@ def snakemake(folder, config, *options, succeeds=True, prefix=(), cores=2):
         "--configfile",
         "experiment.yaml",
     ]
+    cache = {"NAMESAKE_CACHE": str(folder / "cache")} if own_cache else {}
     done = subprocess.run(
         [*prefix, sys.executable, *command],
         cwd=folder,
         # With no cached bytecode, each of a hundred jobs would compile the package again.
-        env=os.environ | {"NAMESAKE_CACHE": str(folder / "cache"), "PYTHONDONTWRITEBYTECODE": ""},
+        env=os.environ | cache | {"PYTHONDONTWRITEBYTECODE": ""},
         capture_output=True,
         text=True,
     )

@@ -5,12 +5,12 @@ import sys
 
 import pytest
 
-from namesake.annotate.taggers.environments import environment_python
+from namesake.environments import environment_python
 from namesake.errors import NamesakeError
 
 BUILD = """
 import pathlib, sys
-from namesake.annotate.taggers.environments import environment_python
+from namesake.environments import environment_python
 print(environment_python(pathlib.Path(sys.argv[1])).parents[1])
 """
 

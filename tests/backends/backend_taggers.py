@@ -9,9 +9,9 @@ import pytest
 from transformers import AutoTokenizer, BertConfig, BertModel
 
 from namesake.annotate.taggers import load_tagger, tagger_named
-from namesake.annotate.taggers.environments import environment_python
 from namesake.annotate.taggers.fingerprint import fingerprint
 from namesake.config.tagger import Tagger
+from namesake.environments import environment_python
 from namesake.errors import NamesakeError
 from namesake.workflow_files import environment_file
 

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from namesake.cli import annotate, audit, project, translate
+from namesake.cli import annotate, audit, importing, project, translate
 from namesake.cli.options import EXIT_MISTAKE
 from namesake.errors import NamesakeError
 from namesake.progress import say
@@ -20,6 +20,7 @@ app = typer.Typer(
 app.command()(translate.translate)
 app.command()(audit.audit)
 app.command()(annotate.annotate)
+app.command("import")(importing.import_checkpoint)
 project.add_commands(app)
 
 

@@ -97,6 +97,7 @@ class Experiment(Section):
     training: Training = Field(default=Training(), description="The training of every system.")
     decoding: Decoding = Field(default=Decoding(), description="The decoding of every system.")
     systems: dict[Name, System] = Field(min_length=1, description="The systems to compare, by name.")
+    jobs_per_gpu: Count = Field(default=1, description="On a workstation, this many jobs share each GPU.")
     skip_systems: list[str] = Field(default=[], description="Entries of `systems` to leave out this time.")
 
     def locate(self, path: str) -> Path:

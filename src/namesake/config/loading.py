@@ -127,7 +127,10 @@ def _expand(name: str, own: Any, shared: Mapping[str, Any]) -> Any:
         return own
     preset = own.get("preset") or (name if name in SYSTEM_PRESETS else "baseline")
     check_choice(f"systems.{name}.preset", preset, SYSTEM_PRESETS)
-    return overlay(overlay(shared, SYSTEM_PRESETS[preset]), own)
+    own = overlay(SYSTEM_PRESETS[preset], own)
+    # Muon is the default, and fairseq lacks it.
+    adam = {"training": {"optimiser": "adam"}} if own.get("backend") == "fairseq" else {}
+    return overlay(overlay(shared, adam), own)
 
 
 def _explain(schema: type[BaseModel], problem: ErrorDetails) -> str:

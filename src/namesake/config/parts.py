@@ -53,6 +53,7 @@ class Network(Part):
     """All that changes a system's weights."""
 
     treatment: Treatment
+    fairseq: str | None  # The architecture, if fairseq trains it.
     factors: Factors | None
     entities: Entities | None
     pointer: Pointer | None
@@ -90,6 +91,7 @@ def network_of(system: System, experiment: Experiment, seed: int) -> Network:
     )
     return Network(
         treatment=treatment,
+        fairseq=system.architecture if system.backend == "fairseq" else None,
         factors=system.factors,
         entities=entities,
         pointer=system.pointer,

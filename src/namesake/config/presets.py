@@ -17,6 +17,8 @@ SYSTEM_PRESETS: dict[str, dict[str, Any]] = {
     "placeholder-attention": {"names": "placeholder", "masks": {"labels": [], "dictionary": False}},
     "code-switch": {"names": "code-switch"},
     "entity-tags": {"names": "brackets"},
+    "fairseq": {"backend": "fairseq"},
+    **{name: {"backend": "fairseq", "architecture": name} for name in ("lstm", "lightconv", "dynamicconv")},
     "guarded": {
         "masks": {"dictionary": False, "indexed": True, "inject": 0.15},
         "entities": {},

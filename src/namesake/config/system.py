@@ -136,6 +136,7 @@ class Training(Section):
     )
     warmup: NonNegativeInt = Field(default=100, description="Updates over which the rate rises to its peak.")
     weight_decay: NonNegative = Field(default=0.0, description="Decoupled weight decay.")
+    clip_norm: Positive | None = Field(default=1.0, description="A longer gradient is scaled down to this.")
     label_smoothing: Fraction = Field(default=0.1, description="Probability spread over the vocabulary.")
     r_drop: NonNegative = Field(
         default=0.0, description="Weight of R-Drop's divergence between two passes. Needs `model.dropout`."
@@ -192,6 +193,12 @@ class System(Section):
         min_length=1,
         description="An outside system: a program and its arguments, which translate stdin to stdout.",
     )
+    backend: Literal["namesake", "fairseq"] = Field(
+        default="namesake", description="The toolkit that trains and decodes."
+    )
+    architecture: Literal["transformer", "lstm", "lightconv", "dynamicconv"] = Field(
+        default="transformer", description="All but the first need `backend: fairseq`."
+    )
     masks: Masks | None = Field(default=None, description="Replace spans by masks.")
     names: str | None = Field(
         default=None,
@@ -222,11 +229,14 @@ class System(Section):
     def _parts_agree(self) -> Self:
         if self.is_outside:
             needless = ["names", "factors", "entities", "pointer", "swaps", "seeds"]
+            if self.backend != "namesake":
+                raise ValueError("an outside system is not trained here; remove `backend`")
             needless += ["command", "masks"] if self.translations else []
             if given := [key for key in needless if getattr(self, key)]:
                 kind = "translations" if self.translations else "command"
                 raise ValueError(f"a system with `{kind}` cannot have `{given[0]}`; remove one of them")
             return self
+        self._check_backend()
         if self.decoding.tag_loss and not (self.entities and self.entities.target_tags):
             raise ValueError("`decoding.tag_loss` needs the decoder's tag head; add `entities: {}`")
         if self.decoding.guarantee and self.names not in (None, "placeholder"):
@@ -239,3 +249,26 @@ class System(Section):
         if factors and factors.combine == "concat" and factors.size * len(factors.labels) >= self.model.width:
             raise ValueError("the concatenated factors fill the model's width; lower `factors.size`")
         return self
+
+    def _check_backend(self) -> None:
+        if self.backend == "namesake":
+            if self.architecture != "transformer":
+                raise ValueError(f"only fairseq has the {self.architecture}; add `backend: fairseq`")
+            return
+        training = self.training
+        ours_alone = {
+            "factors": self.factors,
+            "entities": self.entities,
+            "pointer": self.pointer,
+            "masks.loss_weight": self.masks and self.masks.loss_weight != 1,
+            "decoding.guarantee": self.decoding.guarantee,
+            "training.optimiser: muon": training.optimiser == "muon",
+            "training.schedule: plateau": training.schedule == "plateau",
+            "training.r_drop": training.r_drop,
+            "training.both_directions": training.both_directions,
+            "training.start_from": training.start_from,
+        }
+        if given := [key for key, value in ours_alone.items() if value]:
+            raise ValueError(
+                f"fairseq cannot do `{given[0]}`; change that for this system, or remove `backend`"
+            )

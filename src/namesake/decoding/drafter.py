@@ -9,13 +9,13 @@ import regex
 
 from namesake.annotate.entity_table import read_entity_table
 from namesake.annotate.finder import Finder
+from namesake.decoding.backends import load_encoder
 from namesake.decoding.drafts import Draft, Segment
-from namesake.decoding.folder import ENTITY_TABLE, SUBWORDS, Manifest
+from namesake.decoding.folder import ENTITY_TABLE, Manifest
 from namesake.decoding.frames import Frames
 from namesake.decoding.sentences import Range, SentenceSplitter
 from namesake.decoding.slots import Slot, slot_of
 from namesake.spans import GLOSSARY_LABEL, MARK, NAME_LABELS, Marked, Span, merge, remap, replace
-from namesake.subwords.encoder import Encoder
 from namesake.subwords.tags import factor_bits
 from namesake.treatments.bundles import Bundle, bundle
 from namesake.treatments.masks import MaskNamer, mark, renamed
@@ -30,8 +30,7 @@ GRAPHEME = regex.compile(rf"(?!{MARK})\X")
 class Drafter:
     def __init__(self, folder: Path, manifest: Manifest, finder: Finder) -> None:
         self._manifest, self._finder = manifest, finder
-        self.encoder = Encoder(folder / SUBWORDS, manifest.languages.source)
-        self.encoder.encode(Marked("a"))  # A damaged subword model shows only when it is used.
+        self.encoder = load_encoder(folder, manifest)
         self._namer = MaskNamer(manifest.mask_counts, indexed=manifest.treatment.indices > 0)
         self._names = None
         if treatment := manifest.treatment.names:

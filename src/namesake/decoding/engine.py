@@ -43,6 +43,7 @@ class Job:
 class Engine:
     def __init__(self, model: Transformer, vocabulary: Vocabulary, manifest: Manifest):
         self.vocabulary = vocabulary
+        self.parameters = sum(parameter.numel() for parameter in model.parameters())
         self._model, self._decoding, self._length_ratio = model, manifest.decoding, manifest.length_ratio
         self._tag_weight = manifest.beta if manifest.decoding.tag_loss else 0.0
         self._shared_penalties = lru_cache(maxsize=256)(self._penalties_for)

@@ -1,7 +1,7 @@
 """The files of a model folder, and its manifest."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from namesake.config.corpus import Languages
 from namesake.config.loading import validate
@@ -11,7 +11,7 @@ from namesake.config.tagger import Tagger
 from namesake.errors import NamesakeError
 from namesake.files import read_json
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST = "manifest.json"
 WEIGHTS = "weights.safetensors"
 SUBWORDS = "subwords"
@@ -23,6 +23,7 @@ GLOSSARY = "glossary.jsonl"
 
 class Manifest(Section):
     format_version: int
+    backend: Literal["namesake", "fairseq", "imported"] = "namesake"
     languages: Languages
     treatment: Treatment
     decoding: Decoding

@@ -8,6 +8,7 @@ from typing import IO, cast
 
 from namesake.errors import NamesakeError
 from namesake.files import decode_lines, read_parallel, write_lines
+from namesake.processes import cannot_start
 from namesake.progress import relay_messages, track
 
 
@@ -39,10 +40,7 @@ def _answers(command: Sequence[str], texts: list[str]) -> Iterator[str]:
                 command, stdin=questions, stdout=subprocess.PIPE, stderr=subprocess.PIPE
             )
         except OSError as error:
-            raise NamesakeError(
-                f"Cannot start {command[0]}: {error.strerror}. "
-                "Give the program and each of its arguments as one item of a list."
-            ) from None
+            raise cannot_start("command", command, error) from None
     relay = threading.Thread(target=relay_messages, args=[process.stderr])
     relay.start()
     with process:

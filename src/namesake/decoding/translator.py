@@ -7,7 +7,6 @@ from typing import Any
 from warnings import warn
 
 from safetensors import SafetensorError
-from safetensors.torch import load_file
 
 from namesake.annotate.finder import Finder, read_entries
 from namesake.annotate.glossary import Glossary
@@ -15,15 +14,14 @@ from namesake.annotate.glossary_files import read_glossary
 from namesake.annotate.patterns import MAX_LINE_LENGTH, Patterns
 from namesake.annotate.taggers import load_tagger
 from namesake.decoding import folder as layout
+from namesake.decoding.backends import load_engine
 from namesake.decoding.demasking import Demasker, Translation
 from namesake.decoding.drafter import Drafter
 from namesake.decoding.drafts import Draft
 from namesake.decoding.engine import Engine, Job
 from namesake.decoding.guarantee import Guarantee
 from namesake.errors import FallbackWarning, NamesakeError
-from namesake.hardware import avoid_plans_by_shape, best_device, keep_freed_memory
 from namesake.metrics.checker import Checker
-from namesake.model.transformer import Architecture, Transformer
 from namesake.spans import Span
 
 # Lines are sorted by length within a window, which bounds memory.
@@ -35,17 +33,12 @@ class Translator:
         self.languages, self.decoding = manifest.languages, manifest.decoding
         try:
             self._drafter = Drafter(folder, manifest, finder)
-            model = Transformer(Architecture(**manifest.architecture))
-            model.load_state_dict(load_file(folder / layout.WEIGHTS))
+            self._engine = load_engine(folder, manifest, self._drafter.encoder.vocabulary)
         except (OSError, ValueError, KeyError, TypeError, RuntimeError, SafetensorError) as error:
             raise layout.damaged(folder, error) from None
-        keep_freed_memory()
-        avoid_plans_by_shape()
-        vocabulary = self._drafter.encoder.vocabulary
-        self._engine = Engine(model.to(best_device()).eval(), vocabulary, manifest)
         self._tagger = load_tagger(manifest.tagger) if manifest.tagger else None
         self.tagger_seconds = 0.0
-        self.parameters = sum(parameter.numel() for parameter in model.parameters())
+        self.parameters = self._engine.parameters
         self.demasker = Demasker.load(folder, manifest)
         self.checker = Checker(self.languages.source, self.languages.target, finder.patterns)
 
@@ -67,7 +60,9 @@ class Translator:
                 f"{folder} was trained without masks, so it cannot keep terms or patterns, or give the "
                 "guarantee. Use a masked system, such as `guarded`."
             )
-        if manifest.decoding.tag_loss and not manifest.architecture["target_tags"]:
+        if manifest.backend == "fairseq" and manifest.decoding.guarantee:
+            raise NamesakeError(f"{folder} is decoded by fairseq, whose search cannot give the guarantee.")
+        if manifest.decoding.tag_loss and not manifest.architecture.get("target_tags"):
             raise NamesakeError(f"{folder} has no tag head. Export it with `decoding: {{tag_loss: true}}`.")
         if manifest.tagger and manifest.tagger.type == "command" and not trust_command:
             raise NamesakeError(
@@ -108,7 +103,7 @@ class Translator:
                 except (NamesakeError, UnicodeEncodeError) as error:
                     raise NamesakeError(f"{name}, line {number}: {error}") from None
                 number += 1
-            if self.decoding.guarantee:
+            if self.decoding.guarantee and isinstance(self._engine, Engine):
                 Guarantee(self._engine, self.checker).translate(drafts)
             else:
                 self._engine.run([Job(segment) for draft in drafts for segment in draft.segments])

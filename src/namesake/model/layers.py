@@ -63,6 +63,7 @@ class EncoderLayer(nn.Module):
         self.attention = Attention(width, heads)
         self.around_attention = Residual(width, dropout, pre_norm)
         self.expand = nn.Linear(width, feed_forward)
+        self.activation: nn.Module = nn.ReLU(inplace=True)
         self.contract = nn.Linear(feed_forward, width)
         self.around_feed_forward = Residual(width, dropout, pre_norm)
 
@@ -75,7 +76,7 @@ class EncoderLayer(nn.Module):
         return self.around_attention.leave(states, change)
 
     def _feed_forward(self, states: Tensor) -> Tensor:
-        change = self.contract(self.expand(self.around_feed_forward.enter(states)).relu())
+        change = self.contract(self.activation(self.expand(self.around_feed_forward.enter(states))))
         return self.around_feed_forward.leave(states, change)
 
 

@@ -61,7 +61,7 @@ class Transformer(nn.Module):
     def encode(self, source: Tensor, factors: Tensor | None = None) -> tuple[Tensor, Tensor, Tensor | None]:
         """The memory for the decoder, the bias that hides padding, and the entity features in the memory."""
         bias = torch.where(source == PAD, -math.inf, 0.0)[:, None, None, :]
-        states = self._positioned(self._embed_source(source, factors))
+        states = self._source_inputs(source, factors)
         for layer in self.encoder:
             states = layer(states, bias)
         states = self.encoder_norm(states)
@@ -74,7 +74,7 @@ class Transformer(nn.Module):
         """The decoder's last states, for all target positions at once."""
         length = previous.size(1)
         causal_bias = torch.full((length, length), -math.inf, device=previous.device).triu(1)
-        states = self._positioned(self.embedding(previous))
+        states = self._target_inputs(previous)
         for layer in self._decoder_layers():
             states = layer.decode(states, causal_bias, memory, source_bias)
         return self.decoder_norm(states)
@@ -92,7 +92,7 @@ class Transformer(nn.Module):
 
     def step(self, previous: Tensor, cache: DecoderCache, tag_weight: float = 0.0) -> tuple[Tensor, Tensor]:
         """For each row of ids so far: the next id's log-probabilities, and the mean attention to the source."""
-        states = self._positioned(self.embedding(previous[:, -1:]), previous.size(1) - 1).squeeze(1)
+        states = self._target_inputs(previous[:, -1:], previous.size(1) - 1).squeeze(1)
         attention = []
         for layer, layer_cache in zip(self._decoder_layers(), cache.layers, strict=True):
             states, weights = layer.step(states, layer_cache, cache)
@@ -109,6 +109,12 @@ class Transformer(nn.Module):
 
     def _decoder_layers(self) -> list[DecoderLayer]:
         return [layer for layer in self.decoder if isinstance(layer, DecoderLayer)]
+
+    def _source_inputs(self, source: Tensor, factors: Tensor | None) -> Tensor:
+        return self._positioned(self._embed_source(source, factors))
+
+    def _target_inputs(self, previous: Tensor, first: int = 0) -> Tensor:
+        return self._positioned(self.embedding(previous), first)
 
     def _embed_source(self, source: Tensor, factors: Tensor | None) -> Tensor:
         tokens = self.embedding(source)

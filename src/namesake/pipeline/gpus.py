@@ -5,10 +5,12 @@ import shutil
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
+from itertools import product
 from pathlib import Path
+from typing import Any
 from urllib.parse import quote
 
 from filelock import FileLock, Timeout
@@ -28,12 +30,13 @@ def visible_gpus() -> list[str]:
 
 
 @contextmanager
-def holding_gpus(wanted: int) -> Iterator[int]:
-    """Hide all GPUs but some that no other job holds, and give their number. A killed job holds none."""
+def holding_gpus(wanted: int, config: Mapping[str, Any] | None = None) -> Iterator[int]:
+    """Hide all GPUs but some that have room for this job, and give their number. A killed job holds none."""
+    seats = int((config or {}).get("jobs_per_gpu", 1))
     visible, before = visible_gpus(), os.environ.get(VISIBLE)
     count, waited = min(wanted, len(visible)), False
     with ExitStack() as locks:
-        while len(held := _take(visible, count, locks)) < count:
+        while len(held := _take(visible, seats, count, locks)) < count:
             locks.close()  # Two jobs that each kept a part would wait for each other.
             if not waited:
                 say("Waiting for a GPU that another job holds.")
@@ -47,14 +50,14 @@ def holding_gpus(wanted: int) -> Iterator[int]:
             os.environ.update({} if before is None else {VISIBLE: before})
 
 
-def _take(gpus: list[str], count: int, locks: ExitStack) -> list[str]:
+def _take(gpus: list[str], seats: int, count: int, locks: ExitStack) -> list[str]:
     # Inside a SLURM job, the numbers mean that job's own GPUs.
     owner = f"{os.getuid()}-{os.environ.get('SLURM_JOB_ID', 'host')}"
     held: list[str] = []
-    for gpu in gpus:
-        if len(held) < count:
+    for seat, gpu in product(range(seats), gpus):
+        if len(held) < count and gpu not in held:
             with suppress(Timeout):
-                path = Path(tempfile.gettempdir()) / f"namesake-{owner}-gpu-{quote(gpu, safe='')}.lock"
+                path = Path(tempfile.gettempdir()) / f"namesake-{owner}-gpu-{quote(gpu, safe='')}-{seat}.lock"
                 locks.enter_context(FileLock(path, timeout=0))
                 held.append(gpu)
     return held

@@ -83,6 +83,8 @@ class Plan(DataPlan):
         files = {"pairs": f"{treated}/train.safetensors", "valid": f"{treated}/valid.safetensors"}
         if start := self.networks[network].training.start_from:
             files["start"] = str(self.experiment.locate(start) / WEIGHTS)
+        if self.networks[network].fairseq:
+            files["binarised"] = f"{treated}/binarised"
         return files | {"subwords": f"{self.work}/subwords"}
 
     def checkpoint(self, network: str) -> str:

@@ -53,9 +53,13 @@ def borrowed_subwords(experiment: Experiment) -> Path | None:
 def _check_start(folder: Path, manifest: Manifest, system: System, experiment: Experiment) -> None:
     if folder.resolve().is_relative_to(Path("results", experiment.experiment).resolve()):
         raise NamesakeError(f"this experiment would overwrite {folder}. Give `experiment` a new name.")
+    if manifest.backend != "namesake":
+        raise NamesakeError(f"fairseq trained {folder}. Only Namesake's own networks can be trained further.")
     shape, factors = manifest.architecture, system.factors
     if shape["entity_features"] and not (system.entities and system.entities.source_tags):
         raise NamesakeError(f"{folder} was trained with `entities`. Add `entities: {{}}` to this system.")
+    if shape.get("pointer") and not system.pointer:
+        raise NamesakeError(f"{folder} was trained with a `pointer`. Add `pointer: {{}}` to this system.")
     size = factors.size if factors and factors.combine == "concat" else None
     trained_with = manifest.treatment.factor_labels, shape["factor_size"]
     if shape["factors"] and trained_with != (factors.labels if factors else [], size):

@@ -31,7 +31,7 @@ def export(
     del facts["tags"]
     # Only the loss uses the tag heads.
     for side in ("source",) if decoding.tag_loss else ("source", "target"):
-        facts["architecture"][f"{side}_tags"] = 0
+        facts["architecture"].pop(f"{side}_tags", None)
         weights = {key: value for key, value in weights.items() if not key.startswith(f"{side}_tagger.")}
     (out / layout.WEIGHTS).write_bytes(save(weights))
     for part, name in (("subwords", layout.SUBWORDS), ("aligner", layout.ALIGNER)):

@@ -16,8 +16,6 @@ from namesake.training.muon import Muon
 from namesake.training.recipe import Recipe
 from namesake.training.team import Team
 
-GRADIENT_NORM = 1.0
-
 
 class _Loss(nn.Module):
     """Data-parallel training follows a module's forward pass."""
@@ -33,7 +31,7 @@ class _Loss(nn.Module):
 class Learner:
     def __init__(self, model: Transformer, objective: Objective, recipe: Recipe, team: Team) -> None:
         self.model = model.to(team.device)
-        self._team, self._seed = team, recipe.seed
+        self._team, self._seed, self._clip_norm = team, recipe.seed, recipe.clip_norm
         self._bf16 = recipe.precision == "auto" and has_bf16(team.device)
         self._optimisers = _optimisers(model, recipe, self._bf16)
         self._loss: nn.Module = _Loss(model, objective)
@@ -43,7 +41,8 @@ class Learner:
     def update(self, number: int, share: Share, rate: float) -> Tensor:
         """Returns this process's part of the update's loss. Nothing here waits for the device."""
         loss = self.add_gradients(number, share)
-        torch.nn.utils.clip_grad_norm_(self.model.parameters(), GRADIENT_NORM)
+        if self._clip_norm:
+            torch.nn.utils.clip_grad_norm_(self.model.parameters(), self._clip_norm)
         for optimiser in self._optimisers:
             for group in optimiser.param_groups:
                 group["lr"] = rate

@@ -16,6 +16,7 @@ class Recipe:
     schedule: str = "linear"
     warmup: int = 100
     weight_decay: float = 0.0
+    clip_norm: float | None = 1.0
     both_directions: int = 0
     validate_every: int = 250
     patience: int | None = None

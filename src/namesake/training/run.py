@@ -62,14 +62,13 @@ def _train(task: Task, team: Team) -> None:
     torch.set_num_threads(task.threads)
     network, vocabulary = task.network, Vocabulary.load(Path(task.subwords))
     pairs, valid = Dataset.load(task.pairs), Dataset.load(task.valid)
-    architecture, objective = _architecture(network, vocabulary, pairs), _objective(network, vocabulary)
-    settings = network.training.model_dump(exclude={"label_smoothing", "r_drop", "start_from", *RUN_KEYS})
+    architecture, objective, recipe = described(network, vocabulary, pairs)
     start = layout.read_manifest(Path(task.start).parent) if task.start else None
     with SummaryWriter(task.curves, write_to_disk=team.leads) as writer:
         model, history = train(
             architecture,
             objective,
-            Recipe(**settings, seed=network.seed),
+            recipe,
             pairs,
             valid,
             task.run,
@@ -82,8 +81,17 @@ def _train(task: Task, team: Team) -> None:
             scratch.write_bytes(save(model.cpu().state_dict()))
         write_json(task.history, asdict(history) | {"hardware": describe_device(team.device)})
         facts = {"architecture": asdict(architecture), "beta": objective.beta}
-        facts |= _data_facts(pairs, vocabulary, start.mask_counts if start else {})
+        facts |= data_facts(pairs, vocabulary, start.mask_counts if start else {})
         write_json(task.facts, facts | {"max_length": network.training.max_length})
+
+
+def described(
+    network: Network, vocabulary: Vocabulary, pairs: Dataset
+) -> tuple[Architecture, Objective, Recipe]:
+    """The settings as the plain values that the trainer takes."""
+    settings = network.training.model_dump(exclude={"label_smoothing", "r_drop", "start_from", *RUN_KEYS})
+    recipe = Recipe(**settings, seed=network.seed)
+    return _architecture(network, vocabulary, pairs), _objective(network, vocabulary), recipe
 
 
 def _architecture(network: Network, vocabulary: Vocabulary, pairs: Dataset) -> Architecture:
@@ -123,7 +131,7 @@ def _start_weights(path: str) -> dict[str, torch.Tensor]:
     return {key: weight for key, weight in weights.items() if "_tagger." not in key}
 
 
-def _data_facts(pairs: Dataset, vocabulary: Vocabulary, seen_before: dict[str, int]) -> dict[str, Any]:
+def data_facts(pairs: Dataset, vocabulary: Vocabulary, seen_before: dict[str, int]) -> dict[str, Any]:
     target = pairs.arrays["target"]
     parts = np.array_split(target, len(target) // IDS_COUNTED_AT_ONCE + 1)
     counts = np.sum([np.bincount(part, minlength=len(vocabulary)) for part in parts], axis=0)

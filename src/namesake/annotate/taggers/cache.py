@@ -8,9 +8,9 @@ from itertools import islice
 from pathlib import Path
 
 from namesake.annotate.taggers import load_tagger
-from namesake.annotate.taggers.environments import CACHE_VARIABLE, cache_folder
 from namesake.annotate.taggers.fingerprint import fingerprint
 from namesake.config.tagger import Tagger as Settings
+from namesake.environments import CACHE_VARIABLE, cache_folder
 from namesake.files import read_lines, whole_file, write_records
 from namesake.progress import say
 

@@ -1,20 +1,18 @@
 """Any command as a tagger: lines of text on its stdin, a line of JSON for each on its stdout."""
 
 import json
-import subprocess
 from typing import Any
 
-from namesake.annotate.taggers.environments import last_lines
 from namesake.annotate.taggers.external import ExternalTagger
-from namesake.annotate.taggers.process import (
-    CHARACTERS_SHOWN,
-    Process,
-    cannot_start,
-    parse_answer,
-    variables_for,
-)
 from namesake.config.tagger import Tagger as Settings
 from namesake.errors import NamesakeError
+from namesake.processes import (
+    CHARACTERS_SHOWN,
+    Process,
+    parse_answer,
+    run_to_end,
+    variables_for,
+)
 from namesake.spans import Span
 
 
@@ -23,7 +21,8 @@ class CommandTagger(ExternalTagger):
     lines_per_chunk = 32_768
 
     def __init__(self, settings: Settings, threads: int | None = None) -> None:
-        self.name, self.command, self.variables = settings.signature, settings.command, variables_for(threads)
+        self.name = f"tagger '{settings.signature}'"
+        self.command, self.variables = settings.command, variables_for(threads)
         self.process = Process(self.name, self.command, self.variables) if settings.keep_alive else None
 
     def tag_texts(self, texts: list[str]) -> list[list[Span]]:
@@ -33,18 +32,11 @@ class CommandTagger(ExternalTagger):
 
     def _run_once(self, texts: list[str]) -> list[Any]:
         lines = "".join(text + "\n" for text in texts).encode()
-        try:
-            done = subprocess.run(self.command, input=lines, capture_output=True, env=self.variables)
-        except OSError as error:
-            raise cannot_start(self.name, self.command, error) from None
-        if done.returncode:
-            raise NamesakeError(
-                f"The tagger '{self.name}' ended with status {done.returncode}.{last_lines(done.stderr)}"
-            )
-        answers = [parse_answer(self.name, answer) for answer in done.stdout.splitlines()]
+        written = run_to_end(self.name, self.command, lines, self.variables)
+        answers = [parse_answer(self.name, answer) for answer in written.splitlines()]
         if len(answers) != len(texts):
             raise NamesakeError(
-                f"The tagger '{self.name}' read {len(texts)} lines and wrote {len(answers)}. "
+                f"The {self.name} read {len(texts)} lines and wrote {len(answers)}. "
                 "It must write one for each, with [] for a line without names."
             )
         return answers
@@ -59,7 +51,7 @@ class CommandTagger(ExternalTagger):
         if self.process:
             self.process.stop()
         raise NamesakeError(
-            f"The tagger '{self.name}' answered {text[:CHARACTERS_SHOWN]!r} with "
+            f"The {self.name} answered {text[:CHARACTERS_SHOWN]!r} with "
             f"{json.dumps(answer, ensure_ascii=False)[:CHARACTERS_SHOWN]}. It must write a list of "
             "[start, end, label] that lie within the line, counted in characters from 0."
         )

@@ -4,12 +4,12 @@ import os
 import re
 from pathlib import Path
 
-from namesake.annotate.taggers.environments import environment_python
 from namesake.annotate.taggers.external import ExternalTagger
 from namesake.annotate.taggers.labels import spans_from_tags
-from namesake.annotate.taggers.process import Worker
+from namesake.annotate.taggers.worker import Worker
 from namesake.annotate.words import words
 from namesake.config.tagger import Tagger as Settings
+from namesake.environments import environment_python
 from namesake.errors import NamesakeError
 from namesake.files import read_json
 from namesake.spans import Span

@@ -3,10 +3,10 @@
 import re
 from pathlib import Path
 
-from namesake.annotate.taggers.environments import environment_python
 from namesake.annotate.taggers.external import ExternalTagger
-from namesake.annotate.taggers.process import Worker
+from namesake.annotate.taggers.worker import Worker
 from namesake.config.tagger import Tagger as Settings
+from namesake.environments import environment_python
 from namesake.errors import NamesakeError
 from namesake.spans import Span
 from namesake.workflow_files import environment_file

@@ -54,8 +54,8 @@ def _build(prefix: Path, file: Path, more_packages: Sequence[str]) -> None:
     builder = next(filter(None, map(shutil.which, BUILDERS)), None)
     if builder is None:
         raise NamesakeError(
-            f"The {file.stem} tagger runs in a conda environment, and none of {', '.join(BUILDERS)} is on "
-            "PATH. Install one of them, or use a tagger of the type `transformers`."
+            f"{file.stem} runs in a conda environment, and none of {', '.join(BUILDERS)} is on PATH. "
+            "Install one of them. Namesake's own networks and `transformers` taggers need none."
         )
     say(f"Building the {file.stem} environment in {prefix}. This happens once.")
     dependencies = yaml.safe_load(file.read_bytes())["dependencies"]

@@ -1,4 +1,7 @@
-"""A tagger's process, kept alive between questions: one line in, one line of JSON out."""
+"""Other programs: run to their end, or kept alive between questions with one line of JSON for each.
+
+A `name` completes "The ...", as "tagger 'spacy'" does.
+"""
 
 import json
 import os
@@ -8,13 +11,11 @@ import threading
 import weakref
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from pathlib import Path
 from typing import IO, Any, cast
 
-from namesake.annotate.taggers.environments import last_lines
+from namesake.environments import last_lines
 from namesake.errors import NamesakeError
 
-WORKERS = Path(__file__).parent / "workers"
 THREAD_VARIABLES = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS")
 SECONDS_TO_EXIT = 5
 CHARACTERS_SHOWN = 200
@@ -26,9 +27,21 @@ def variables_for(threads: int | None) -> dict[str, str]:
 
 def cannot_start(name: str, command: Sequence[str], error: OSError) -> NamesakeError:
     return NamesakeError(
-        f"Cannot start the tagger '{name}': {command[0]}: {error.strerror}. "
+        f"Cannot start the {name}: {command[0]}: {error.strerror}. "
         "Give the program and each of its arguments as one item of a list."
     )
+
+
+def run_to_end(
+    name: str, command: Sequence[str], given: bytes = b"", variables: Mapping[str, str] | None = None
+) -> bytes:
+    try:
+        done = subprocess.run(command, input=given, capture_output=True, env=variables)
+    except OSError as error:
+        raise cannot_start(name, command, error) from None
+    if done.returncode:
+        raise NamesakeError(f"The {name} ended with status {done.returncode}.{last_lines(done.stderr)}")
+    return done.stdout
 
 
 def parse_answer(name: str, answer: bytes) -> Any:
@@ -37,7 +50,7 @@ def parse_answer(name: str, answer: bytes) -> Any:
     except ValueError:
         shown = answer.decode(errors="replace").strip()[:CHARACTERS_SHOWN]
         raise NamesakeError(
-            f"The tagger '{name}' wrote a line that is not JSON: {shown!r}. It must write one line of JSON "
+            f"The {name} wrote a line that is not JSON: {shown!r}. It must write one line of JSON "
             "for each line that it reads, and send all else to stderr."
         ) from None
 
@@ -75,7 +88,7 @@ class Process:
         status = _end(running)
         self._messages.seek(0)
         raise NamesakeError(
-            f"The tagger '{self.name}' ended with status {status} before it had answered."
+            f"The {self.name} ended with status {status} before it had answered."
             f"{last_lines(self._messages.read())}"
         )
 
@@ -95,26 +108,6 @@ class Process:
             raise cannot_start(self.name, self.command, error) from None
         self._finalizer = weakref.finalize(self, _release, self.running, self._messages)
         return self.running
-
-
-class Worker(Process):
-    """A script of `workers/` in its own environment. It answers a JSON list, or `{"error": message}`."""
-
-    def __init__(
-        self, name: str, python: Path, script: str, arguments: Sequence[str], threads: int | None
-    ) -> None:
-        # -I keeps the caller's PYTHONPATH and user packages out of the environment.
-        command = [str(python), "-I", str(WORKERS / script), *arguments]
-        super().__init__(name, command, variables_for(threads))
-        # A model that cannot load fails here, and no later line pays for the loading.
-        self.answer([])
-
-    def answer(self, batch: list[Any]) -> list[Any]:
-        answer = self.ask(json.dumps(batch))
-        if isinstance(answer, dict):
-            self.stop()
-            raise NamesakeError(f"Cannot load the tagger '{self.name}': {answer['error']}")
-        return answer
 
 
 def _end(running: subprocess.Popen[bytes]) -> int:

@@ -1,0 +1,1 @@
+"""Ours beside fairseq and CTranslate2. `make bench` runs it; docs/speed.md has the method."""

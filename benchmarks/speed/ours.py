@@ -1,0 +1,117 @@
+"""Usage: -m speed.ours TASK ARGUMENTS. Our side of each measure. It prints one line of JSON."""
+
+import json
+import sys
+import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import sacrebleu
+import torch
+from torch.utils.flop_counter import FlopCounterMode
+
+from namesake import Translator
+from namesake.files import read_json, read_lines
+from namesake.hardware import has_bf16, prepare_for_training
+from namesake.model.transformer import Transformer
+from namesake.subwords.vocabulary import Vocabulary
+from namesake.training.batches import Dataset
+from namesake.training.export import export
+from namesake.training.learner import Learner
+from namesake.training.recipe import Run
+from namesake.training.run import Task, described, train_network
+from namesake.training.team import Team
+from namesake.training.with_fairseq import train_with_fairseq
+from speed.material import SCRATCH, data_files, model_folder, plan_of
+
+CPU = torch.device("cpu")
+MATRIX_SIZE = 2048
+
+
+def updates(system, warm, timed):
+    """Target tokens a second, and the operations in matrix products that real tokens need."""
+    prepare_for_training()
+    files = data_files()
+    pairs = Dataset.load(files["pairs"])
+    network = plan_of(**system).network_of["timed"]
+    architecture, objective, recipe = described(network, Vocabulary.load(Path(files["subwords"])), pairs)
+    model = Transformer(architecture)
+    learner = Learner(model, objective, recipe, Team(CPU))
+    groups = pairs.shuffled_forever(recipe.batch_tokens, recipe.max_length, recipe.seed)
+    source = target = 0
+    for number in range(-warm, timed):
+        if number == 0:
+            source, target, start = 0, 0, time.perf_counter()
+        share = pairs.share(next(groups), recipe.batch_tokens)
+        learner.update(number + warm, share, 1e-4)
+        source, target = source + share.whole.source, target + share.whole.target
+    seconds = time.perf_counter() - start
+    operations = sum(
+        6 * weight.numel() * (source if "encoder" in name or "source_attention.key" in name else target)
+        for name, weight in model.named_parameters()
+        if weight.dim() == 2
+    )
+    return {"rate": target / seconds, "gflops": operations / seconds / 1e9}
+
+
+def whole_training(system, scored):
+    """With either toolkit, just as the workflow does it."""
+    plan, files = plan_of(**system), data_files()
+    network, settings, binarised = plan.network_of["timed"], plan.systems["timed"], files.pop("binarised")
+    with TemporaryDirectory(dir=SCRATCH) as folder:
+        outputs = {name: f"{folder}/{name}" for name in ("weights", "facts", "history", "curves")}
+        run = Run(checkpoint=f"{folder}/checkpoint.pt")
+        task = Task(network=network, run=run, threads=torch.get_num_threads(), **files, **outputs)
+        start = time.perf_counter()
+        if network.fairseq:
+            train_with_fairseq(task, binarised, settings.training, 0)
+        else:
+            train_network(task, 1)
+        result = {"seconds": time.perf_counter() - start, "loss": read_json(task.history)["valid_loss"]}
+        if scored:
+            parts = {"weights": task.weights, "facts": task.facts, "subwords": task.subwords}
+            kept = {"treatment": network.treatment, "decoding": settings.decoding}
+            export(f"{folder}/model", parts, languages=plan.experiment.languages, **kept)
+            source, reference = (list(read_lines(path)) for path in plan.data("valid"))
+            result["bleu"] = bleu(Translator.load(f"{folder}/model", prune=None).translate(source), reference)
+    return result
+
+
+def translation(system, testset, decoding, counted=False):
+    """From text to text, with the model loaded."""
+    source, reference = (list(read_lines(path)) for path in plan_of().data(testset))
+    translator = Translator.load(model_folder(system), **decoding)
+    translator.translate(source[:20])
+    start = time.perf_counter()
+    output = translator.translate(source)
+    seconds = time.perf_counter() - start
+    result = {"rate": len(source) / seconds, "bleu": bleu(output, reference)}
+    if counted:
+        with FlopCounterMode(display=False) as counter:
+            translator.translate(source)
+        result["gflops"] = counter.get_total_flops() / seconds / 1e9
+    return result
+
+
+def matrix_rates():
+    def rate(dtype):
+        matrix, times = torch.randn(MATRIX_SIZE, MATRIX_SIZE, dtype=dtype), []
+        for _ in range(8):
+            start = time.perf_counter()
+            matrix @ matrix
+            times.append(time.perf_counter() - start)
+        return 2 * MATRIX_SIZE**3 / min(times) / 1e9
+
+    return {
+        "decoding": rate(torch.float32),
+        "training": rate(torch.bfloat16 if has_bf16(CPU) else torch.float32),
+    }
+
+
+def bleu(output, reference):
+    return sacrebleu.corpus_bleu(output, [reference]).score
+
+
+if __name__ == "__main__":
+    tasks = {task.__name__: task for task in (updates, whole_training, translation, matrix_rates)}
+    print(json.dumps(tasks[sys.argv[1]](**json.loads(sys.argv[2]))))

@@ -1,0 +1,6 @@
+from namesake.fairseq.binarise import binarise
+from namesake.pipeline.job import job
+
+with job(snakemake.log[0]):
+    files = snakemake.input
+    binarise({"train": files.pairs, "valid": files.valid}, files.subwords, snakemake.output[0])

@@ -1,0 +1,43 @@
+"""`namesake import`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from namesake.errors import NamesakeError
+from namesake.progress import say
+
+
+def import_checkpoint(
+    checkpoint: Annotated[Path, typer.Argument(help="A checkpoint of fairseq-train.")],
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="The new model folder.")],
+    languages: Annotated[str, typer.Option(metavar="de-en", help="As the dictionaries' names have them.")],
+    data: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="DIR", help="The folder with dict.<language>.txt; by default, the checkpoint's."
+        ),
+    ] = None,
+    sentencepiece: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The sentencepiece model of the source side.")
+    ] = None,
+    bpe_codes: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Or its codes, of subword-nmt or fastBPE.")
+    ] = None,
+    moses: Annotated[bool, typer.Option("--moses", help="The text was tokenised by Moses.")] = False,
+    lowercase: Annotated[bool, typer.Option("--lowercase", help="The text was lower-cased.")] = False,
+) -> None:
+    """Turn a fairseq Transformer into a model folder."""
+    from namesake.config.corpus import Languages
+    from namesake.languages import parse_languages
+    from namesake.training.importing import Trained, import_model
+
+    if not (subword_model := sentencepiece or bpe_codes) or (sentencepiece and bpe_codes):
+        raise NamesakeError("Give the subword model, as either --sentencepiece or --bpe-codes.")
+    source, target = parse_languages(languages)
+    folder = data or checkpoint.parent
+    dictionaries = folder / f"dict.{source}.txt", folder / f"dict.{target}.txt"
+    trained = Trained(checkpoint, dictionaries, subword_model, bool(sentencepiece), moses, lowercase)
+    import_model(trained, Languages(source=source, target=target), output)
+    say(f"The model is in {output}.")
