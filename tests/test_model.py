@@ -5,7 +5,8 @@ import torch
 from torch.nn.functional import cross_entropy, kl_div, scaled_dot_product_attention
 
 from namesake.model import layers
-from namesake.model.loss import Batch, Objective, OutputLoss, batch_loss
+from namesake.model.loss import Batch, Objective, batch_loss
+from namesake.model.output_loss import output_loss
 from namesake.model.transformer import EOS, PAD, Architecture, Transformer
 
 BATCH = Batch.of(
@@ -71,7 +72,7 @@ def test_the_blockwise_output_loss_equals_torch(bf16, tolerance):
     states, embedding = torch.randn(300, 8, requires_grad=True), torch.randn(9000, 8, requires_grad=True)
     target, weights = torch.randint(9000, (300,)), torch.rand(300)
     with torch.autocast("cpu", torch.bfloat16, enabled=bf16):
-        ours = OutputLoss.apply(states, embedding, target, weights, 0.1)
+        ours = output_loss(states, embedding, target, weights, 0.1)
     theirs = cross_entropy(states @ embedding.T, target, label_smoothing=0.1, reduction="none") @ weights
     results = [(loss, *torch.autograd.grad(loss, [states, embedding])) for loss in (ours, theirs)]
     for one, other in zip(*results, strict=True):

@@ -1,20 +1,17 @@
 """Label-smoothed translation loss, with Xie et al.'s tag losses and entity weights (equations 3 and 4)."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import torch
 from torch import Tensor
-from torch.nn.functional import cross_entropy, pad
+from torch.nn.functional import cross_entropy
 
+from namesake.model.output_loss import NEVER, output_loss
 from namesake.model.transformer import EOS, PAD, Transformer
 
 OUTSIDE_TAG = 0
-# On a CPU, logits are made and used up in blocks of this many, while they are still in the cache.
-CPU_BLOCK = 1 << 20
-ROW_STEP = 32
-# A log-probability. Minus infinity would give gradients that are not numbers.
-NEVER = -1e4
+LEAST_PROBABILITY = 1e-30
 
 
 class Batch(NamedTuple):
@@ -92,17 +89,17 @@ def batch_loss(model: Transformer, batch: Batch, objective: Objective, whole: To
 def _one_pass(
     model: Transformer, batch: Batch, objective: Objective, whole: Tokens
 ) -> tuple[Tensor, list[Tensor]]:
-    """The loss and, where they have to be worked out anyway, the log-probabilities behind it."""
+    """The loss and, for R-Drop, the log-probabilities behind it."""
     memory, source_bias, features = model.encode(batch.source, batch.factors)
     decoded = model.decode(batch.previous, memory, source_bias)
     target = _at(batch.target_places, batch.target)
     is_mask = (target >= objective.mask_ids.start) & (target < objective.mask_ids.stop)
     weights = 1 + (objective.mask_weight - 1) * is_mask.float()
-    tag_losses = decoded.new_zeros((), dtype=torch.float32)
+    loss = decoded.new_zeros((), dtype=torch.float32)
     if model.architecture.target_tags:
         tag_logits = _at(batch.target_places, model.target_tagger(decoded)).float()
         total = cross_entropy(tag_logits, _at(batch.target_places, batch.target_tags), reduction="sum")
-        tag_losses = tag_losses + objective.beta / whole.target * total
+        loss = loss + objective.beta / whole.target * total
         if objective.gamma is not None:
             # Detached, or the model could lower its loss by calling hard tokens no entities.
             entity_probability = 1 - tag_logits.detach().softmax(-1)[:, OUTSIDE_TAG]
@@ -110,69 +107,25 @@ def _one_pass(
     if model.architecture.source_tags:
         tag_logits = _at(batch.source_places, model.source_tagger(features)).float()
         total = cross_entropy(tag_logits, _at(batch.source_places, batch.source_tags), reduction="sum")
-        tag_losses = tag_losses + objective.alpha / whole.source * total
-    # Rows of no weight round the count up, because a CPU compiles a kernel for each new shape.
-    spare, smoothing = -len(target) % ROW_STEP, objective.label_smoothing
-    states, weights = pad(_at(batch.target_places, decoded), (0, 0, 0, spare)), weights / whole.target
-    if not (model.architecture.pointer or objective.r_drop):
-        padded = pad(target, (0, spare)), pad(weights, (0, spare))
-        return OutputLoss.apply(states, model.embedding.weight, *padded, smoothing) + tag_losses, []
-    words = model.logits(states)[: len(target)].float().log_softmax(-1)
-    right, distributions = words.gather(1, target.unsqueeze(1)).squeeze(1), [words]
+        loss = loss + objective.alpha / whole.source * total
+    states, weights = _at(batch.target_places, decoded), weights / whole.target
+    distributions = [model.logits(states).float().log_softmax(-1)] if objective.r_drop else []
+    copied = None
     if model.architecture.pointer:
-        pointing = model.pointer(
-            decoded, batch.previous, model.pointer.read(batch.source, memory, source_bias)
-        )
-        pointing = _at(batch.target_places, pointing).clamp(min=NEVER)
+        pointed = model.pointer.read(batch.source, memory, source_bias)
+        pointing = _at(batch.target_places, model.pointer(decoded, batch.previous, pointed)).clamp(min=NEVER)
         is_right = _at(batch.target_places, batch.target.unsqueeze(2) == batch.source.unsqueeze(1))
-        right = (pointing + torch.cat([right.unsqueeze(1), torch.where(is_right, 0.0, NEVER)], 1)).logsumexp(
-            1
-        )
+        sentinel = pointing[:, 0]
+        copied = (pointing[:, 1:].exp() * is_right).sum(1).clamp(min=LEAST_PROBABILITY).log() - sentinel
         taught = pointing.gather(1, _at(batch.target_places, batch.copies).unsqueeze(1)).sum()
-        tag_losses = tag_losses - objective.alignment_weight / whole.target * taught
+        loss = loss - (1 - objective.label_smoothing) * (weights * sentinel).sum()
+        loss = loss - objective.alignment_weight / whole.target * taught
         distributions.append(pointing)
-    return tag_losses - (weights * ((1 - smoothing) * right + smoothing * words.mean(1))).sum(), distributions
+    translation = output_loss(
+        states, model.embedding.weight, target, weights, objective.label_smoothing, copied
+    )
+    return loss + translation, distributions
 
 
 def _at(places: Tensor, padded: Tensor) -> Tensor:
     return padded.flatten(0, 1).index_select(0, places)
-
-
-class OutputLoss(torch.autograd.Function):
-    """The output layer and its weighted cross-entropy in one pass, which never holds all the logits."""
-
-    @staticmethod
-    def forward(
-        context: Any, states: Tensor, embedding: Tensor, target: Tensor, weights: Tensor, smoothing: float
-    ) -> Tensor:
-        size = len(embedding)
-        mean_embedding = embedding.mean(0)
-        device_type = "cuda" if states.is_cuda else "cpu"
-        dtype = (
-            torch.get_autocast_dtype(device_type) if torch.is_autocast_enabled(device_type) else states.dtype
-        )
-        with torch.autocast(device_type, enabled=False):
-            output_layer = embedding.to(dtype)
-            weighted = states * weights.unsqueeze(1)
-            # The loss is logsumexp(logits) minus a part that is linear in the logits and needs none of them.
-            gold = (1 - smoothing) * embedding[target] + smoothing * mean_embedding
-            loss = -(weighted * gold).sum()
-            expected = torch.empty_like(weighted)
-            embedding_gradient = (-smoothing / size * weighted.sum(0)).repeat(size, 1)
-            embedding_gradient.index_add_(0, target, weighted, alpha=smoothing - 1)
-            rows = len(states) if states.is_cuda else max(4, CPU_BLOCK // size // ROW_STEP) * ROW_STEP
-            for start in range(0, len(states), rows):
-                block = slice(start, start + rows)
-                logits = states[block].to(dtype) @ output_layer.T
-                probabilities = logits.softmax(1)
-                peak, surest = logits.amax(1).float(), probabilities.amax(1).float()
-                loss += (peak - surest.log()) @ weights[block].float()  # That is, logsumexp.
-                expected[block] = probabilities @ output_layer
-                embedding_gradient += probabilities.T @ weighted[block].to(dtype)
-        context.save_for_backward((expected - gold) * weights.unsqueeze(1), embedding_gradient)
-        return loss
-
-    @staticmethod
-    def backward(context: Any, *gradients: Tensor) -> tuple[Tensor | None, ...]:
-        states_gradient, embedding_gradient = context.saved_tensors
-        return gradients[0] * states_gradient, gradients[0] * embedding_gradient, None, None, None

@@ -7,7 +7,8 @@ import torch
 from torch import Tensor, nn
 
 from namesake.model.cache import Beams, DecoderCache, LayerCache
-from namesake.model.layers import DecoderLayer, EncoderLayer
+from namesake.model.dropout import Dropout
+from namesake.model.layers import DecoderLayer, EncoderLayer, working_type
 from namesake.model.pointer import Pointer, mixed
 
 PAD, EOS = 0, 1
@@ -38,7 +39,7 @@ class Transformer(nn.Module):
         width, pre_norm = shape.width, shape.norm == "pre"
         layer = (width, shape.heads, shape.feed_forward, shape.dropout, pre_norm)
         self.embedding = nn.Embedding(shape.vocabulary, width)
-        self.dropout = nn.Dropout(shape.dropout)
+        self.dropout = Dropout(shape.dropout)
         self.encoder = nn.ModuleList(EncoderLayer(*layer) for _ in range(shape.encoder_layers))
         self.decoder = nn.ModuleList(DecoderLayer(*layer) for _ in range(shape.decoder_layers))
         self.encoder_norm = nn.LayerNorm(width) if pre_norm else nn.Identity()
@@ -133,4 +134,6 @@ class Transformer(nn.Module):
         positions = torch.arange(first, first + length, device=embeddings.device).unsqueeze(1)
         rates = 10_000.0 ** (-torch.arange(width // 2, device=embeddings.device) / (width // 2))
         angles = positions * rates
-        return self.dropout(embeddings * width**0.5 + torch.cat([angles.sin(), angles.cos()], 1))
+        states = embeddings * width**0.5 + torch.cat([angles.sin(), angles.cos()], 1)
+        # A CPU's layer norm keeps the type that it is given, which saves a conversion at every sublayer.
+        return self.dropout(states.to(working_type(embeddings)))
