@@ -54,8 +54,27 @@ def updates(system, warm, timed):
     return {"rate": target / seconds, "gflops": operations / seconds / 1e9}
 
 
-def whole_training(system, scored):
+def start_like_fairseq():
+    """Have our trainer draw its first weights as fairseq does. They are larger than torch's own."""
+    build = Transformer.__init__
+
+    def built(model, architecture):
+        build(model, architecture)
+        for name, part in model.named_modules():
+            role = name.rpartition(".")[2]
+            if role in ("query", "key_value", "output"):
+                for square in part.weight.data.split(architecture.width):
+                    torch.nn.init.xavier_uniform_(square, 1.0 if role == "output" else 0.5**0.5)
+            if role == "output":
+                part.bias.data.zero_()
+
+    Transformer.__init__ = built
+
+
+def whole_training(system, scored, like_fairseq=False):
     """With either toolkit, just as the workflow does it."""
+    if like_fairseq:
+        start_like_fairseq()
     plan, files = plan_of(**system), data_files()
     network, settings, binarised = plan.network_of["timed"], plan.systems["timed"], files.pop("binarised")
     with TemporaryDirectory(dir=SCRATCH) as folder:
@@ -93,19 +112,15 @@ def translation(system, testset, decoding, counted=False):
     return result
 
 
-def matrix_rates():
-    def rate(dtype):
-        matrix, times = torch.randn(MATRIX_SIZE, MATRIX_SIZE, dtype=dtype), []
-        for _ in range(8):
-            start = time.perf_counter()
-            matrix @ matrix
-            times.append(time.perf_counter() - start)
-        return 2 * MATRIX_SIZE**3 / min(times) / 1e9
-
-    return {
-        "decoding": rate(torch.float32),
-        "training": rate(torch.bfloat16 if has_bf16(CPU) else torch.float32),
-    }
+def matrix_rate():
+    """Of large square products, in the type that we compute in."""
+    dtype = torch.bfloat16 if has_bf16(CPU) else torch.float32
+    matrix, times = torch.randn(MATRIX_SIZE, MATRIX_SIZE, dtype=dtype), []
+    for _ in range(8):
+        start = time.perf_counter()
+        matrix @ matrix
+        times.append(time.perf_counter() - start)
+    return {"gflops": 2 * MATRIX_SIZE**3 / min(times) / 1e9}
 
 
 def bleu(output, reference):
@@ -113,5 +128,5 @@ def bleu(output, reference):
 
 
 if __name__ == "__main__":
-    tasks = {task.__name__: task for task in (updates, whole_training, translation, matrix_rates)}
+    tasks = {task.__name__: task for task in (updates, whole_training, translation, matrix_rate)}
     print(json.dumps(tasks[sys.argv[1]](**json.loads(sys.argv[2]))))

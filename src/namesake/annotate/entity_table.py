@@ -47,20 +47,23 @@ def read_links(path: str) -> Iterator[list[NameLink]]:
         yield [(Span(*name), Span(*place) if place else None) for name, place in record]
 
 
-def build_entity_table(texts: Sequence[str], links: str, output: str) -> None:
-    """Each name with its most frequent translation. A tie goes to the copy."""
+def count_translations(texts: Sequence[str], links: str) -> dict[str, Counter[str]]:
     counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for (source, target), names in zip(read_parallel(*texts), read_links(links), strict=True):
         for name, place in names:
             if place:
                 counts[name.text(source)][place.text(target)] += 1
-    write_records(
-        output,
-        (
-            (name, max(seen, key=lambda text: (seen[text], text == name)))
-            for name, seen in sorted(counts.items())
-        ),
-    )
+    return counts
+
+
+def likeliest(name: str, translations: Counter[str]) -> str:
+    """The most frequent translation. A tie goes to the copy."""
+    return max(translations, key=lambda text: (translations[text], text == name), default=name)
+
+
+def build_entity_table(texts: Sequence[str], links: str, output: str) -> None:
+    counts = count_translations(texts, links)
+    write_records(output, ((name, likeliest(name, counts[name])) for name in sorted(counts)))
 
 
 def read_entity_table(path: str | Path) -> dict[str, str]:

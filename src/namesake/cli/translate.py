@@ -23,6 +23,12 @@ def translate(
     input_file: Input = None,
     output_file: Output = None,
     glossary: GlossaryFiles = None,
+    hints: Annotated[
+        list[Path] | None,
+        typer.Option(
+            metavar="FILE", help="A glossary of names that the model may follow, inflect or ignore."
+        ),
+    ] = None,
     pattern: PatternOptions = None,
     beam: Annotated[int | None, typer.Option(help="The beam size; by default, the model's.")] = None,
     guarantee: Annotated[
@@ -56,7 +62,7 @@ def translate(
 
         given = {key: value for key, value in switches.items() if value is not None}
         translator = Translator.load(
-            model, glossary=glossary, patterns=patterns, trust_command=trust_command, **given
+            model, glossary=glossary, hints=hints, patterns=patterns, trust_command=trust_command, **given
         )
         if (glossary or patterns) and not translator.decoding.guarantee:
             say("Warning: without --guarantee, this model may drop terms and pattern matches.")

@@ -39,6 +39,7 @@ class Treatment(Part):
     entities: bool = False
     copies: bool = False
     swaps: Swaps | None = None
+    hints: bool = False
     names: str | None = None
     name_labels: list[str] = Field(default_factory=list)
 
@@ -86,6 +87,7 @@ def network_of(system: System, experiment: Experiment, seed: int) -> Network:
         entities=entities is not None,
         copies=bool(system.pointer and system.pointer.alignment_weight),
         swaps=system.swaps,
+        hints=system.hints,
         names=system.names,
         name_labels=name_labels(experiment) if system.names else [],
     )

@@ -96,7 +96,7 @@ class Pointer(Section):
 class Swaps(Section):
     share: Positive = Field(default=0.5, description="Added pairs with other names, per training pair.")
     invented: Share = Field(default=0.5, description="Share of those names that are spliced from two.")
-    translated: Share = Field(default=0.0, description="x")
+    translated: Share = Field(default=0.0, description="Share of those names that differ between the sides.")
 
 
 class Model(Section):
@@ -140,9 +140,6 @@ class Training(Section):
     label_smoothing: Fraction = Field(default=0.1, description="Probability spread over the vocabulary.")
     r_drop: NonNegative = Field(
         default=0.0, description="Weight of R-Drop's divergence between two passes. Needs `model.dropout`."
-    )
-    both_directions: NonNegativeInt = Field(
-        default=0, description="In this many first updates, every second batch is translated backwards."
     )
     validate_every: Count = Field(default=250, description="Updates between validations.")
     patience: Count | None = Field(default=None, description="Stop after this many validations with no gain.")
@@ -208,6 +205,7 @@ class System(Section):
     entities: Entities | None = Field(default=None, description="Train with tag heads and the entity loss.")
     pointer: Pointer | None = Field(default=None, description="Let the network copy source subwords.")
     swaps: Swaps | None = Field(default=None, description="Add training pairs with their names swapped.")
+    hints: bool = Field(default=False, description="Show how the training data translates each known name.")
     model: Model = Field(default=Model(), description="Overrides of the experiment's `model`.")
     training: Training = Field(default=Training(), description="Overrides of the experiment's `training`.")
     decoding: Decoding = Field(default=Decoding(), description="Overrides of the experiment's `decoding`.")
@@ -228,7 +226,7 @@ class System(Section):
     @model_validator(mode="after")
     def _parts_agree(self) -> Self:
         if self.is_outside:
-            needless = ["names", "factors", "entities", "pointer", "swaps", "seeds"]
+            needless = ["names", "factors", "entities", "pointer", "swaps", "hints", "seeds"]
             if self.backend != "namesake":
                 raise ValueError("an outside system is not trained here; remove `backend`")
             needless += ["command", "masks"] if self.translations else []
@@ -241,6 +239,8 @@ class System(Section):
             raise ValueError("`decoding.tag_loss` needs the decoder's tag head; add `entities: {}`")
         if self.decoding.guarantee and self.names not in (None, "placeholder"):
             raise ValueError("with the guarantee, `names` can only be `placeholder`")
+        if self.hints and self.names:
+            raise ValueError("`hints` and `names` are two ways to use the entity table; remove one of them")
         if self.masks is None and (self.decoding.guarantee or self.decoding.demask == "aligner"):
             raise ValueError("the guarantee and the aligner work on masks; add `masks: {}` to this system")
         if self.training.r_drop and not self.model.dropout:
@@ -265,7 +265,6 @@ class System(Section):
             "training.optimiser: muon": training.optimiser == "muon",
             "training.schedule: plateau": training.schedule == "plateau",
             "training.r_drop": training.r_drop,
-            "training.both_directions": training.both_directions,
             "training.start_from": training.start_from,
         }
         if given := [key for key, value in ours_alone.items() if value]:

@@ -2,7 +2,7 @@
 
 import unicodedata
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 import regex
@@ -16,8 +16,10 @@ from namesake.decoding.frames import Frames
 from namesake.decoding.sentences import Range, SentenceSplitter
 from namesake.decoding.slots import Slot, slot_of
 from namesake.spans import GLOSSARY_LABEL, MARK, NAME_LABELS, Marked, Span, merge, remap, replace
+from namesake.subwords.encoder import Encoder
 from namesake.subwords.tags import factor_bits
 from namesake.treatments.bundles import Bundle, bundle
+from namesake.treatments.hints import Hinter
 from namesake.treatments.masks import MaskNamer, mark, renamed
 from namesake.treatments.names import NAME_TREATMENTS
 from namesake.treatments.restore import Filling
@@ -28,14 +30,17 @@ GRAPHEME = regex.compile(rf"(?!{MARK})\X")
 
 
 class Drafter:
-    def __init__(self, folder: Path, manifest: Manifest, finder: Finder) -> None:
+    def __init__(self, folder: Path, manifest: Manifest, finder: Finder, hints: Mapping[str, str]) -> None:
+        """`hints` add to those of the entity table."""
         self._manifest, self._finder = manifest, finder
         self.encoder = load_encoder(folder, manifest)
         self._namer = MaskNamer(manifest.mask_counts, indexed=manifest.treatment.indices > 0)
-        self._names = None
-        if treatment := manifest.treatment.names:
-            table = read_entity_table(folder / ENTITY_TABLE)
-            self._names = NAME_TREATMENTS[treatment](table, manifest.treatment.name_labels)
+        treatment = manifest.treatment
+        table = read_entity_table(folder / ENTITY_TABLE) if treatment.names or treatment.hints else {}
+        self._hinter = Hinter.of_table({**table, **hints}) if treatment.hints else None
+        self._names = (
+            NAME_TREATMENTS[treatment.names](table, treatment.name_labels) if treatment.names else None
+        )
         # Half of the longest training pair: a model sees few pairs near that limit.
         longest = max(manifest.max_length // 2, min(manifest.decoding.split_above, manifest.max_length))
         self._splitter = SentenceSplitter(manifest.languages.source, manifest.decoding.split_above, longest)
@@ -108,7 +113,10 @@ class Drafter:
         source = Marked(piece.text, renamed(piece.marks, self._namer.names(m.label for m in piece.marks)))
         nearby = factors[max(bisect_left(factors, (start,)) - 1, 0) : bisect_left(factors, (end,))]
         shown, factors = _composed(source, [span.shifted(-start) for span in nearby])
-        ids, offsets = self.encoder.encode(shown)
+        encoded = self.encoder.encode(shown)
+        if self._hinter and isinstance(self.encoder, Encoder):
+            encoded = self.encoder.hinted(encoded, self._hinter.find(shown.text))
+        ids, offsets = encoded
         bits = factor_bits(offsets, factors, self._manifest.treatment.factor_labels)
         (raw,) = remap([Span(start, end, "")], marked.marks, masks)
         return Segment(raw.start, raw.end, bisect_left(marked.marks, (start,)), source, ids, bits)

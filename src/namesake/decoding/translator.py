@@ -9,10 +9,11 @@ from warnings import warn
 from safetensors import SafetensorError
 
 from namesake.annotate.finder import Finder, read_entries
-from namesake.annotate.glossary import Glossary
+from namesake.annotate.glossary import Entry, Glossary
 from namesake.annotate.glossary_files import read_glossary
 from namesake.annotate.patterns import MAX_LINE_LENGTH, Patterns
 from namesake.annotate.taggers import load_tagger
+from namesake.config.corpus import Languages
 from namesake.decoding import folder as layout
 from namesake.decoding.backends import load_engine
 from namesake.decoding.demasking import Demasker, Translation
@@ -27,12 +28,16 @@ from namesake.spans import Span
 # Lines are sorted by length within a window, which bounds memory.
 WINDOW_LINES, WINDOW_CHARACTERS = 2000, 200_000
 
+Files = str | Path | Sequence[str | Path] | None
+
 
 class Translator:
-    def __init__(self, folder: Path, manifest: layout.Manifest, finder: Finder) -> None:
+    def __init__(
+        self, folder: Path, manifest: layout.Manifest, finder: Finder, hints: Iterable[Entry] = ()
+    ) -> None:
         self.languages, self.decoding = manifest.languages, manifest.decoding
         try:
-            self._drafter = Drafter(folder, manifest, finder)
+            self._drafter = Drafter(folder, manifest, finder, {entry.source: entry.target for entry in hints})
             self._engine = load_engine(folder, manifest, self._drafter.encoder.vocabulary)
         except (OSError, ValueError, KeyError, TypeError, RuntimeError, SafetensorError) as error:
             raise layout.damaged(folder, error) from None
@@ -47,18 +52,23 @@ class Translator:
         cls,
         path: str | Path,
         *,
-        glossary: str | Path | Sequence[str | Path] | None = None,
+        glossary: Files = None,
+        hints: Files = None,
         patterns: Mapping[str, str] | None = None,
         trust_command: bool = False,
         **decoding: Any,
     ) -> "Translator":
-        """A glossary and patterns add to the model's own; other keywords replace its `decoding` settings."""
+        """A glossary, hints and patterns add to the model's own; other keywords replace `decoding` settings."""
         folder = Path(path)
         manifest = layout.read_manifest(folder).with_decoding(decoding)
         if not manifest.treatment.masked and (glossary or patterns or manifest.decoding.guarantee):
             raise NamesakeError(
                 f"{folder} was trained without masks, so it cannot keep terms or patterns, or give the "
                 "guarantee. Use a masked system, such as `guarded`."
+            )
+        if hints and not manifest.treatment.hints:
+            raise NamesakeError(
+                f"{folder} was trained without hints. Use a system with them, such as `guarded`."
             )
         if manifest.backend == "fairseq" and manifest.decoding.guarantee:
             raise NamesakeError(f"{folder} is decoded by fairseq, whose search cannot give the guarantee.")
@@ -70,13 +80,12 @@ class Translator:
                 "Read it, and pass --trust-command (in Python, trust_command=True) to allow that."
             )
         terms = read_entries(folder / layout.GLOSSARY if "glossary" in manifest.parts else None)
-        for file in [glossary] if isinstance(glossary, str | Path) else glossary or []:
-            terms += read_glossary(file, manifest.languages.source, manifest.languages.target)
+        terms += _entries(glossary, manifest.languages)
         names = read_entries(folder / layout.DICTIONARY if "dictionary" in manifest.parts else None)
         finder = Finder(
             Patterns({**manifest.treatment.patterns, **(patterns or {})}), Glossary(terms), Glossary(names)
         )
-        return cls(folder, manifest, finder)
+        return cls(folder, manifest, finder, _entries(hints, manifest.languages))
 
     def translate(self, lines: Iterable[str]) -> list[str]:
         """One translation for each line. If the guarantee fails, the line comes back as it is, and warns."""
@@ -117,6 +126,11 @@ class Translator:
         names = list(self._tagger.tag(line if len(line) <= MAX_LINE_LENGTH else "" for line in lines))
         self.tagger_seconds += time.perf_counter() - start
         return names
+
+
+def _entries(files: Files, languages: Languages) -> list[Entry]:
+    paths = [files] if isinstance(files, str | Path) else files or []
+    return [entry for path in paths for entry in read_glossary(path, languages.source, languages.target)]
 
 
 def _windows(lines: Iterable[str]) -> Iterator[list[str]]:

@@ -118,7 +118,7 @@ def _one_pass(
         sentinel = pointing[:, 0]
         copied = (pointing[:, 1:].exp() * is_right).sum(1).clamp(min=LEAST_PROBABILITY).log() - sentinel
         taught = pointing.gather(1, _at(batch.target_places, batch.copies).unsqueeze(1)).sum()
-        loss = loss - (1 - objective.label_smoothing) * (weights * sentinel).sum()
+        loss = loss - (weights * sentinel).sum()
         loss = loss - objective.alignment_weight / whole.target * taught
         distributions.append(pointing)
     translation = output_loss(

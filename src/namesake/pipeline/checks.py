@@ -36,7 +36,9 @@ def check_experiment(experiment: Experiment) -> None:
                     f"Add one as `taggers.{languages.source}`."
                 )
     tagger_users = [
-        f"systems.{name}" for name, system in experiment.systems.items() if system.entities or system.swaps
+        f"systems.{name}"
+        for name, system in experiment.systems.items()
+        if system.entities or system.swaps or system.hints
     ]
     tagger_users += ["dictionary"] if experiment.dictionary else []
     if tagger_users and not experiment.taggers:

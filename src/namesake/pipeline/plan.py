@@ -58,10 +58,11 @@ class Plan(DataPlan):
         }
         if split == "train" and (treatment.entities or treatment.swaps):
             files["entities"] = [self.names(language) for language in self.languages]
-        if split == "train" and (treatment.inject or treatment.swaps or treatment.copies):
+        if split == "train" and (treatment.inject or treatment.swaps or treatment.copies or treatment.hints):
             files["aligner"] = f"{self.work}/aligner"
-        if treatment.names:
+        if treatment.names or (treatment.hints and split == "train"):
             files["name_links"] = f"{self.work}/name_links/{split}.jsonl"
+        if treatment.names or treatment.hints:
             files["entity_table"] = f"{self.work}/entity_table.jsonl"
         return files
 
@@ -121,7 +122,7 @@ class Plan(DataPlan):
         treatment = self.network_of[system].treatment
         files = self.network_files(system)
         files |= self.span_sources(dictionary=treatment.dictionary, glossary=treatment.masked)
-        if treatment.names:
+        if treatment.names or treatment.hints:
             files["entity_table"] = f"{self.work}/entity_table.jsonl"
         if self.systems[system].decoding.demask == "aligner":
             files["aligner"] = f"{self.treated(treatment)}/aligner"
@@ -190,7 +191,7 @@ class Plan(DataPlan):
             if self.source in self.tagged
             and system.entities
             and system.entities.source_tags
-            and not (system.masks or system.names or system.factors)
+            and not (system.masks or system.names or system.factors or system.hints)
         }
 
     def entity_files(self) -> dict[str, dict[str, str]]:

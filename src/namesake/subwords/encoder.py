@@ -1,5 +1,6 @@
 """Learn a subword folder, and encode marked text with one."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
@@ -21,6 +22,11 @@ BEFORE_NAME = regex.compile(r"(?<=[\p{Pd}\p{Pi}\p{Pf}\p{Ps}\"])(?=\p{Lu})")
 class Encoded(NamedTuple):
     ids: list[int]
     offsets: list[tuple[int, int]]  # The characters of each id, without the space before them.
+
+
+class Hint(NamedTuple):
+    end: int  # Of the name in its line.
+    translation: str
 
 
 def learn_subwords(
@@ -67,6 +73,19 @@ class Encoder:
             position = mark.end
         self._append(gaps[-1], position, encoded)
         return encoded
+
+    def hinted(self, encoded: Encoded, hints: Sequence[Hint]) -> Encoded:
+        """Each of the sorted hints follows its name, and shares the offsets of the name's last subword."""
+        ids, offsets = list(encoded.ids), list(encoded.offsets)
+        for end, translation in reversed(hints):
+            place = bisect_left(encoded.offsets, (end,))
+            added = [
+                self.vocabulary.hint_start,
+                *self.encode(Marked(translation)).ids,
+                self.vocabulary.hint_end,
+            ]
+            ids[place:place], offsets[place:place] = added, [encoded.offsets[place - 1]] * len(added)
+        return Encoded(ids, offsets)
 
     def _append(self, text: str, position: int, encoded: Encoded) -> None:
         """A detached word is spelt as it is after a space, so that it can be copied from or to there."""

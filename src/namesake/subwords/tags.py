@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from namesake.spans import Span
 from namesake.subwords.encoder import Encoded
+from namesake.subwords.vocabulary import Vocabulary
 
 OUTSIDE = "O"
 
@@ -46,3 +47,14 @@ def copied_places(source: Encoded, target: Encoded, copies: Sequence[tuple[Span,
         places.get((token, end + shifts[span]), 0) if span else 0
         for token, (_, end), span in zip(*target, covering_spans(target.offsets, sorted(shifts)), strict=True)
     ]
+
+
+def hinted_places(source: Sequence[int], target: Sequence[int], vocabulary: Vocabulary) -> list[int]:
+    """The same for the target subwords that repeat a whole hint."""
+    places = [0] * len(target)
+    for start in (place + 1 for place, token in enumerate(source) if token == vocabulary.hint_start):
+        hint = source[start : source.index(vocabulary.hint_end, start)]
+        for at in range(len(target)):
+            if target[at : at + len(hint)] == hint:
+                places[at : at + len(hint)] = range(start + 1, start + 1 + len(hint))
+    return places

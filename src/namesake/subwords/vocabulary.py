@@ -8,8 +8,8 @@ from namesake.spans import MARK, Marked, Span
 
 PAD, EOS, FIRST_MASK = 0, 1, 2
 VOCABULARY_FILE = "vocabulary.json"
-# This byte is in no UTF-8 text. It takes away the space that follows it.
-GLUE = b"\xff"
+# These bytes are in no UTF-8 text. The first takes away the space that follows it; the others enclose a hint.
+GLUE, HINT_EDGES = b"\xff", b"\xfd\xfe"
 
 
 class Vocabulary:
@@ -25,6 +25,7 @@ class Vocabulary:
         self.first_byte = FIRST_MASK + 2 * len(masks)
         self.first_piece = self.first_byte + 256
         self.glue = self.first_byte + GLUE[0]
+        self.hint_start, self.hint_end = (self.first_byte + value for value in HINT_EDGES)
         self.mask_ids = range(FIRST_MASK, self.first_byte)
         self._mask_index = {name: index for index, name in enumerate(masks)}
         self._piece_ids = {piece: self.first_piece + index for index, piece in enumerate(pieces)}

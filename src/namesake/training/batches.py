@@ -51,22 +51,6 @@ class Dataset:
             arrays = {name: file.get_tensor(name).numpy() for name in names}
             return cls(arrays, json.loads(file.metadata()["tags"]))
 
-    def reversed(self) -> "Dataset":
-        """The same pairs, from target to source."""
-        arrays = {"factors": np.zeros(len(self.arrays["target"]), np.int16)}
-        for part in ("", "_tags", "_lengths"):
-            arrays |= {
-                f"source{part}": self.arrays[f"target{part}"],
-                f"target{part}": self.arrays[f"source{part}"],
-            }
-        if "copies" in self.arrays:
-            written = np.flatnonzero(self.arrays["copies"])
-            pairs = np.searchsorted(self._starts["target"], written, "right") - 1
-            read = self._starts["source"][pairs] + self.arrays["copies"][written] - 1
-            arrays["copies"] = np.zeros(len(self.arrays["source"]), np.int32)
-            arrays["copies"][read] = written - self._starts["target"][pairs] + 1
-        return Dataset(arrays, self.tags)
-
     def checksum(self) -> str:
         digest = hashlib.sha256()
         for _, array in sorted(self.arrays.items()):

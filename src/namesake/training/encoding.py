@@ -12,8 +12,8 @@ from namesake.files import json_line, read_records, whole_file, write_records
 from namesake.progress import track
 from namesake.spans import Span
 from namesake.subwords.encoder import Encoded, Encoder
-from namesake.subwords.tags import OUTSIDE, copied_places, factor_bits, iob_tags
-from namesake.subwords.vocabulary import EOS
+from namesake.subwords.tags import OUTSIDE, copied_places, factor_bits, hinted_places, iob_tags
+from namesake.subwords.vocabulary import EOS, Vocabulary
 from namesake.treatments.pairs import marked_side
 
 SIDES = ("source", "target")
@@ -24,9 +24,20 @@ def encode_corpus(treated: str, subwords: str, languages: Mapping[str, str], out
 
     def encoded() -> Iterator[dict[str, Any]]:
         for record in track(read_records(treated), "subwords", "pairs"):
-            yield record | {side: encoders[side].encode(marked_side(record, side)) for side in SIDES}
+            source, target = (encoders[side].encode(marked_side(record, side)) for side in SIDES)
+            if record.get("hints"):
+                source = encoders["source"].hinted(source, record["hints"])
+            if "copies" in record:
+                record["copies"] = _origins(source, target, record["copies"], encoders["source"].vocabulary)
+            yield record | {"source": source, "target": target}
 
     write_records(output, encoded())
+
+
+def _origins(source: Encoded, target: Encoded, copies: list[Any], vocabulary: Vocabulary) -> list[int]:
+    copied = copied_places(source, target, [(Span(*read), Span(*written)) for read, written in copies])
+    hinted = hinted_places(source.ids, target.ids, vocabulary)
+    return [one or other for one, other in zip(hinted, copied, strict=True)]
 
 
 def align_tags(encoded: str, factor_labels: Sequence[str], output: str) -> None:
@@ -45,9 +56,7 @@ def align_tags(encoded: str, factor_labels: Sequence[str], output: str) -> None:
         bits = factor_bits(offsets, factors, factor_labels) if factors else [0] * len(offsets)
         columns["factors"].extend([*bits, 0])
         if "copies" in record:
-            copies = [(Span(*source), Span(*target)) for source, target in record["copies"]]
-            places = copied_places(Encoded(*record["source"]), Encoded(*record["target"]), copies)
-            columns.setdefault("copies", array("i")).extend([*places, 0])
+            columns.setdefault("copies", array("i")).extend([*record["copies"], 0])
     with whole_file(output) as scratch:
         arrays = {name: np.asarray(column) for name, column in columns.items()}
         save_file(arrays, scratch, metadata={"tags": json_line(list(tag_ids))})

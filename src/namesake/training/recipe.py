@@ -17,7 +17,6 @@ class Recipe:
     warmup: int = 100
     weight_decay: float = 0.0
     clip_norm: float | None = 1.0
-    both_directions: int = 0
     validate_every: int = 250
     patience: int | None = None
     average: int = 1

@@ -137,13 +137,7 @@ class _Loop:
             recipe.batch_tokens, recipe.max_length, recipe.seed, skip=self._standing.update
         )
         tokens = self._run.device_tokens
-        backwards = pairs.reversed() if self._standing.update < recipe.both_directions else pairs
-        shares = (
-            (backwards if number % 2 and number <= recipe.both_directions else pairs)
-            .share(group, tokens, team.rank, team.size)
-            .pinned(team.device)
-            for number, group in enumerate(updates, self._standing.update + 1)
-        )
+        shares = (pairs.share(group, tokens, team.rank, team.size).pinned(team.device) for group in updates)
         return prefetched(shares) if team.device.type == "cuda" else shares
 
     def _look_at_loss(self) -> None:

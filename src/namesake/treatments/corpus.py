@@ -7,7 +7,7 @@ from typing import Any
 
 from namesake.annotate.alignment import Aligner
 from namesake.annotate.copies import find_copies
-from namesake.annotate.entity_table import read_entity_table, read_links
+from namesake.annotate.entity_table import count_translations, read_entity_table, read_links
 from namesake.annotate.finder import Finder
 from namesake.annotate.numbers import localise
 from namesake.config.corpus import Languages
@@ -15,6 +15,7 @@ from namesake.config.parts import Treatment
 from namesake.files import read_parallel, read_spans, write_records
 from namesake.progress import track
 from namesake.spans import Marked, merge, remap
+from namesake.treatments.hints import Hinter
 from namesake.treatments.injection import with_injections
 from namesake.treatments.masks import MaskNamer, mark, reserved_masks
 from namesake.treatments.names import NAME_TREATMENTS, name_kinds
@@ -49,6 +50,17 @@ def treat_corpus(
     records = (treat_pair(pair, namer) for pair in track(pairs, "mask", "pairs"))
     if aligner and treatment.copies:
         records = (one | {"copies": find_copies(one["source"], one["target"], aligner)} for one in records)
+    if treatment.hints and entity_table:
+        table = read_entity_table(entity_table)
+        hinter = (
+            Hinter(count_translations(texts, name_links))
+            if aligner and name_links
+            else Hinter.of_table(table)
+        )
+        records = (
+            one | {"hints": hinter.find(one["source"].text, one["target"].text if aligner else "")}
+            for one in records
+        )
     write_records(output, records)
 
 

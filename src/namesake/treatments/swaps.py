@@ -14,6 +14,7 @@ from namesake.treatments.pairs import Link, Pair
 
 # Or a corpus's favourite name would give most of the new pairs.
 MOST_USES_OF_A_NAME = 20
+MOST_SWAPS_OF_A_PAIR = 8
 MOST_KEPT = 100_000
 
 
@@ -25,7 +26,7 @@ def with_swaps(pairs: Iterable[Pair], aligner: Aligner, settings: Swaps, seed: i
         yield pair
         stock.add(pair)
         count += 1
-    for number in range(round(settings.share * count) if stock.hosts else 0):
+    for number in range(min(round(settings.share * count), MOST_SWAPS_OF_A_PAIR * stock.hosts_seen)):
         pair, slots = stock.hosts[number % len(stock.hosts)]
         yield _swapped(pair, slots, [stock.name_for(pair, slot) for slot in slots])
 
@@ -36,7 +37,7 @@ class _Stock:
     def __init__(self, aligner: Aligner, settings: Swaps, chance: random.Random) -> None:
         self._aligner, self._settings, self._chance = aligner, settings, chance
         self.hosts: list[tuple[Pair, list[Link]]] = []
-        self._hosts_seen = 0
+        self.hosts_seen = 0
         self._uses: Counter[str] = Counter()
         self._names: defaultdict[str, list[str]] = defaultdict(list)
         self._translated: defaultdict[str, list[tuple[str, str]]] = defaultdict(list)
@@ -52,10 +53,10 @@ class _Stock:
                     if place.text(pair.source) != name.text(pair.target):
                         self._translated[name.label].append((place.text(pair.source), name.text(pair.target)))
         if slots := _slots(pair, self._aligner):
-            self._hosts_seen += 1
+            self.hosts_seen += 1
             if len(self.hosts) < MOST_KEPT:
                 self.hosts.append((pair, slots))
-            elif (place := self._chance.randrange(self._hosts_seen)) < MOST_KEPT:
+            elif (place := self._chance.randrange(self.hosts_seen)) < MOST_KEPT:
                 self.hosts[place] = pair, slots
 
     def name_for(self, pair: Pair, slot: Link) -> tuple[str, str]:

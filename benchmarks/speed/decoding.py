@@ -1,0 +1,2 @@
+def decoding(): pass
+def guarantee(): pass

@@ -1,0 +1,33 @@
+"""Show a model how the names in a line were translated before. It may copy, inflect or ignore a hint."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+from namesake.annotate.entity_table import likeliest
+from namesake.annotate.glossary import Entry, Glossary, fold
+from namesake.subwords.encoder import Hint
+
+
+class Hinter:
+    """It finds names by their text, so it needs no tagger."""
+
+    def __init__(self, counts: Mapping[str, Counter[str]]) -> None:
+        """`counts` has each name's translations."""
+        self._counts = {fold(name).strip(): seen for name, seen in counts.items()}
+        self._names = Glossary(Entry(name, name) for name in self._counts)
+
+    @classmethod
+    def of_table(cls, table: Mapping[str, str]) -> "Hinter":
+        return cls({name: Counter([translation]) for name, translation in table.items()})
+
+    def find(self, source: str, target: str = "") -> list[Hint]:
+        """A training pair's `target` takes its own vote away. Or every hint would be right, as none is later."""
+        hints = []
+        for span in self._names.find(source):
+            name = fold(span.text(source))
+            counts = self._counts[name]
+            own = max((text for text in counts if text in target), key=len, default="")
+            best = likeliest(name, counts - Counter([own]))
+            if best != name:
+                hints.append(Hint(span.end, best))
+        return hints
