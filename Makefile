@@ -3,7 +3,7 @@ CORES ?= all
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: demo test test-papers test-backends gpu-check lint format install
+.PHONY: demo test test-papers test-backends bench gpu-check lint format install
 
 demo: $(INSTALLED)
 	$(BIN)/snakemake --cores $(CORES) --rerun-incomplete --scheduler greedy
@@ -17,6 +17,10 @@ test-papers: $(INSTALLED)
 # Needs micromamba, mamba or conda, and for the cluster SLURM and munge. The first run builds envs/.
 test-backends: $(INSTALLED)
 	$(BIN)/pytest tests/backends/backend_*.py
+
+# About 45 minutes, on a machine that does nothing else. Needs micromamba, mamba or conda.
+bench: $(INSTALLED)
+	PYTHONPATH=benchmarks $(BIN)/python -m speed $(OPTIONS)
 
 # It installs nothing, so that it runs on a bare PyTorch image with no network.
 gpu-check:

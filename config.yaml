@@ -11,7 +11,7 @@ systems:
   baseline:
   masked: # Post et al. 2019
   entity-aware: # Xie et al. 2022
-  guarded: # Masks, the entity loss, and a search that cannot lose a mask.
+  guarded: # Masks with a search that cannot lose one, and all that helps with names.
 
 # These three sections hold for every system, unless it sets a key itself.
 model: {encoder_layers: 2, decoder_layers: 2, width: 128, heads: 4, feed_forward: 512}

@@ -14,6 +14,9 @@ systems: # The paper masks four kinds of pattern, and the dictionary's names.
   masked: {masks: {labels: *labels}, decoding: *copy}
   factors-concat:
   factors-sum:
+  # Not in the paper. R-Drop helps any system, so a baseline gets it too.
+  guarded: {training: &r-drop {r_drop: 2}}
+  baseline-r-drop: {training: *r-drop}
 
 # The model, the schedule, and 32,000 joint merges after Moses. BLEU is sacreBLEU's default.
 preset: post-2019

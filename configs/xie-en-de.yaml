@@ -13,6 +13,9 @@ systems:
   code-switch:
   entity-tags:
   entity-aware-tag-loss: {preset: entity-aware, decoding: {tag_loss: true}} # Section 5.9.
+  # Not in the paper. R-Drop helps any system, so a baseline gets it too.
+  guarded: {training: &r-drop {r_drop: 2}}
+  baseline-r-drop: {training: *r-drop}
 
 preset: xie-2022-small
 

@@ -5,9 +5,14 @@
 experiment: xie-en-ja
 languages: {source: en, target: ja}
 
-systems: # The paper runs no other comparison on this pair.
+systems:
   baseline:
   entity-aware:
+  # Table 5 quotes the LSTM of Michel and Neubig 2018. `feed_forward` is the size of its state.
+  lstm: {model: {encoder_layers: 2, decoder_layers: 2, feed_forward: 1024, dropout: 0.3}}
+  # Not in the paper. R-Drop helps any system, so a baseline gets it too.
+  guarded: {training: &r-drop {r_drop: 2}}
+  baseline-r-drop: {training: *r-drop}
 
 preset: xie-2022-base
 training: {gpus: 4} # With fewer, the batch stays the same.

@@ -12,6 +12,9 @@ systems:
   placeholder-attention:
   code-switch:
   entity-tags:
+  # Not in the paper. R-Drop helps any system, so a baseline gets it too.
+  guarded: {training: &r-drop {r_drop: 2}}
+  baseline-r-drop: {training: *r-drop}
 
 preset: xie-2022-small
 

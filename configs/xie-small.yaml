@@ -1,6 +1,7 @@
 # The experiments of Xie et al. 2022, small enough for two CPU cores: German to English, on questions about
 # named things and on everyday sentences. docs/xie-2022.md maps the paper to these keys.
 #   snakemake --cores 2 --configfile configs/xie-small.yaml
+# To leave out the ablation, add: --config 'skip_systems=[no-pointer, no-swaps, no-hints, no-entities]'
 
 experiment: xie-small
 languages: {source: de, target: en}
@@ -14,17 +15,25 @@ systems:
   placeholder-attention:
   code-switch:
   entity-tags:
+  masked: # Post et al. 2019, with the dictionary below.
+  guarded: {seeds: [1, 2, 3]} # In neither paper. docs/guarded.md has its parts, which these leave out in turn.
+  no-pointer: {preset: guarded, pointer: null, seeds: [1, 2]}
+  no-swaps: {preset: guarded, swaps: null, seeds: [1, 2]}
+  no-hints: {preset: guarded, hints: false, seeds: [1, 2]}
+  no-entities: {preset: guarded, entities: null, seeds: [1, 2]}
 
-# The demo's network. For the paper's, put `preset: xie-2022-small` in place of these three sections.
-# With fewer than 3,000 updates, all differences between the systems are noise.
-subwords: {type: sentencepiece, size: 4000, mask_indices: 4}
-model: {encoder_layers: 2, decoder_layers: 2, width: 128, heads: 4, feed_forward: 512}
-training: {updates: 3000, batch_tokens: 2000, learning_rate: 0.003, validate_every: 500}
+# The demo's network, with settings that suit all systems. For the paper's, put
+# `preset: xie-2022-small` in place of these three sections.
+subwords: {type: sentencepiece, size: 4000, mask_indices: 4, detach_capitals: true}
+model: {encoder_layers: 2, decoder_layers: 2, width: 128, heads: 4, feed_forward: 512, dropout: 0.1}
+training: {updates: 3000, batch_tokens: 2000, learning_rate: 0.01, weight_decay: 0.1, validate_every: 500}
 
 # spaCy runs in a conda environment, which is built on first use.
 taggers:
   de: {type: spacy, model: de_core_news_sm}
   en: {type: transformers, model: dslim/distilbert-NER}
+
+dictionary: {frequent_words: 1000}
 
 scoring:
   second_tagger: {type: spacy, model: en_core_web_sm} # Section 5.8.

@@ -56,11 +56,24 @@ def test_the_shipped_configs_are_valid_and_their_description_gives_the_same_netw
         ({"systems": {"a": {"entities": {"target_tags": False}}}}, "also set `weighted: false`"),
         ({"systems": {"a": {"decoding": {"tag_loss": True}}}}, "needs the decoder's tag head"),
         ({"model": {"heads": 3}}, "`model`: make width"),
+        ({"training": {"r_drop": 2}}, "set `model.dropout` too"),
+        ({"systems": {"a": {"hints": True}}}, "`systems.a` needs a tagger"),
+        ({"systems": {"a": {"architecture": "lstm"}}}, "add `backend: fairseq`"),
+        ({"systems": {"guarded": {"backend": "fairseq"}}}, "`systems.guarded`: fairseq cannot do `entities`"),
+        ({"systems": {"lstm": {"factors": {}}}}, "fairseq cannot do `factors`"),
+        ({"systems": {"fairseq": {"masks": {}, "decoding": {"guarantee": True}}}}, "do `decoding.guarantee`"),
+        ({"systems": {"fairseq": {"training": {"optimiser": "muon"}}}}, "do `training.optimiser: muon`"),
     ],
 )
 def test_a_mistake_is_named_with_its_mend(changes, message):
     with pytest.raises(NamesakeError, match=message):
         plan(**changes)
+
+
+@pytest.mark.parametrize("taggers", [{}, {"en": {}}])
+def test_guarded_has_the_parts_that_need_a_tagger_only_where_there_is_one(taggers):
+    system = plan(systems={"guarded": {"entities": None}}, taggers=taggers).systems["guarded"]
+    assert system.pointer and system.hints == bool(system.swaps) == bool(taggers)
 
 
 def test_a_number_that_yaml_reads_as_text_is_still_a_number():

@@ -178,6 +178,15 @@ BASELINE = {"system": "baseline"}
             ["seen|50.00|66.67|2", "unseen|0.00|0.00|2"],
         ),
         (
+            "name_recall",
+            "kind names recall n",
+            {"system": "unweighted"},
+            [
+                *("verbatim|all|66.67|3", "verbatim|seen|100.00|1", "verbatim|unseen|50.00|2"),
+                *("translated|all|100.00|1", "translated|seen|100.00|1"),
+            ],
+        ),
+        (
             "entity_rich",
             "min_entities entity_f1 lines",
             {"system": "unweighted"},

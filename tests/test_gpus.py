@@ -1,6 +1,7 @@
 import os
 import tempfile
 import threading
+from contextlib import ExitStack
 
 import pytest
 
@@ -47,6 +48,16 @@ def test_jobs_that_run_together_hold_different_gpus(monkeypatch):
     third.join()
     assert for_each == ["3,5", "6", ""]
     assert seen == [(3, "3,5,6")]
+
+
+def test_jobs_share_a_gpu_only_once_each_has_one(monkeypatch):
+    held = []
+    with ExitStack() as jobs:
+        for _ in range(4):
+            monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "3,5")
+            jobs.enter_context(holding_gpus(1, {"jobs_per_gpu": 2}))
+            held.append(os.environ["CUDA_VISIBLE_DEVICES"])
+    assert held == ["3", "5", "3", "5"]
 
 
 def network(**settings):

@@ -5,6 +5,7 @@ import torch
 from torch.nn.functional import cross_entropy, kl_div, scaled_dot_product_attention
 
 from namesake.model import layers
+from namesake.model.dropout import Dropout
 from namesake.model.loss import Batch, Objective, batch_loss
 from namesake.model.output_loss import output_loss
 from namesake.model.transformer import EOS, PAD, Architecture, Transformer
@@ -159,3 +160,27 @@ def test_r_drop_adds_the_divergence_between_two_passes():
     )
     assert divergence > 0.01
     assert loss.item() == pytest.approx((translation + 5 / 2 * divergence).item() / 2, rel=1e-4)
+
+
+@pytest.mark.parametrize("dtype", [torch.float32, torch.bfloat16])
+def test_dropout_drops_its_share_keeps_the_mean_and_follows_the_seed(dtype):
+    dropout, ones = Dropout(0.3), torch.ones(301, 333, dtype=dtype)
+    torch.manual_seed(1)
+    first, second = dropout(ones), dropout(ones)
+    assert (first == 0).float().mean().item() == pytest.approx(0.3, abs=0.01)
+    assert first.float().mean().item() == pytest.approx(1, abs=0.01)
+    torch.manual_seed(1)
+    assert dropout(ones).equal(first) and not first.equal(second)
+    assert dropout.eval()(ones).equal(ones)
+
+
+def test_the_blockwise_loss_with_a_pointer_equals_the_plain_formula():
+    torch.manual_seed(0)
+    inputs = states, embedding, copied = [
+        torch.randn(size, requires_grad=True) for size in ((50, 8), (20, 8), 50)
+    ]
+    target, weights = torch.randint(20, (50,)), torch.rand(50)
+    words = (states @ embedding.T).log_softmax(1)
+    plain = -weights @ (0.9 * torch.logaddexp(words[range(50), target], copied) + 0.1 * words.mean(1))
+    fused = output_loss(states, embedding, target, weights, 0.1, copied)
+    torch.testing.assert_close(*([loss, *torch.autograd.grad(loss, inputs)] for loss in (fused, plain)))

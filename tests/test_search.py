@@ -57,6 +57,15 @@ def test_batched_decoding_equals_single_decoding_and_scoring(model, beam, ruled,
         assert batched.score == pytest.approx(forced_score(model, one.source[:-1], batched.ids), abs=1e-4)
 
 
+def test_pruning_with_no_margin_is_greedy_and_with_a_wide_one_changes_nothing(model):
+    requests = [request(source, len(source) + 4) for source in sources(25)]
+    greedy, full, narrow, wide = (
+        [found.ids for found in search(model, requests, MASKS, beam, prune=prune)]
+        for beam, prune in ((1, None), (4, None), (4, 1e-6), (4, 100))
+    )
+    assert narrow == greedy != full == wide
+
+
 def test_a_wide_beam_finds_the_best_output_of_all(model):
     for source in sources(3):
         outputs = [list(ids) for length in (1, 2) for ids in product(range(2, SIZE), repeat=length)]

@@ -4,14 +4,20 @@ import subprocess
 import sys
 from pathlib import Path
 
+import sacrebleu
 import yaml
 
+from namesake.files import read_lines
 from namesake.pipeline.plan import Plan
 from namesake.workflow_files import shipped_configs, workflow_folder
 
 SCRATCH = Path("results/bench")
 SMALL = {"encoder_layers": 6, "decoder_layers": 6, "width": 256, "heads": 4, "feed_forward": 1024}
-SYSTEMS = {"guarded": None, "fairseq": None, "small": {"model": SMALL, "training": {"learning_rate": 0.002}}}
+SYSTEMS = {
+    "guarded": None,
+    "fairseq": None,
+    "small": {"model": SMALL | {"dropout": 0.1}, "training": {"learning_rate": 0.002, "updates": 1500}},
+}
 
 
 def demo_with(systems):
@@ -30,6 +36,10 @@ def data_files():
 
 def model_folder(system):
     return Path(plan_of().root, "models", system)
+
+
+def bleu(output, testset):
+    return sacrebleu.corpus_bleu(output, [list(read_lines(plan_of().data(testset)[1]))]).score
 
 
 def make(*targets):

@@ -3,10 +3,10 @@
 import json
 import sys
 import time
+from contextlib import nullcontext
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import sacrebleu
 import torch
 from torch.utils.flop_counter import FlopCounterMode
 
@@ -22,7 +22,7 @@ from namesake.training.recipe import Run
 from namesake.training.run import Task, described, train_network
 from namesake.training.team import Team
 from namesake.training.with_fairseq import train_with_fairseq
-from speed.material import SCRATCH, data_files, model_folder, plan_of
+from speed.material import SCRATCH, bleu, data_files, model_folder, plan_of
 
 CPU = torch.device("cpu")
 MATRIX_SIZE = 2048
@@ -91,25 +91,23 @@ def whole_training(system, scored, like_fairseq=False):
             parts = {"weights": task.weights, "facts": task.facts, "subwords": task.subwords}
             kept = {"treatment": network.treatment, "decoding": settings.decoding}
             export(f"{folder}/model", parts, languages=plan.experiment.languages, **kept)
-            source, reference = (list(read_lines(path)) for path in plan.data("valid"))
-            result["bleu"] = bleu(Translator.load(f"{folder}/model", prune=None).translate(source), reference)
+            translator = Translator.load(f"{folder}/model", prune=None)
+            result["bleu"] = bleu(translator.translate(read_lines(plan.data("valid")[0])), "valid")
     return result
 
 
 def translation(system, testset, decoding, counted=False):
     """From text to text, with the model loaded."""
-    source, reference = (list(read_lines(path)) for path in plan_of().data(testset))
+    source = list(read_lines(plan_of().data(testset)[0]))
     translator = Translator.load(model_folder(system), **decoding)
     translator.translate(source[:20])
-    start = time.perf_counter()
-    output = translator.translate(source)
-    seconds = time.perf_counter() - start
-    result = {"rate": len(source) / seconds, "bleu": bleu(output, reference)}
+    with FlopCounterMode(display=False) if counted else nullcontext() as counter:
+        start = time.perf_counter()
+        output = translator.translate(source)
+        seconds = time.perf_counter() - start
     if counted:
-        with FlopCounterMode(display=False) as counter:
-            translator.translate(source)
-        result["gflops"] = counter.get_total_flops() / seconds / 1e9
-    return result
+        return {"gflop_per_sentence": counter.get_total_flops() / len(source) / 1e9}
+    return {"rate": len(source) / seconds, "bleu": bleu(output, testset)}
 
 
 def matrix_rate():
@@ -121,10 +119,6 @@ def matrix_rate():
         matrix @ matrix
         times.append(time.perf_counter() - start)
     return {"gflops": 2 * MATRIX_SIZE**3 / min(times) / 1e9}
-
-
-def bleu(output, reference):
-    return sacrebleu.corpus_bleu(output, [reference]).score
 
 
 if __name__ == "__main__":

@@ -19,7 +19,7 @@ WORK = {
 }
 TIMED_PARTS = 4
 FAIRSEQ_SECONDS = 600
-FAIRSEQ_RATES = (0.0025, 0.005, 0.01)
+FAIRSEQ_RATES = (0.005, 0.0025, 0.00125)
 LADDER = (400, 500, 600, 700, 800, 1000, 1200, 1500, 2000, 3000)
 SEEDS = (1, 2, 3)
 
@@ -29,10 +29,20 @@ def fairseq_updates(system, warm, threads):
     options = network_options("transformer", settings.model) | training_options(settings.training, 1, 0)
     options |= {"max-update": warm * (1 + TIMED_PARTS), "log-interval": warm}
     options |= {"disable-validation": True, "no-save": True, "save-dir": "results/bench/unused"}
-    watched = watch(worker_command("command.py", "train", data_files()["binarised"], *flags(options)), threads)
-    logged = [(time, json.loads(found[found.lastindex])) for time, line in watched.lines if (found := RECORD.search(line))]
+    watched = watch(
+        worker_command("command.py", "train", data_files()["binarised"], *flags(options)), threads
+    )
+    logged = [
+        (time, json.loads(found[found.lastindex]))
+        for time, line in watched.lines
+        if (found := RECORD.search(line))
+    ]
     seconds, tokens = logged[-1][0] - logged[0][0], sum(warm * float(one["wpb"]) for _, one in logged[1:])
-    return {"rate": tokens / seconds, "updates_a_second": warm * TIMED_PARTS / seconds, "megabytes": watched.megabytes}
+    return {
+        "rate": tokens / seconds,
+        "updates_a_second": warm * TIMED_PARTS / seconds,
+        "megabytes": watched.megabytes,
+    }
 
 
 def throughput(threads):
@@ -65,7 +75,9 @@ def time_to_bleu(threads):
     with ThreadPoolExecutor(2) as pool:
         paces = pool.map(lambda _: fairseq_updates(*WORK["train_demo"], threads), range(2))
         updates = round(FAIRSEQ_SECONDS * mean(pace["updates_a_second"] for pace in paces))
-        peers = [pool.submit(trained, updates, backend="fairseq", learning_rate=rate) for rate in FAIRSEQ_RATES]
+        peers = [
+            pool.submit(trained, updates, backend="fairseq", learning_rate=rate) for rate in FAIRSEQ_RATES
+        ]
         ladder = {}
 
         def best_peer():

@@ -7,6 +7,7 @@ from safetensors.numpy import load_file
 from workflow import TAGGER, TINY, scores, snakemake, tiny
 
 from namesake import NamesakeError, Translator
+from namesake.report.formats import read_table
 
 
 def test_all_of_post_runs_from_japanese_and_publishes(tmp_path):
@@ -33,13 +34,22 @@ def test_all_of_xie_runs_with_a_command_as_the_source_tagger(tmp_path):
     command = {"type": "command", "command": [sys.executable, str(tagger)], "keep_alive": True}
     config |= {"held_out": TINY["held_out"], "taggers": {"de": command, "en": command}}
     config["scoring"] = {"latency_lines": 3}
-    config["systems"] |= {"baseline": None, "entity-aware": {"seeds": [1, 2]}}
+    config["systems"] |= {"baseline": None, "entity-aware": {"seeds": [1, 2]}, "guarded": None}
+    for left_out in ("masked", "no-swaps", "no-hints", "no-entities"):
+        del config["systems"][left_out]
+    del config["systems"]["no-pointer"]["seeds"]
     snakemake(tmp_path, config)
     results = tmp_path / "results" / "xie-small"
     table = scores(results)
     assert {system for system, _, _ in table} == {*config["systems"], "reference"}
     assert all(table[system, "test", "bleu"] > 40 for system in config["systems"])
     assert table["placeholder-index", "test", "entity_f1"] > 90
+    assert list(read_table(results / "tables", "name_parts")["pointer"]) == ["yes", "no"]
+    assert (
+        Translator.load(results / "models" / "guarded")
+        .translate(["Datei 7 wurde gelöscht."])[0]
+        .endswith(".")
+    )
 
     def heads(system):
         return {key.split(".")[0] for key in load_file(results / "models" / system / "weights.safetensors")}

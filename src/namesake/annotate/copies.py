@@ -1,7 +1,7 @@
 """The stretches of a training pair that the translator copied from the source."""
 
 from collections import Counter
-from os.path import commonprefix
+from itertools import takewhile
 
 from namesake.annotate.alignment import Aligner, Link
 from namesake.annotate.words import tokens, words
@@ -35,7 +35,7 @@ def find_copies(source: Marked, target: Marked, aligner: Aligner) -> list[Copy]:
                 continue
         copies.append((one, other))
     for i, j in sorted(links):
-        stem = len(commonprefix([ours[i], theirs[j]]))
+        stem = len(list(takewhile(bool, map(str.__eq__, ours[i], theirs[j]))))
         if j not in origins and stem >= SHORTEST_STEM and theirs[j][0].isupper():
             origins[j] = i
             one, other = sides[0][i], sides[1][j]

@@ -11,7 +11,7 @@ from pydantic_core import ErrorDetails
 
 from namesake.config.corpus import Cleaning
 from namesake.config.experiment import Experiment
-from namesake.config.presets import EXPERIMENT_PRESETS, SYSTEM_PRESETS
+from namesake.config.presets import EXPERIMENT_PRESETS, ONLY_WITH_TAGGER, SYSTEM_PRESETS
 from namesake.config.reference import section_in
 from namesake.config.sweeps import expand_sweep
 from namesake.config.system import Decoding, Model, Section, Training
@@ -60,7 +60,7 @@ def load_experiment(raw: Mapping[str, Any]) -> Experiment:
         validate(_Shared, shared)
         settings["systems"] = {}
         for entry in (name for name in systems if name not in skipped):
-            system = _expand(entry, systems[entry], shared)
+            system = _expand(entry, systems[entry], shared, bool(settings.get("taggers")))
             is_mapping = isinstance(system, Mapping)
             for name, point in expand_sweep(entry, system) if is_mapping else [(entry, system)]:
                 if name in settings["systems"]:
@@ -116,7 +116,7 @@ def _with_cleaning(own: Any, shared: Mapping[str, Any]) -> Any:
     return overlay({"cleaning": shared}, own)
 
 
-def _expand(name: str, own: Any, shared: Mapping[str, Any]) -> Any:
+def _expand(name: str, own: Any, shared: Mapping[str, Any], has_tagger: bool) -> Any:
     """A system is the experiment's sections, then its preset, then its own settings."""
     if not own and name not in SYSTEM_PRESETS:
         raise NamesakeError(
@@ -127,7 +127,12 @@ def _expand(name: str, own: Any, shared: Mapping[str, Any]) -> Any:
         return own
     preset = own.get("preset") or (name if name in SYSTEM_PRESETS else "baseline")
     check_choice(f"systems.{name}.preset", preset, SYSTEM_PRESETS)
-    own = overlay(SYSTEM_PRESETS[preset], own)
+    parts = {
+        key: value
+        for key, value in SYSTEM_PRESETS[preset].items()
+        if has_tagger or key not in ONLY_WITH_TAGGER
+    }
+    own = overlay(parts, own)
     # Muon is the default, and fairseq lacks it.
     adam = {"training": {"optimiser": "adam"}} if own.get("backend") == "fairseq" else {}
     return overlay(overlay(shared, adam), own)

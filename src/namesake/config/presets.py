@@ -22,9 +22,14 @@ SYSTEM_PRESETS: dict[str, dict[str, Any]] = {
     "guarded": {
         "masks": {"dictionary": False, "indexed": True, "inject": 0.15},
         "entities": {},
+        "pointer": {},
+        "swaps": {},
+        "hints": True,
         "decoding": {"guarantee": True},
     },
 }
+# They learn from a tagger's names, so a preset leaves them out of an experiment that has none.
+ONLY_WITH_TAGGER = ("swaps", "hints")
 
 
 def _xie(

@@ -94,9 +94,8 @@ class Pointer(Section):
 
 
 class Swaps(Section):
-    share: Positive = Field(default=0.5, description="Added pairs with other names, per training pair.")
+    share: Positive = Field(default=0.25, description="Added pairs with other names, per training pair.")
     invented: Share = Field(default=0.5, description="Share of those names that are spliced from two.")
-    translated: Share = Field(default=0.0, description="Share of those names that differ between the sides.")
 
 
 class Model(Section):
@@ -166,6 +165,9 @@ class Decoding(Section):
     )
     prune: Positive | None = Field(
         default=4.0, description="Drop a hypothesis whose log-probability is this far below the best one's."
+    )
+    precision: Literal["auto", "float32"] = Field(
+        default="auto", description="`auto` is bf16 where it is native and pays."
     )
     guarantee: bool = Field(default=False, description="Keep every protected span; needs `masks`.")
     demask: Literal["attention", "aligner"] = Field(
@@ -239,8 +241,6 @@ class System(Section):
             raise ValueError("`decoding.tag_loss` needs the decoder's tag head; add `entities: {}`")
         if self.decoding.guarantee and self.names not in (None, "placeholder"):
             raise ValueError("with the guarantee, `names` can only be `placeholder`")
-        if self.hints and self.names:
-            raise ValueError("`hints` and `names` are two ways to use the entity table; remove one of them")
         if self.masks is None and (self.decoding.guarantee or self.decoding.demask == "aligner"):
             raise ValueError("the guarantee and the aligner work on masks; add `masks: {}` to this system")
         if self.training.r_drop and not self.model.dropout:

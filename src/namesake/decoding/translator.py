@@ -58,7 +58,7 @@ class Translator:
         trust_command: bool = False,
         **decoding: Any,
     ) -> "Translator":
-        """A glossary, hints and patterns add to the model's own; other keywords replace `decoding` settings."""
+        """A glossary, hints and patterns add to the model's own; other keywords change its `decoding`."""
         folder = Path(path)
         manifest = layout.read_manifest(folder).with_decoding(decoding)
         if not manifest.treatment.masked and (glossary or patterns or manifest.decoding.guarantee):

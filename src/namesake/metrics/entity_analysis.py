@@ -9,6 +9,7 @@ from typing import Any
 
 from namesake.metrics.bootstrap import Estimate, Statistics
 from namesake.metrics.entities import Entities, EntityScore, entities_of
+from namesake.metrics.name_recall import NameRecall
 from namesake.spans import Span
 
 NAME_GROUPS = ("seen", "unseen")
@@ -26,6 +27,7 @@ class EntityAnalysis:
         self._second = EntityScore(second_tagger_name)
         self._seen = seen
         self._groups = {group: EntityScore(tagger_name) for group in NAME_GROUPS}
+        self._recall = NameRecall(seen)
         self._seed = seed
         self._richness: dict[int, int] = {}
         self._examples: list[tuple[bytes, dict[str, Any]]] = []
@@ -38,6 +40,8 @@ class EntityAnalysis:
         found, expected = _entities(row)
         self.score.add(number, found, expected)
         self._richness[number] = expected.total()
+        names = Counter(text for _, text in expected.elements())
+        self._recall.add(number, names, row["source"], row["hypothesis"])
         if self._seen is not None:
             seen_found, seen_expected = _among(found, self._seen), _among(expected, self._seen)
             self._groups["seen"].add(number, seen_found, seen_expected)
@@ -47,7 +51,8 @@ class EntityAnalysis:
 
     def estimates(self) -> dict[str, Estimate]:
         scores = {"second_tagger": self._second, **self._groups}
-        return {name: estimate for name, score in scores.items() if (estimate := score.estimate(self._seed))}
+        found = {name: estimate for name, score in scores.items() if (estimate := score.estimate(self._seed))}
+        return found | self._recall.estimates(self._seed)
 
     def group_counts(self) -> dict[str, Counter[str]]:
         return {group: score.counts() for group, score in self._groups.items()}

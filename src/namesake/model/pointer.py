@@ -1,4 +1,4 @@
-"""A pointer that copies source subwords, with a sentinel for writing from the vocabulary (Merity et al. 2017)."""
+"""A pointer that copies source subwords, with a sentinel for the vocabulary (Merity et al. 2017)."""
 
 from typing import NamedTuple
 

@@ -92,7 +92,7 @@ class Transformer(nn.Module):
         return DecoderCache(layers, bias, pointed, Beams(rows, torch.zeros_like(rows), len(rows), 1), rows)
 
     def step(self, previous: Tensor, cache: DecoderCache, tag_weight: float = 0.0) -> tuple[Tensor, Tensor]:
-        """For each row of ids so far: the next id's log-probabilities, and the mean attention to the source."""
+        """For each row of ids so far: the next id's log-probabilities, and the mean source attention."""
         states = self._target_inputs(previous[:, -1:], previous.size(1) - 1).squeeze(1)
         attention = []
         for layer, layer_cache in zip(self._decoder_layers(), cache.layers, strict=True):

@@ -111,6 +111,16 @@ TABLES = {
         "Entities whose text occurs in the target side of the training data and those whose text does not, "
         "and the difference in F1 from baseline.",
     ),
+    "name_recall": Table(
+        "Names to copy and to translate",
+        "Recall of the reference's names that stand verbatim in the source and of those that do not, seen in "
+        "training or unseen, and the difference from baseline.",
+    ),
+    "name_parts": Table(
+        "What each part gives",
+        "The pointer, swaps, hints and entity loss switched off, each against the fullest system. "
+        "Verbatim is the recall of names that stand in both source and reference.",
+    ),
     "entity_rich": Table(
         "Entity-rich lines",
         "Scores on the lines whose reference has at least so many entities (Xie et al., Figure 2).",

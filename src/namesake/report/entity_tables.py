@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from namesake.files import read_records
 from namesake.metrics.entities import entities_of, f1
 from namesake.metrics.entity_analysis import NAME_GROUPS
+from namesake.metrics.name_recall import GROUPS
 from namesake.metrics.tags import tag_counts
 from namesake.report.cells import Grid, Row, against, note, percent, rate, value_of
 from namesake.report.results import BASELINE, REFERENCE, Result, Runs, mean_counts, on_real_sets, system_of
@@ -50,6 +51,15 @@ def seen_names(results: Sequence[Result]) -> Grid:
         for result, cells in _entity_scores(results, group)
     ]
     return Grid(["system", "testset", "names", "precision", "recall", *_SCORE_COLUMNS], rows)
+
+
+def name_recall(results: Sequence[Result]) -> Grid:
+    rows = [
+        [*result.key, *group, *cells]
+        for group in GROUPS
+        for result, cells in _entity_scores(results, "_".join(group))
+    ]
+    return Grid(["system", "testset", "kind", "names", "recall", *_SCORE_COLUMNS[1:]], rows)
 
 
 def second_tagger(results: Sequence[Result]) -> Grid:

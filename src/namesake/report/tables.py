@@ -59,6 +59,8 @@ def write_tables(
         "decoding_loss": variant_tables.decoding_loss(results, runs),
         "second_tagger": entity_tables.second_tagger(results),
         "seen_names": entity_tables.seen_names(results),
+        "name_recall": entity_tables.name_recall(results),
+        "name_parts": variant_tables.name_parts(results, runs),
         "entity_rich": entity_tables.entity_rich(results),
     }
     for name in TABLES:

@@ -6,11 +6,12 @@ from collections.abc import Mapping, Sequence
 from itertools import permutations
 from typing import Any
 
-from namesake.report.cells import Grid, Row, against, percent
+from namesake.report.cells import Grid, Row, against, percent, value_of
 from namesake.report.comparison_tables import PAPER_METRICS, paper_scores
 from namesake.report.results import MAIN_SET, Result, Runs, mean_result, on_real_sets
 
 SWITCHES = ("weighted", "source_tags", "target_tags")
+NAME_PARTS = ("pointer", "swaps", "hints", "entities")
 # These say how a system was declared or repeated, and not what it is.
 _DECLARATIONS = ("preset", "seeds", "sweep", "swept")
 _COMPARED = [f"{metric}_{part}" for metric in PAPER_METRICS for part in ("difference", "p")]
@@ -35,6 +36,27 @@ def ablation(results: Sequence[Result], runs: Runs) -> Grid:
             compared = _compared(result, None if result is family[0] else family[0])
             rows.append([result.system, *switches, result.seeds, *paper_scores(result), *compared])
     return Grid(["system", *SWITCHES, "seeds", *PAPER_METRICS, *_COMPARED], rows)
+
+
+def name_parts(results: Sequence[Result], runs: Runs) -> Grid:
+    """Each family differs only in these parts."""
+    families = defaultdict(list)
+    for result in _trained(results, runs):
+        settings = runs[result.system]["settings"]
+        parts = [bool(settings.get(part)) for part in NAME_PARTS]
+        families[_without({**settings, **dict.fromkeys(NAME_PARTS)})].append((parts, result))
+    rows: list[Row] = []
+    for family in families.values():
+        # The entity loss by itself has Xie's own table.
+        if len({tuple(parts[:-1]) for parts, _ in family}) < 2:
+            continue
+        family.sort(key=lambda member: -sum(member[0]))
+        for index, (parts, result) in enumerate(family):
+            switches = ["yes" if on else "no" for on in parts]
+            verbatim = value_of(result.data["entity_scores"].get("verbatim_all"))
+            compared = _compared(result, family[0][1] if index else None)
+            rows.append([result.system, *switches, result.seeds, *paper_scores(result), verbatim, *compared])
+    return Grid(["system", *NAME_PARTS, "seeds", *PAPER_METRICS, "verbatim", *_COMPARED], rows)
 
 
 def sweeps(results: Sequence[Result], runs: Runs) -> Grid:

@@ -105,7 +105,7 @@ def _read_dictionary(path: Path) -> list[str]:
             symbols.append(symbol)
         elif line.strip():
             raise NamesakeError(
-                f"{path}, line {number}: not a symbol and its count. Give the file as fairseq-preprocess wrote it."
+                f"{path}, line {number}: not a symbol and its count. Give the file that fairseq wrote."
             )
     return symbols
 

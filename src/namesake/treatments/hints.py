@@ -21,7 +21,7 @@ class Hinter:
         return cls({name: Counter([translation]) for name, translation in table.items()})
 
     def find(self, source: str, target: str = "") -> list[Hint]:
-        """A training pair's `target` takes its own vote away. Or every hint would be right, as none is later."""
+        """A training pair's `target` loses its own vote, or the model would learn to trust every hint."""
         hints = []
         for span in self._names.find(source):
             name = fold(span.text(source))

@@ -6,8 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from namesake.annotate.alignment import Aligner
 from namesake.annotate.copies import find_copies
-from namesake.annotate.projection import project
-from namesake.annotate.words import occurrences, tokens
+from namesake.annotate.words import occurrences
 from namesake.config.system import Swaps
 from namesake.spans import Marked, Span, remap, replace
 from namesake.treatments.pairs import Link, Pair
@@ -40,35 +39,24 @@ class _Stock:
         self.hosts_seen = 0
         self._uses: Counter[str] = Counter()
         self._names: defaultdict[str, list[str]] = defaultdict(list)
-        self._translated: defaultdict[str, list[tuple[str, str]]] = defaultdict(list)
 
     def add(self, pair: Pair) -> None:
         rare = [name for name in pair.target_entities if self._count(name, pair.target)]
-        if not rare:
-            return
-        if self._settings.translated:
-            links = {(j, i) for i, j in self._aligner.align(tokens(pair.source), tokens(pair.target))}
-            for name in rare:
-                for place in project(pair.target, [name], pair.source, links):
-                    if place.text(pair.source) != name.text(pair.target):
-                        self._translated[name.label].append((place.text(pair.source), name.text(pair.target)))
-        if slots := _slots(pair, self._aligner):
+        if rare and (slots := _slots(pair, self._aligner)):
             self.hosts_seen += 1
             if len(self.hosts) < MOST_KEPT:
                 self.hosts.append((pair, slots))
             elif (place := self._chance.randrange(self.hosts_seen)) < MOST_KEPT:
                 self.hosts[place] = pair, slots
 
-    def name_for(self, pair: Pair, slot: Link) -> tuple[str, str]:
+    def name_for(self, pair: Pair, slot: Link) -> str:
         chance, names = self._chance, self._names[slot.kind] or [slot.target.text(pair.target)]
         in_compound = "-" in pair.source[max(slot.source.start - 1, 0) : slot.source.end + 1]
-        if not in_compound and self._translated[slot.kind] and chance.random() < self._settings.translated:
-            return chance.choice(self._translated[slot.kind])
         parts = chance.choice(names).split()
         parts = [max(parts, key=lambda part: (part[0].isupper(), len(part)))] if in_compound else parts
         if chance.random() < self._settings.invented:
             parts = [self._spliced(part, names) if part[0].isupper() else part for part in parts]
-        return " ".join(parts), " ".join(parts)
+        return " ".join(parts)
 
     def _spliced(self, word: str, names: Sequence[str]) -> str:
         other = self._chance.choice(self._chance.choice(names).split())
@@ -90,14 +78,12 @@ def _slots(pair: Pair, aligner: Aligner) -> list[Link]:
     for source, target in find_copies(Marked(pair.source), Marked(pair.target), aligner):
         for name in filter(target.overlaps, pair.target_entities):
             part = Span(max(name.start, target.start), min(name.end, target.end), "")
-            slot, text = (
-                Link(part.shifted(source.start - target.start), part, name.label),
-                part.text(pair.target),
-            )
+            slot = Link(part.shifted(source.start - target.start), part, name.label)
+            text = part.text(pair.target)
             if (
                 len(text) > 2
                 and text[0].isalpha()
-                and not text.islower()
+                and (pair.target.islower() or not text.islower())
                 and slot.source in occurrences(text, pair.source, "")
                 and slot.target in occurrences(text, pair.target, "")
                 and not any(slot.touches(other) for other in (*pair.links, *slots))
@@ -106,15 +92,14 @@ def _slots(pair: Pair, aligner: Aligner) -> list[Link]:
     return slots
 
 
-def _swapped(pair: Pair, slots: Sequence[Link], names: Sequence[tuple[str, str]]) -> Pair:
-    def rewritten(side: int) -> tuple[str, Sequence[Span], Sequence[Span]]:
-        old, texts = zip(
-            *sorted((slot[side], name[side]) for slot, name in zip(slots, names, strict=True)), strict=True
-        )
-        line, new = replace((pair.source, pair.target)[side], old, texts)
+def _swapped(pair: Pair, slots: Sequence[Link], names: Sequence[str]) -> Pair:
+    def rewritten(line: str, places: Iterable[Span]) -> tuple[str, Sequence[Span], Sequence[Span]]:
+        old, texts = zip(*sorted(zip(places, names, strict=True)), strict=True)
+        line, new = replace(line, old, texts)
         return line, old, new
 
-    (source, *in_source), (target, *in_target) = rewritten(0), rewritten(1)
+    source, *in_source = rewritten(pair.source, (slot.source for slot in slots))
+    target, *in_target = rewritten(pair.target, (slot.target for slot in slots))
     links = [
         Link(remap([link.source], *in_source)[0], remap([link.target], *in_target)[0], link.kind)
         for link in pair.links

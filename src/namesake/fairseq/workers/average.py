@@ -1,4 +1,4 @@
-"""Usage: average.py OUTPUT CHECKPOINTS. Saves their mean weights as plain arrays, and prints their updates."""
+"""Usage: average.py OUTPUT CHECKPOINTS. Saves their mean weights as arrays, and prints their updates."""
 
 import json
 import sys

@@ -1,4 +1,4 @@
-"""Usage: convert.py CHECKPOINT OUTPUT. Saves a Transformer's weights under our names, and prints its shape."""
+"""Usage: convert.py CHECKPOINT OUTPUT. Saves its weights under our names, and prints its shape."""
 
 import json
 import pickle

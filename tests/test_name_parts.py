@@ -1,0 +1,118 @@
+"""The parts of `guarded` that serve names: copies, swaps, hints and detached capitals."""
+
+from collections import Counter
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from namesake.annotate.alignment import Aligner, train_aligner
+from namesake.annotate.copies import find_copies
+from namesake.annotate.words import occurrences, tokens
+from namesake.config.system import Swaps
+from namesake.files import read_json, write_json
+from namesake.spans import Marked
+from namesake.subwords.encoder import SETTINGS_FILE, Encoder, Hint
+from namesake.subwords.tags import copied_places, hinted_places
+from namesake.treatments.hints import Hinter
+from namesake.treatments.pairs import Pair
+from namesake.treatments.swaps import MOST_SWAPS_OF_A_PAIR, with_swaps
+
+PEOPLE = ["Ada Lovelace", "Grace Hopper", "Alan Turing", "Emmy Noether", "Niels Bohr"]
+SHAPES = [
+    ("Wer kennt {}?", "Who knows {}?"),
+    ("{} wohnt hier.", "{} lives here."),
+    ("Frag {} bitte.", "Please ask {}."),
+]
+
+
+def named(shape, name):
+    source, target = (side.format(name) for side in shape)
+    return Pair(source, target, occurrences(name, source, "PERSON"), occurrences(name, target, "PERSON"))
+
+
+PAIRS = [named(shape, name) for shape in SHAPES for name in PEOPLE]
+
+
+@pytest.fixture(scope="module")
+def aligner(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("aligner")
+    train_aligner(((tokens(pair.source), tokens(pair.target)) for pair in PAIRS), folder)
+    return Aligner(folder)
+
+
+@pytest.fixture(scope="module")
+def detaching(subwords, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("detaching")
+    for path in subwords.iterdir():
+        (folder / path.name).write_bytes(path.read_bytes())
+    write_json(folder / SETTINGS_FILE, read_json(folder / SETTINGS_FILE) | {"detach_capitals": True})
+    return Encoder(folder, "de")
+
+
+def test_each_copied_subword_is_taught_its_place(aligner, detaching):
+    source, target = Marked("Frag Lise Meitner bitte."), Marked("Please ask Lise Meitner.")
+    copies = find_copies(source, target, aligner)
+    assert [(one.text(source.text), other.text(target.text)) for one, other in copies] == [
+        ("Lise Meitner",) * 2
+    ]
+    read, written = detaching.encode(source), detaching.encode(target)
+    places = copied_places(read, written, copies)
+    assert (
+        detaching.vocabulary.decode(read.ids[place - 1] for place in places if place).text == "Lise Meitner"
+    )
+    assert all(
+        token == read.ids[place - 1] for token, place in zip(written.ids, places, strict=True) if place
+    )
+
+
+@pytest.mark.parametrize("invented", [0.0, 1.0])
+def test_a_swap_puts_one_name_on_both_sides_and_leaves_the_rest(aligner, invented):
+    pairs = list(with_swaps(PAIRS, aligner, Swaps(share=2.0, invented=invented), seed=1))
+    assert pairs[: len(PAIRS)] == PAIRS and len(pairs) == 3 * len(PAIRS)
+    names = set()
+    for pair in pairs[len(PAIRS) :]:
+        (one,), (other,) = pair.source_entities, pair.target_entities
+        names.add(name := one.text(pair.source))
+        assert other.text(pair.target) == name
+        assert (pair.source, pair.target) in [named(shape, name)[:2] for shape in SHAPES]
+    assert len(names - set(PEOPLE)) > 20 if invented else names == set(PEOPLE)
+
+
+def test_a_few_pairs_with_names_cannot_fill_a_corpus(aligner):
+    corpus = [PAIRS[0], *[Pair("ja", "yes")] * 1000]
+    assert len(list(with_swaps(corpus, aligner, Swaps(), seed=1))) == len(corpus) + MOST_SWAPS_OF_A_PAIR
+
+
+def test_a_hint_is_the_likeliest_translation_of_the_longest_name():
+    table = {"Rom": "Rome", "Das alte Rom": "Ancient Rome", "Paris": "Paris"}
+    assert Hinter.of_table(table).find("Das alte Rom, Paris, Roman und Rom") == [
+        (12, "Ancient Rome"),
+        (34, "Rome"),
+    ]
+
+
+def test_a_training_pair_gets_no_hint_from_itself():
+    hinter = Hinter({"Rom": Counter(Rome=2), "Wien": Counter(Vienna=1), "Genf": Counter(Geneva=1, Genoa=1)})
+    assert hinter.find("Rom, Wien, Genf", "Rome, Vienna, Geneva") == [(3, "Rome"), (15, "Genoa")]
+
+
+def test_a_hint_follows_its_name_and_the_pointer_is_taught_to_copy_it(detaching):
+    vocabulary, plain = detaching.vocabulary, detaching.encode(Marked("Rom ist alt"))
+    source = detaching.hinted(plain, [Hint(3, "Rome")])
+    start, end = source.ids.index(vocabulary.hint_start), source.ids.index(vocabulary.hint_end)
+    parts = source.ids[:start], source.ids[start + 1 : end], source.ids[end + 1 :]
+    assert [vocabulary.decode(part).text for part in parts] == ["Rom", "Rome", "ist alt"]
+    assert source.offsets == sorted(source.offsets)
+    places = hinted_places(source.ids, detaching.encode(Marked("old Rome is")).ids, vocabulary)
+    assert [place - 1 for place in places if place] == list(range(start + 1, end))
+
+
+def test_a_detached_name_has_the_subwords_of_a_free_one(detaching):
+    free, bound = (detaching.encode(Marked(text)).ids for text in ("Berlin", "Ost-Berlin"))
+    assert bound[-len(free) - 1 :] == [detaching.vocabulary.glue, *free]
+
+
+@given(st.text(' -"(„“ABÜabü.ý', max_size=30))
+def test_detaching_loses_no_text(detaching, text):
+    assert detaching.vocabulary.decode(detaching.encode(Marked(text)).ids).text == text
