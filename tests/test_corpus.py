@@ -12,11 +12,11 @@ from namesake.config.corpus import File, HeldOut, Languages, Layout
 from namesake.corpus import download
 from namesake.corpus.archives import CorpusFile
 from namesake.corpus.clean import clean
-from namesake.corpus.download import fetch, sha256
+from namesake.corpus.download import fetch
 from namesake.corpus.extract import read_pairs
 from namesake.corpus.filters import TrainingCorpus
 from namesake.corpus.pairs import Pair, PairFiles
-from namesake.files import read_json, read_lines, read_parallel
+from namesake.files import checksum, read_json, read_lines, read_parallel
 
 DE_EN = Languages(source="de", target="en")
 CATALOG = r"""
@@ -140,7 +140,7 @@ def test_a_local_copy_stands_in_for_a_download(server, tmp_path):
 
 
 def test_pip_fetches_a_wheel_whose_catalogs_become_pairs(wheel, tmp_path):
-    fetch(File(wheel="toy-app==1.0", sha256=sha256(wheel)), tmp_path / "cache", tmp_path / "link")
+    fetch(File(wheel="toy-app==1.0", sha256=checksum(wheel)), tmp_path / "cache", tmp_path / "link")
     pairs = read_pairs(Layout(format="gettext"), [CorpusFile(tmp_path / "link")], DE_EN)
     assert [pair[:2] for pair in pairs] == [
         ("Jetzt öffnen", "Open now"),

@@ -1,5 +1,6 @@
 """Line files: UTF-8, ended by line feeds alone, and written whole or not at all."""
 
+import hashlib
 import json
 import os
 import shutil
@@ -131,3 +132,8 @@ def chunked(items: Iterable[T], size: int) -> Iterator[list[T]]:
     iterator = iter(items)
     while chunk := list(islice(iterator, size)):
         yield chunk
+
+
+def checksum(path: str | Path, kind: str = "sha256") -> str:
+    with Path(path).open("rb") as stream:
+        return hashlib.file_digest(stream, lambda: hashlib.new(kind, usedforsecurity=False)).hexdigest()

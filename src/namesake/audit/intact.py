@@ -2,11 +2,10 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from statistics import quantiles
 
 import numpy as np
 
-from namesake.metrics.bootstrap import RESAMPLES, Estimate, share
+from namesake.metrics.bootstrap import RESAMPLES, Estimate, share, with_interval
 from namesake.metrics.checker import Verdict
 
 _NO_SPAN, _BROKEN, _INTACT = range(3)
@@ -42,5 +41,4 @@ def _estimate(totals: list[list[int]], signature: str) -> Estimate | None:
     value = share(observed)
     # A resample without a span says nothing, and must not count as a score of 0.
     resampled = [share(counts) if counts[1] else value for counts in resamples]
-    low, *_, high = quantiles(resampled, n=40, method="inclusive")
-    return Estimate(value=value, low=low, high=high, n=observed[1], signature=signature, resampled=resampled)
+    return with_interval(value, resampled, observed[1], signature)

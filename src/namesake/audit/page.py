@@ -1,6 +1,5 @@
 """An audit as one HTML file."""
 
-import hashlib
 import platform
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -10,6 +9,7 @@ from typing import Any
 
 from namesake.audit.auditor import Audit, System
 from namesake.audit.summary import results
+from namesake.files import checksum
 from namesake.metrics.diagnosis import KINDS
 from namesake.report.catalog import TABLES
 from namesake.report.cells import sorted_labels
@@ -91,10 +91,5 @@ def _problem_counts(audit: Audit) -> dict[str, Any]:
 
 
 def _checksums(paths: list[Path]) -> dict[str, str]:
-    checksums = {}
-    for path in paths:
-        checksums[str(path)] = "none, since a pipe can be read only once"
-        if path.is_file():
-            with path.open("rb") as stream:
-                checksums[str(path)] = hashlib.file_digest(stream, "sha256").hexdigest()
-    return checksums
+    piped = "none, since a pipe can be read only once"
+    return {str(path): checksum(path) if path.is_file() else piped for path in paths}

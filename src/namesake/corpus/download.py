@@ -16,21 +16,13 @@ from namesake.config.corpus import File
 from namesake.config.experiment import Experiment
 from namesake.corpus.archives import MEGABYTE
 from namesake.errors import NamesakeError
+from namesake.files import checksum
 from namesake.progress import say, track
 
 TIMEOUT_SECONDS = 60
 ATTEMPTS = 4
 PASSING_STATUSES = (408, 429, 500, 502, 503, 504)
 WEB_PAGE = re.compile(rb"\s*<(!doctype html|html)", re.IGNORECASE)
-
-
-def sha256(path: str | Path) -> str:
-    return _checksum(path, "sha256")
-
-
-def _checksum(path: str | Path, kind: str) -> str:
-    with Path(path).open("rb") as stream:
-        return hashlib.file_digest(stream, lambda: hashlib.new(kind, usedforsecurity=False)).hexdigest()
 
 
 def download_folder(config: Mapping[str, Any]) -> Path:
@@ -135,7 +127,7 @@ def _pip_download(requirement: str, folder: Path) -> Path:
 
 def _mismatch(path: Path, file: File) -> str | None:
     for kind, expected in (("sha256", file.sha256), ("md5", file.md5)):
-        if expected and (found := _checksum(path, kind)) != expected.lower():
+        if expected and (found := checksum(path, kind)) != expected.lower():
             return f"its {kind} is {found}, but {expected} is expected"
     return None
 

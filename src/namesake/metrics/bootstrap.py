@@ -44,7 +44,7 @@ class Statistics:
         value = self._formula(self.totals())
         # A resample without a case says nothing, and must not count as a score of 0.
         resampled = [self._formula(sums) if any(sums) else value for sums in _resampled_totals(units, seed)]
-        return _estimate(value, resampled, n, signature)
+        return with_interval(value, resampled, n, signature)
 
 
 def mean_estimate(runs: Sequence[Estimate], seed: int) -> Estimate:
@@ -54,10 +54,10 @@ def mean_estimate(runs: Sequence[Estimate], seed: int) -> Estimate:
     draws = np.random.default_rng([seed, len(runs)]).integers(len(runs), size=scores.shape)
     resampled = np.take_along_axis(scores, draws, axis=0).mean(axis=0).tolist()
     value, n = fmean(run["value"] for run in runs), round(fmean(run["n"] for run in runs))
-    return _estimate(value, resampled, n, runs[0]["signature"])
+    return with_interval(value, resampled, n, runs[0]["signature"])
 
 
-def _estimate(value: float, resampled: Sequence[float], n: int, signature: str) -> Estimate:
+def with_interval(value: float, resampled: Sequence[float], n: int, signature: str) -> Estimate:
     low, high = np.percentile(resampled, [2.5, 97.5])
     return Estimate(
         value=value,

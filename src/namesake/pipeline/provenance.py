@@ -8,8 +8,7 @@ from typing import Any
 
 import yaml
 
-from namesake.corpus.download import sha256
-from namesake.files import open_output, read_json, write_json
+from namesake.files import checksum, open_output, read_json, write_json
 
 PACKAGES = ("namesake", "torch", "transformers", "sentencepiece", "subword-nmt", "sacrebleu", "snakemake")
 
@@ -29,7 +28,7 @@ def describe(
         provenance_file,
         {
             "versions": {"python": platform.python_version()} | {name: version(name) for name in PACKAGES},
-            "data": {Path(path).name: sha256(path) for path in data},
+            "data": {Path(path).name: checksum(path) for path in data},
             **({"hardware": hardware} if hardware else {}),
         },
     )

@@ -1,6 +1,5 @@
 """What a tagger's spans depend on, so that a changed tagger is never taken for the old one."""
 
-import hashlib
 import os
 import shutil
 from collections.abc import Iterator
@@ -10,6 +9,7 @@ from typing import Any
 
 from namesake.annotate.taggers.deeppavlov import weight_folders
 from namesake.config.tagger import Tagger as Settings
+from namesake.files import checksum
 from namesake.workflow_files import environment_file
 
 # Raise this with any change to Namesake that changes a tagger's spans.
@@ -55,7 +55,7 @@ def _state(file: Path) -> str:
     status = file.stat()
     if status.st_size > LARGEST_FILE_READ or not os.access(file, os.R_OK):
         return f"{status.st_size} bytes at {status.st_mtime_ns}"
-    return hashlib.sha256(file.read_bytes()).hexdigest()
+    return checksum(file)
 
 
 def _snapshot(model: str) -> str | None:
