@@ -15,12 +15,11 @@ systems:
   grid: {entities: {alpha: [0.3, 0.6, 1.0], beta: [0.3, 0.6, 1.0]}}
   focus: {entities: {gamma: [0.5, 1.0, 1.5, 2.0, 5.0]}}
 
-# A network that trains in 9 minutes on one slow core, and is too small to copy names well. For the paper's,
-# put `preset: xie-2022-small` in place of these three sections.
-# With fewer than 3,000 updates, all differences between the systems are noise.
-subwords: {type: sentencepiece, size: 2000, mask_indices: 4}
-model: {encoder_layers: 2, decoder_layers: 2, width: 64, heads: 2, feed_forward: 128}
-training: {updates: 3000, batch_tokens: 2000, learning_rate: 0.003, validate_every: 500}
+# The demo's network, with settings that suit all systems. For the paper's, put
+# `preset: xie-2022-small` in place of these three sections.
+subwords: {type: sentencepiece, size: 4000, mask_indices: 4, detach_capitals: true}
+model: {encoder_layers: 2, decoder_layers: 2, width: 128, heads: 4, feed_forward: 512, dropout: 0.1}
+training: {updates: 3000, batch_tokens: 2000, learning_rate: 0.01, weight_decay: 0.1, validate_every: 500}
 
 # spaCy runs in a conda environment, which is built on first use.
 taggers:

@@ -7,6 +7,7 @@ from toy import learn_toy_subwords, untrained_model
 
 from namesake import FallbackWarning, Translator
 from namesake.metrics.checker import Checker
+from namesake.subwords.vocabulary import Vocabulary
 
 SPAN_PIECES = (b"%", b"s", b"@", b".", b"org", b"www", b"<", b">", b"1", b"&", b"amp", b";", "😆".encode())
 
@@ -32,6 +33,16 @@ def assert_guarantee(translator, lines):
 
 def test_an_untrained_model_keeps_2000_crowded_lines_intact(guarded_model):
     assert_guarantee(Translator.load(guarded_model), crowded_lines(2000, seed=3))
+
+
+def test_a_pointer_and_hints_that_spell_spans_break_no_line(tmp_path, subwords):
+    lines = list(crowded_lines(300, seed=4))
+    words = sorted({word for line in lines for word in line.split() if word.isalpha()})
+    hints = {word: ("%s", "<b>7", "www.a.org")[place % 3] for place, word in enumerate(words)}
+    translator = Translator.load(untrained_model(tmp_path, subwords, indices=3, hints=hints))
+    edge = Vocabulary.load(subwords).hint_start
+    assert sum(edge in part.ids for draft in translator.drafts(lines[:20]) for part in draft.segments) > 10
+    assert_guarantee(translator, lines)
 
 
 @pytest.mark.parametrize("splitter", ["sentencepiece", "moses-bpe"])

@@ -5,15 +5,18 @@ from collections import Counter
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from toy import untrained_model
 
+from namesake import Translator
 from namesake.annotate.alignment import Aligner, train_aligner
 from namesake.annotate.copies import find_copies
 from namesake.annotate.words import occurrences, tokens
 from namesake.config.system import Swaps
-from namesake.files import read_json, write_json
+from namesake.files import read_json, write_json, write_lines
 from namesake.spans import Marked
 from namesake.subwords.encoder import SETTINGS_FILE, Encoder, Hint
 from namesake.subwords.tags import copied_places, hinted_places
+from namesake.subwords.vocabulary import Vocabulary
 from namesake.treatments.hints import Hinter
 from namesake.treatments.pairs import Pair
 from namesake.treatments.swaps import MOST_SWAPS_OF_A_PAIR, with_swaps
@@ -86,7 +89,7 @@ def test_a_few_pairs_with_names_cannot_fill_a_corpus(aligner):
 
 def test_a_hint_is_the_likeliest_translation_of_the_longest_name():
     table = {"Rom": "Rome", "Das alte Rom": "Ancient Rome", "Paris": "Paris"}
-    assert Hinter.of_table(table).find("Das alte Rom, Paris, Roman und Rom") == [
+    assert Hinter.of_tables(table).find("Das alte Rom, Paris, Roman und Rom") == [
         (12, "Ancient Rome"),
         (34, "Rome"),
     ]
@@ -116,3 +119,34 @@ def test_a_detached_name_has_the_subwords_of_a_free_one(detaching):
 @given(st.text(' -"(„“ABÜabü.ý', max_size=30))
 def test_detaching_loses_no_text(detaching, text):
     assert detaching.vocabulary.decode(detaching.encode(Marked(text)).ids).text == text
+
+
+def test_names_that_fold_alike_share_their_votes_and_a_copy_is_no_hint():
+    counts = {
+        "New York": Counter(NYC=5),
+        "New\u00a0York": Counter(x=1),
+        "O\u2019Brien": Counter(["O\u2019Brien"]),
+    }
+    assert Hinter(counts).find("New York, O\u2019Brien") == [Hint(8, "NYC")]
+
+
+def shown(model, line, **options):
+    """The source as the network gets it, with its hints in brackets."""
+    ((segment,),) = (draft.segments for draft in Translator.load(model, **options).drafts([line]))
+    spellings = Vocabulary.load(model / "subwords").spellings
+    spelt = b"".join(spellings[token] for token in segment.ids)
+    return spelt.replace(b"\xfd", b"[").replace(b"\xfe", b"]").decode().strip(), len(segment.ids)
+
+
+def test_a_users_hints_win_over_the_table_and_stay_within_the_length_limit(tmp_path, subwords):
+    model = untrained_model(tmp_path, subwords, hints={"O'Neil": "A", "O\u2019Neil": "B", "Rom": "Rome"})
+    write_lines(tmp_path / "names.csv", ["de,en", "O'Neil,C", "Tokio,東京", "USA,United States of America"])
+    assert shown(model, "Rom")[0] == "Rom[ Rome]"
+    assert shown(model, "O'Neil Tokio", hints=tmp_path / "names.csv")[0] == "O'Neil[ C] Tokio[東京]"
+    text, ids = shown(model, "USA " * 8, hints=tmp_path / "names.csv")
+    assert "[ United States of America]" in text and ids < 128
+
+
+def test_swaps_draw_on_the_whole_corpus(aligner):
+    added = list(with_swaps(PAIRS * 2, aligner, Swaps(share=0.17), seed=1))[2 * len(PAIRS) :]
+    assert not all(pair.target.startswith("Who knows") for pair in added)

@@ -29,6 +29,18 @@ def test_only_the_system_that_starts_from_a_model_takes_its_size(tmp_path, guard
     assert (networks["baseline"].model.width, networks["masked"].model.width) == (128, 16)
 
 
+def test_a_preset_adds_no_pointer_to_a_starting_model(tmp_path, guarded_model):
+    guarded = starting_from(guarded_model) | {"entities": None}
+    systems = {"guarded": guarded, "masked": starting_from(guarded_model) | {"pointer": {}}}
+    networks = plan(tmp_path, systems).network_of
+    assert networks["guarded"].pointer is None and networks["masked"].pointer
+
+
+@pytest.mark.parametrize("name", ["fairseq", "lstm", "guarded"])
+def test_an_outside_system_may_have_the_name_of_any_preset(tmp_path, name):
+    assert list(plan(tmp_path, {name: {"command": ["cat"]}}).outside) == [name]
+
+
 def test_starting_models_must_fit_the_experiment(tmp_path, guarded_model, monkeypatch):
     with pytest.raises(NamesakeError, match="mask_indices"):
         plan(tmp_path, {"masked": starting_from(guarded_model)}, mask_indices=4)

@@ -9,7 +9,7 @@ from safetensors.torch import save_file
 from namesake.config.corpus import Languages
 from namesake.config.parts import Treatment
 from namesake.config.system import Decoding
-from namesake.files import write_json, write_lines
+from namesake.files import write_json, write_lines, write_records
 from namesake.model.transformer import Architecture, Transformer
 from namesake.subwords.encoder import learn_subwords
 from namesake.subwords.vocabulary import Vocabulary
@@ -81,11 +81,18 @@ def learn_toy_subwords(folder, splitter="sentencepiece", more=""):
     return folder / "subwords"
 
 
-def untrained_model(folder, subwords, *, masked=True, indices=0, guarantee=True, seed=0, favour=()):
-    """Random weights, stirred so that the output depends on the input. `favour` lists pieces and masks."""
+def untrained_model(
+    folder, subwords, *, masked=True, indices=0, guarantee=True, seed=0, favour=(), hints=None
+):
+    """Random weights, stirred so that the output depends on the input. `favour` lists pieces and masks.
+
+    With a table of `hints`, it has a pointer too.
+    """
     torch.manual_seed(seed)
     vocabulary = Vocabulary.load(subwords)
-    architecture = Architecture(len(vocabulary), 1, 1, width=16, heads=2, feed_forward=32)
+    architecture = Architecture(
+        len(vocabulary), 1, 1, width=16, heads=2, feed_forward=32, pointer=bool(hints)
+    )
     model = Transformer(architecture)
     with torch.no_grad():
         for layer in model.decoder:
@@ -101,11 +108,13 @@ def untrained_model(folder, subwords, *, masked=True, indices=0, guarantee=True,
     save_file(model.state_dict(), folder / "weights")
     facts = {"tags": [], "beta": 0.0, "mask_counts": dict.fromkeys(vocabulary.masks, 1), "length_ratio": 1.0}
     write_json(folder / "facts", facts | {"architecture": asdict(architecture), "max_length": 128})
+    write_records(folder / "table", (hints or {}).items())
     export(
         folder / "model",
-        {"weights": folder / "weights", "facts": folder / "facts", "subwords": subwords},
+        {"weights": folder / "weights", "facts": folder / "facts", "subwords": subwords}
+        | ({"entity_table": folder / "table"} if hints else {}),
         languages=Languages(source="de", target="en"),
-        treatment=Treatment(masked=masked, indices=indices),
+        treatment=Treatment(masked=masked, indices=indices, hints=bool(hints)),
         decoding=Decoding(beam=2, guarantee=guarantee),
     )
     return folder / "model"

@@ -92,5 +92,7 @@ def time_to_bleu(threads):
                     break
         else:
             raise SystemExit(f"Our BLEU is below fairseq's even after {LADDER[-1]} updates.")
-    row = Row("time_to_bleu", middle(runs, "seconds"), best_peer()["seconds"], "seconds", False)
-    return [row], {"fairseq": [peer.result() for peer in peers], "ours": ladder}
+    # The rate changes no operation, so fairseq's three runs time the same work.
+    theirs = [peer.result() for peer in peers]
+    row = Row("time_to_bleu", middle(runs, "seconds"), middle(theirs, "seconds"), "seconds", False)
+    return [row], {"fairseq": theirs, "ours": ladder}

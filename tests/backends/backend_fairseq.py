@@ -10,7 +10,7 @@ from namesake.files import read_json, read_lines
 SYSTEMS = {
     "baseline": None,
     "fairseq": {"training": {"average": 2}},
-    "lstm": None,
+    "lstm": {"masks": {}, "training": {"learning_rate": 0.02}},
     "lightconv": {"masks": {}},
     "dynamicconv": None,
     "fairseq-indexed": {"preset": "masked-indexed", "backend": "fairseq"},
@@ -34,7 +34,7 @@ def test_each_architecture_learns_the_task_and_stands_in_the_one_table(results, 
     assert scores(results)[system, "test", "bleu"] > 40
 
 
-@pytest.mark.parametrize("system", ["fairseq-indexed", "lightconv"])
+@pytest.mark.parametrize("system", ["fairseq-indexed", "lightconv", "lstm"])
 def test_masks_are_restored(results, system):
     table = scores(results)
     assert table[system, "test", "intact"] >= 90 > table["fairseq", "test", "intact"]

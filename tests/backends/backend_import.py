@@ -26,7 +26,7 @@ SIZES = {"layers": 2, "embed-dim": 32, "ffn-embed-dim": 64, "attention-heads": 4
 TRAINING = (
     "--cpu --arch transformer --optimizer adam --lr 0.005 --lr-scheduler inverse_sqrt --warmup-updates 50 "
     "--max-tokens 500 --max-update 300 --criterion label_smoothed_cross_entropy --label-smoothing 0.1 "
-    "--no-epoch-checkpoints --num-workers 0 --disable-validation --save-interval 1000 "
+    "--no-epoch-checkpoints --num-workers 0 --validate-interval 1000 --eval-bleu --save-interval 1000 "
 ) + " ".join(f"--{side}-{name} {size}" for side in ("encoder", "decoder") for name, size in SIZES.items())
 # With each kind of subwords: the options of fairseq-preprocess, and more of fairseq-train.
 KINDS = {
@@ -74,7 +74,9 @@ def trained(request, tmp_path_factory):
         for name, part in (("test", lines[:LINES]), ("train", lines[LINES:])):
             write_lines(folder / f"{name}{text.suffix}", (" ".join(split(line)) for line in part))
     fairseq(
-        folder, "preprocess", f"-s de -t en --trainpref train --testpref test --destdir bin {KINDS[kind][0]}"
+        folder,
+        "preprocess",
+        f"-s de -t en --trainpref train --validpref test --testpref test --destdir bin {KINDS[kind][0]}",
     )
     fairseq(folder, "train", f"bin {TRAINING} {KINDS[kind][1]}")
     options = ["--languages", "de-en", "--data", "bin", f"--{kind}", "subwords"]

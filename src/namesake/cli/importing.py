@@ -12,12 +12,16 @@ from namesake.progress import say
 def import_checkpoint(
     checkpoint: Annotated[Path, typer.Argument(help="A checkpoint of fairseq-train.")],
     output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="The new model folder.")],
-    languages: Annotated[str, typer.Option(metavar="de-en", help="As the dictionaries' names have them.")],
+    languages: Annotated[str, typer.Option(metavar="de-en", help="Its source and target language.")],
     data: Annotated[
         Path | None,
         typer.Option(
             metavar="DIR", help="The folder with dict.<language>.txt; by default, the checkpoint's."
         ),
+    ] = None,
+    dictionary: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="Or a shared dictionary; or twice, one for each side."),
     ] = None,
     sentencepiece: Annotated[
         Path | None, typer.Option(metavar="FILE", help="The sentencepiece model of the source side.")
@@ -36,8 +40,9 @@ def import_checkpoint(
     if not (subword_model := sentencepiece or bpe_codes) or (sentencepiece and bpe_codes):
         raise NamesakeError("Give the subword model, as either --sentencepiece or --bpe-codes.")
     source, target = parse_languages(languages)
-    folder = data or checkpoint.parent
-    dictionaries = folder / f"dict.{source}.txt", folder / f"dict.{target}.txt"
-    trained = Trained(checkpoint, dictionaries, subword_model, bool(sentencepiece), moses, lowercase)
+    if dictionary and (data or len(dictionary) > 2):
+        raise NamesakeError("Give either --data, or --dictionary once or twice.")
+    files = dictionary or [(data or checkpoint.parent) / f"dict.{code}.txt" for code in (source, target)]
+    trained = Trained(checkpoint, (files[0], files[-1]), subword_model, bool(sentencepiece), moses, lowercase)
     import_model(trained, Languages(source=source, target=target), output)
     say(f"The model is in {output}.")

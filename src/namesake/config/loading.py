@@ -11,7 +11,7 @@ from pydantic_core import ErrorDetails
 
 from namesake.config.corpus import Cleaning
 from namesake.config.experiment import Experiment
-from namesake.config.presets import EXPERIMENT_PRESETS, ONLY_WITH_TAGGER, SYSTEM_PRESETS
+from namesake.config.presets import EXPERIMENT_PRESETS, ONLY_WHEN_TRAINED, ONLY_WITH_TAGGER, SYSTEM_PRESETS
 from namesake.config.reference import section_in
 from namesake.config.sweeps import expand_sweep
 from namesake.config.system import Decoding, Model, Section, Training
@@ -127,11 +127,9 @@ def _expand(name: str, own: Any, shared: Mapping[str, Any], has_tagger: bool) ->
         return own
     preset = own.get("preset") or (name if name in SYSTEM_PRESETS else "baseline")
     check_choice(f"systems.{name}.preset", preset, SYSTEM_PRESETS)
-    parts = {
-        key: value
-        for key, value in SYSTEM_PRESETS[preset].items()
-        if has_tagger or key not in ONLY_WITH_TAGGER
-    }
+    left_out: tuple[str, ...] = () if has_tagger else ONLY_WITH_TAGGER
+    left_out += ONLY_WHEN_TRAINED if own.get("command") or own.get("translations") else ()
+    parts = {key: value for key, value in SYSTEM_PRESETS[preset].items() if key not in left_out}
     own = overlay(parts, own)
     # Muon is the default, and fairseq lacks it.
     adam = {"training": {"optimiser": "adam"}} if own.get("backend") == "fairseq" else {}

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable
+from typing import Any
 
 from pydantic import Field
 
@@ -19,11 +20,24 @@ from namesake.config.system import (
 )
 from namesake.spans import NAME_LABELS, Span
 
+# A key names stored checkpoints, so a field that older releases lack counts only when it is used.
+OPTIONAL_IN_KEYS = {"copies", "swaps", "hints", "fairseq", "pointer", "clip_norm", "r_drop"}
+
 
 class Part(Section):
     def key(self) -> str:
         """A short name for these settings."""
-        return hashlib.sha256(self.model_dump_json().encode()).hexdigest()[:10]
+        return hashlib.sha256(self.model_dump_json(exclude=_unused(self)).encode()).hexdigest()[:10]
+
+
+def _unused(section: Section) -> dict[str, Any]:
+    unused: dict[str, Any] = {}
+    for name, value in section:
+        if name in OPTIONAL_IN_KEYS and value == type(section).model_fields[name].default:
+            unused[name] = True
+        elif isinstance(value, Section):
+            unused[name] = _unused(value)
+    return unused
 
 
 class Treatment(Part):
@@ -54,10 +68,10 @@ class Network(Part):
     """All that changes a system's weights."""
 
     treatment: Treatment
-    fairseq: str | None  # The architecture, if fairseq trains it.
+    fairseq: str | None = None  # The architecture, if fairseq trains it.
     factors: Factors | None
     entities: Entities | None
-    pointer: Pointer | None
+    pointer: Pointer | None = None
     mask_weight: float
     model: Model
     training: Training

@@ -30,6 +30,8 @@ SYSTEM_PRESETS: dict[str, dict[str, Any]] = {
 }
 # They learn from a tagger's names, so a preset leaves them out of an experiment that has none.
 ONLY_WITH_TAGGER = ("swaps", "hints")
+# A preset leaves these out of an outside system.
+ONLY_WHEN_TRAINED = ("backend", "architecture", "entities", "pointer", "swaps", "hints")
 
 
 def _xie(

@@ -11,7 +11,7 @@ from namesake.annotate.entity_table import read_entity_table
 from namesake.annotate.finder import Finder
 from namesake.decoding.backends import load_encoder
 from namesake.decoding.drafts import Draft, Segment
-from namesake.decoding.folder import ENTITY_TABLE, Manifest
+from namesake.decoding.folder import ENTITY_TABLE, SUBWORDS, Manifest
 from namesake.decoding.frames import Frames
 from namesake.decoding.sentences import Range, SentenceSplitter
 from namesake.decoding.slots import Slot, slot_of
@@ -37,7 +37,10 @@ class Drafter:
         self._namer = MaskNamer(manifest.mask_counts, indexed=manifest.treatment.indices > 0)
         treatment = manifest.treatment
         table = read_entity_table(folder / ENTITY_TABLE) if treatment.names or treatment.hints else {}
-        self._hinter = Hinter.of_table({**table, **hints}) if treatment.hints else None
+        self._hinter = Hinter.of_tables(table if treatment.hints else {}, hints)
+        self._hint_encoder = (
+            Encoder(folder / SUBWORDS, manifest.languages.target) if treatment.hints else None
+        )
         self._names = (
             NAME_TREATMENTS[treatment.names](table, treatment.name_labels) if treatment.names else None
         )
@@ -114,8 +117,9 @@ class Drafter:
         nearby = factors[max(bisect_left(factors, (start,)) - 1, 0) : bisect_left(factors, (end,))]
         shown, factors = _composed(source, [span.shifted(-start) for span in nearby])
         encoded = self.encoder.encode(shown)
-        if self._hinter and isinstance(self.encoder, Encoder):
-            encoded = self.encoder.hinted(encoded, self._hinter.find(shown.text))
+        if self._hint_encoder:
+            hints = self._hinter.find(shown.text)
+            encoded = self._hint_encoder.hinted(encoded, hints, self._manifest.max_length - 1)
         ids, offsets = encoded
         bits = factor_bits(offsets, factors, self._manifest.treatment.factor_labels)
         (raw,) = remap([Span(start, end, "")], marked.marks, masks)

@@ -25,7 +25,8 @@ MOST_HYPOTHESES = {"cpu": 400, "cuda": 4_000}
 # which must not write on and on in the hope of placing a mask.
 FREE_LIMIT, BANKED_LIMIT = (2.0, 10), (1.3, 4)
 BANKED_BEAM = 10
-LAYOUT = re.compile(rb"[\x00-\x1f\x7f]|\xc2\x85|\xe2\x80[\xa8\xa9]")
+# Control characters, line separators and the edges of a hint.
+LAYOUT = re.compile(rb"[\x00-\x1f\x7f\xfd\xfe]|\xc2\x85|\xe2\x80[\xa8\xa9]")
 
 
 @dataclass

@@ -9,10 +9,10 @@ from typing import Any
 from namesake.config.loading import load_experiment
 from namesake.config.parts import Treatment, name_labels, network_of
 from namesake.config.system import Training
-from namesake.decoding.folder import WEIGHTS
+from namesake.decoding.folder import ENTITY_TABLE, WEIGHTS
 from namesake.pipeline.checks import check_experiment, check_outside_systems
 from namesake.pipeline.data_plan import DataPlan
-from namesake.pipeline.starts import borrowed_subwords, with_size_of_start
+from namesake.pipeline.starts import borrowed_subwords, start_folder, with_size_of_start
 
 REFERENCE = "reference"
 LINES_PER_SHARD = 20_000
@@ -124,6 +124,9 @@ class Plan(DataPlan):
         files |= self.span_sources(dictionary=treatment.dictionary, glossary=treatment.masked)
         if treatment.names or treatment.hints:
             files["entity_table"] = f"{self.work}/entity_table.jsonl"
+        start = start_folder(self.systems[system], self.experiment)
+        if treatment.hints and start and (start / ENTITY_TABLE).is_file():
+            files["earlier_table"] = str(start / ENTITY_TABLE)
         if self.systems[system].decoding.demask == "aligner":
             files["aligner"] = f"{self.treated(treatment)}/aligner"
         return files

@@ -1,9 +1,11 @@
 """Systems that train an existing model further. Its folder gives them their subwords and their size."""
 
 from pathlib import Path
+from typing import Any
 
 from namesake.config.experiment import Experiment
 from namesake.config.parts import name_labels
+from namesake.config.presets import SYSTEM_PRESETS
 from namesake.config.system import Model, System
 from namesake.decoding.folder import SUBWORDS, Manifest, read_manifest
 from namesake.errors import NamesakeError
@@ -27,7 +29,14 @@ def with_size_of_start(name: str, experiment: Experiment) -> System:
     except NamesakeError as error:
         raise NamesakeError(f"`systems.{name}.training.start_from`: {error}") from None
     size = {key: manifest.architecture[key] for key in Model.model_fields if key != "dropout"}
-    return system.model_copy(update={"model": system.model.model_copy(update=size)})
+    changes: dict[str, Any] = {"model": system.model.model_copy(update=size)}
+    # A short run cannot learn these from nothing, so a preset does not add them.
+    preset = SYSTEM_PRESETS.get(system.preset or name, {})
+    if "pointer" in preset and not manifest.architecture.get("pointer"):
+        changes["pointer"] = None
+    if "hints" in preset and not manifest.treatment.hints:
+        changes["hints"] = False
+    return system.model_copy(update=changes)
 
 
 def borrowed_subwords(experiment: Experiment) -> Path | None:

@@ -1,5 +1,6 @@
 """Learn a subword folder, and encode marked text with one."""
 
+import math
 from bisect import bisect_left
 from collections.abc import Sequence
 from functools import lru_cache
@@ -17,6 +18,8 @@ SETTINGS_FILE = "splitter.json"
 CACHED_PIECES = 100_000
 # Between a hyphen or a quotation mark and a capital letter.
 BEFORE_NAME = regex.compile(r"(?<=[\p{Pd}\p{Pi}\p{Pf}\p{Ps}\"])(?=\p{Lu})")
+# Scripts with no spaces between words.
+UNSPACED = regex.compile(r"[\p{Line_Break=Ideographic}\p{Line_Break=Complex_Context}]")
 
 
 class Encoded(NamedTuple):
@@ -74,17 +77,18 @@ class Encoder:
         self._append(gaps[-1], position, encoded)
         return encoded
 
-    def hinted(self, encoded: Encoded, hints: Sequence[Hint]) -> Encoded:
-        """Each of the sorted hints follows its name, and shares the offsets of the name's last subword."""
-        ids, offsets = list(encoded.ids), list(encoded.offsets)
+    def hinted(self, source: Encoded, hints: Sequence[Hint], most_ids: float = math.inf) -> Encoded:
+        """Each of the sorted hints follows its name, and shares the offsets of the name's last subword.
+
+        This must be the target's encoder, so that a hint can be copied. One that does not fit is left out.
+        """
+        ids, offsets = list(source.ids), list(source.offsets)
         for end, translation in reversed(hints):
-            place = bisect_left(encoded.offsets, (end,))
-            added = [
-                self.vocabulary.hint_start,
-                *self.encode(Marked(translation)).ids,
-                self.vocabulary.hint_end,
-            ]
-            ids[place:place], offsets[place:place] = added, [encoded.offsets[place - 1]] * len(added)
+            place, hint = bisect_left(source.offsets, (end,)), Encoded([], [])
+            self._append(translation if UNSPACED.match(translation) else " " + translation, 0, hint)
+            added = [self.vocabulary.hint_start, *hint.ids, self.vocabulary.hint_end]
+            if len(ids) + len(added) <= most_ids:
+                ids[place:place], offsets[place:place] = added, [source.offsets[place - 1]] * len(added)
         return Encoded(ids, offsets)
 
     def _append(self, text: str, position: int, encoded: Encoded) -> None:

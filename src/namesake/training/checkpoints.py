@@ -1,7 +1,10 @@
 """One checkpoint file, replaced whole or not at all, and read only by the run that it was made for."""
 
+import hashlib
 import os
 import pickle
+from collections.abc import Iterable, Mapping
+from dataclasses import fields
 from io import BytesIO
 from pathlib import Path
 from typing import Any
@@ -10,8 +13,33 @@ import torch
 
 from namesake.errors import NamesakeError
 from namesake.progress import say
+from namesake.training.batches import Dataset
 
 FORMAT_VERSION = 1
+# Older releases lack these settings, so they count only when they are used.
+OPTIONAL_IN_FINGERPRINTS = {"pointer", "alignment_weight", "r_drop", "clip_norm"}
+
+
+def fingerprint_of(
+    settings: Iterable[Any], data: Iterable[Dataset], start: Mapping[str, torch.Tensor]
+) -> str:
+    """Of a run's dataclasses of settings, its pairs and the weights that it begins with."""
+    digest = hashlib.sha256(f"({', '.join(map(_spelt, settings))})".encode())
+    for pairs in data:
+        digest.update(pairs.checksum().encode())
+    for _, weight in sorted(start.items()):
+        digest.update(weight.numpy().tobytes())
+    return digest.hexdigest()
+
+
+def _spelt(settings: Any) -> str:
+    values = [
+        f"{field.name}={value!r}"
+        for field in fields(settings)
+        if (value := getattr(settings, field.name)) != field.default
+        or field.name not in OPTIONAL_IN_FINGERPRINTS
+    ]
+    return f"{type(settings).__name__}({', '.join(values)})"
 
 
 def save_checkpoint(path: Path, fingerprint: str, state: dict[str, Any]) -> None:

@@ -26,7 +26,7 @@ def encode_corpus(treated: str, subwords: str, languages: Mapping[str, str], out
         for record in track(read_records(treated), "subwords", "pairs"):
             source, target = (encoders[side].encode(marked_side(record, side)) for side in SIDES)
             if record.get("hints"):
-                source = encoders["source"].hinted(source, record["hints"])
+                source = encoders["target"].hinted(source, record["hints"])
             if "copies" in record:
                 record["copies"] = _origins(source, target, record["copies"], encoders["source"].vocabulary)
             yield record | {"source": source, "target": target}

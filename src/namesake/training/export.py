@@ -6,6 +6,7 @@ from pathlib import Path
 
 from safetensors.numpy import load_file, save
 
+from namesake.annotate.entity_table import read_entity_table
 from namesake.annotate.glossary_files import read_glossary
 from namesake.config.corpus import Languages
 from namesake.config.parts import Treatment
@@ -37,9 +38,11 @@ def export(
     for part, name in (("subwords", layout.SUBWORDS), ("aligner", layout.ALIGNER)):
         if part in files:
             shutil.copytree(files[part], out / name, ignore=shutil.ignore_patterns(".*"), dirs_exist_ok=True)
-    for part, name in (("dictionary", layout.DICTIONARY), ("entity_table", layout.ENTITY_TABLE)):
-        if part in files:
-            shutil.copyfile(files[part], out / name)
+    if "dictionary" in files:
+        shutil.copyfile(files["dictionary"], out / layout.DICTIONARY)
+    if "entity_table" in files:
+        earlier = read_entity_table(files["earlier_table"]) if "earlier_table" in files else {}
+        write_records(out / layout.ENTITY_TABLE, (earlier | read_entity_table(files["entity_table"])).items())
     if "glossary" in files:
         write_records(
             out / layout.GLOSSARY, read_glossary(files["glossary"], languages.source, languages.target)
@@ -50,7 +53,7 @@ def export(
         treatment=treatment,
         decoding=decoding,
         tagger=tagger,
-        parts=sorted(set(files) - {"weights", "facts", "subwords"}),
+        parts=sorted(set(files) - {"weights", "facts", "subwords", "earlier_table"}),
         **facts,
     )
     # Last, so that a folder with a manifest is whole.

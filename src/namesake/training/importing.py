@@ -1,5 +1,6 @@
 """Turn a fairseq Transformer, with its dictionaries and subword model, into a model folder."""
 
+import re
 import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -28,6 +29,8 @@ LENGTH_RATIO = 1.5
 # Of a dictionary's longer symbols. With its own subword model nearly all are.
 LEAST_SHARE_KNOWN = 0.8
 CODES_HEADER = "#version: 0.2"
+DICTIONARY_ENTRY = re.compile(r"(.+?) -?\d+(?: #fairseq:overwrite)?")
+MOSES_SYMBOLS = {"&apos;", "&quot;", "@-@"}
 
 
 class Trained(NamedTuple):
@@ -47,6 +50,8 @@ def import_model(trained: Trained, languages: Languages, folder: Path) -> None:
     if not trained.checkpoint.is_file():
         raise NamesakeError(f"There is no file {trained.checkpoint}. Give one such as checkpoint_best.pt.")
     source, target = map(_read_dictionary, trained.dictionaries)
+    if not trained.moses and (signs := MOSES_SYMBOLS.intersection(target)):
+        say(f"Warning: {trained.dictionaries[1]} holds {min(signs)}, as after Moses' tokeniser. See --moses.")
     folder.parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=folder.parent, prefix=f".{folder.name}.") as scratch:
         staged = Path(scratch, "model")
@@ -96,13 +101,12 @@ def _convert(checkpoint: Path, arrays: Path, weights: Path) -> dict[str, Any]:
 def _read_dictionary(path: Path) -> list[str]:
     if not path.is_file():
         raise NamesakeError(
-            f"There is no file {path}. Give the folder that fairseq-preprocess wrote as --data."
+            f"There is no file {path}. Give fairseq-preprocess's folder as --data, or --dictionary."
         )
     symbols = []
     for number, line in enumerate(read_lines(path), 1):
-        symbol, _, count = line.rstrip().rpartition(" ")
-        if symbol and count.isdecimal():
-            symbols.append(symbol)
+        if entry := DICTIONARY_ENTRY.fullmatch(line.rstrip()):
+            symbols.append(entry[1])
         elif line.strip():
             raise NamesakeError(
                 f"{path}, line {number}: not a symbol and its count. Give the file that fairseq wrote."

@@ -137,10 +137,12 @@ def data_facts(pairs: Dataset, vocabulary: Vocabulary, seen_before: dict[str, in
     counts = np.sum([np.bincount(part, minlength=len(vocabulary)) for part in parts], axis=0)
     seen = zip(vocabulary.masks, counts[vocabulary.mask_ids].reshape(-1, 2).sum(1).tolist(), strict=True)
     mask_counts = {mask: count + seen_before.get(mask, 0) for mask, count in seen}
+    source = pairs.arrays["source"]
+    starts, ends = (np.flatnonzero(source == edge) for edge in (vocabulary.hint_start, vocabulary.hint_end))
     return {
         "tags": pairs.tags,
         "mask_counts": {mask: count for mask, count in mask_counts.items() if count},
-        "length_ratio": len(target) / len(pairs.arrays["source"]),
+        "length_ratio": len(target) / (len(source) - int((ends - starts + 1).sum())),
     }
 
 

@@ -1,6 +1,5 @@
 """The training loop. It takes plain values, and needs only torch and numpy."""
 
-import hashlib
 import math
 import time
 from collections.abc import Iterator, Mapping
@@ -16,7 +15,7 @@ from namesake.hardware import best_device, is_out_of_memory, prepare_for_trainin
 from namesake.model.loss import Objective
 from namesake.model.transformer import Architecture, Transformer
 from namesake.training.batches import Dataset, Share, prefetched
-from namesake.training.checkpoints import load_checkpoint, save_checkpoint
+from namesake.training.checkpoints import fingerprint_of, load_checkpoint, save_checkpoint
 from namesake.training.learner import Learner, validate
 from namesake.training.meter import Curves, Meter
 from namesake.training.recipe import PLATEAU_VALIDATIONS, Recipe, Run
@@ -68,15 +67,11 @@ def train(
     torch.manual_seed(recipe.seed)
     model = Transformer(architecture)
     model.load_state_dict(start or {}, strict=False)
-    fingerprint = hashlib.sha256(repr((architecture, objective, recipe)).encode())
-    for part in (pairs.checksum(), valid.checksum()):
-        fingerprint.update(part.encode())
-    for _, weight in sorted((start or {}).items()):
-        fingerprint.update(weight.numpy().tobytes())
+    fingerprint = fingerprint_of((architecture, objective, recipe), (pairs, valid), start or {})
     try:
         learner = Learner(model, objective, recipe, team)
         meter = Meter(run.name, recipe, curves, silent=not team.leads)
-        return model, _Loop(learner, recipe, run, team, meter, fingerprint.hexdigest()).finish(pairs, valid)
+        return model, _Loop(learner, recipe, run, team, meter, fingerprint).finish(pairs, valid)
     except RuntimeError as error:
         if not is_out_of_memory(error):
             raise

@@ -51,11 +51,10 @@ def treat_corpus(
     if aligner and treatment.copies:
         records = (one | {"copies": find_copies(one["source"], one["target"], aligner)} for one in records)
     if treatment.hints and entity_table:
-        table = read_entity_table(entity_table)
         hinter = (
             Hinter(count_translations(texts, name_links))
             if aligner and name_links
-            else Hinter.of_table(table)
+            else Hinter.of_tables(read_entity_table(entity_table))
         )
         records = (
             one | {"hints": hinter.find(one["source"].text, one["target"].text if aligner else "")}

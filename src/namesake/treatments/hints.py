@@ -1,6 +1,6 @@
 """Show a model how the names in a line were translated before. It may copy, inflect or ignore a hint."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 
 from namesake.annotate.entity_table import likeliest
@@ -13,12 +13,15 @@ class Hinter:
 
     def __init__(self, counts: Mapping[str, Counter[str]]) -> None:
         """`counts` has each name's translations."""
-        self._counts = {fold(name).strip(): seen for name, seen in counts.items()}
+        self._counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        for name, seen in counts.items():
+            self._counts[fold(name).strip()] += seen
         self._names = Glossary(Entry(name, name) for name in self._counts)
 
     @classmethod
-    def of_table(cls, table: Mapping[str, str]) -> "Hinter":
-        return cls({name: Counter([translation]) for name, translation in table.items()})
+    def of_tables(cls, *tables: Mapping[str, str]) -> "Hinter":
+        """The last table wins."""
+        return cls({fold(name).strip(): Counter([text]) for table in tables for name, text in table.items()})
 
     def find(self, source: str, target: str = "") -> list[Hint]:
         """A training pair's `target` loses its own vote, or the model would learn to trust every hint."""
@@ -28,6 +31,6 @@ class Hinter:
             counts = self._counts[name]
             own = max((text for text in counts if text in target), key=len, default="")
             best = likeliest(name, counts - Counter([own]))
-            if best != name:
+            if fold(best) != name:
                 hints.append(Hint(span.end, best))
         return hints

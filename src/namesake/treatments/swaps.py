@@ -25,6 +25,7 @@ def with_swaps(pairs: Iterable[Pair], aligner: Aligner, settings: Swaps, seed: i
         yield pair
         stock.add(pair)
         count += 1
+    chance.shuffle(stock.hosts)
     for number in range(min(round(settings.share * count), MOST_SWAPS_OF_A_PAIR * stock.hosts_seen)):
         pair, slots = stock.hosts[number % len(stock.hosts)]
         yield _swapped(pair, slots, [stock.name_for(pair, slot) for slot in slots])

@@ -4,6 +4,7 @@ import argparse
 from collections import OrderedDict, defaultdict
 from typing import Any
 
+import numpy as np
 import torch
 from fairseq.logging import meters
 
@@ -13,7 +14,12 @@ def allow_plain_classes() -> None:
     statistics = [meters.AverageMeter, meters.TimeMeter, meters.StopwatchMeter]
     under_old_names = [(meter, f"fairseq.meters.{meter.__name__}") for meter in statistics]
     allowed: list[Any] = [argparse.Namespace, OrderedDict, defaultdict, *statistics, *under_old_names]
-    torch.serialization.add_safe_globals(allowed)
+    # With --eval-bleu the statistics hold arrays of numbers. One of objects would still be refused.
+    arrays: list[Any] = [np.ndarray, np.dtype, *(type(np.dtype(kind)) for kind in ("i4", "i8", "f4", "f8"))]
+    for value in (np.zeros(1), np.float64(0)):
+        build = value.__reduce__()[0]
+        arrays += [(build, f"numpy.{core}.multiarray.{build.__name__}") for core in ("core", "_core")]  # type: ignore[union-attr]
+    torch.serialization.add_safe_globals(allowed + arrays)
 
 
 def read_checkpoint(path: str) -> Any:

@@ -10,6 +10,7 @@ import numpy as np
 import torch
 from fairseq import options
 from fairseq.data import Dictionary, data_utils
+from fairseq.models.lstm import LSTMModel
 from fairseq.sequence_generator import SequenceGenerator
 from fairseq.tasks.translation import TranslationTask
 
@@ -45,7 +46,13 @@ def translate(generator: SequenceGenerator, sentences: list[dict[str, list[int]]
         for at, row, (best, *_) in zip(
             batch, rows, generator.generate([], {"net_input": inputs}), strict=True
         ):
-            attention = best["attention"][-len(row) :][sentences[at]["masks"], :-1]
+            # The LSTM moves the padding to the right.
+            real = (
+                slice(len(row))
+                if isinstance(generator.model.single_model, LSTMModel)
+                else slice(-len(row), None)
+            )
+            attention = best["attention"][real][sentences[at]["masks"], :-1]
             answers[at] = {"ids": (best["tokens"][:-1] - SHIFT).tolist(), "attention": attention.T.tolist()}
     return answers
 
