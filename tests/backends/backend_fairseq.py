@@ -10,7 +10,8 @@ from namesake.files import read_json, read_lines
 SYSTEMS = {
     "baseline": None,
     "fairseq": {"training": {"average": 2}},
-    "lstm": {"masks": {}, "training": {"learning_rate": 0.02}},
+    # It learns far more slowly than the others.
+    "lstm": {"masks": {}, "training": {"updates": 1800, "validate_every": 600}},
     "lightconv": {"masks": {}},
     "dynamicconv": None,
     "fairseq-indexed": {"preset": "masked-indexed", "backend": "fairseq"},
@@ -51,5 +52,6 @@ def test_the_model_folder_translates_by_itself_and_holds_no_pickle(results):
 
 def test_the_history_has_the_curve_and_the_averaged_checkpoints(results):
     histories = [read_json(path) for path in results.glob("work/trained/*/history.json")]
-    assert all([point["update"] for point in one["validations"]] == [100, 200, 300] for one in histories)
+    curves = {tuple(point["update"] for point in one["validations"]) for one in histories}
+    assert curves == {(100, 200, 300), (600, 1200, 1800)}
     assert sorted(len(one["averaged"]) for one in histories) == [1, 1, 1, 1, 1, 2]

@@ -1,9 +1,8 @@
 """Usage: oracle.py CHECKPOINT DATA OUTPUT. fairseq's own log-probabilities for the first test pairs."""
 
-import argparse
 import json
+import os
 import sys
-from collections import OrderedDict
 from pathlib import Path
 
 import torch
@@ -11,7 +10,8 @@ from fairseq.checkpoint_utils import load_model_ensemble_and_task
 
 PAIRS = 50
 
-torch.serialization.add_safe_globals([argparse.Namespace, OrderedDict])
+# The test trained this checkpoint itself.
+os.environ["TORCH_FORCE_NO_WEIGHTS_ONLY_LOAD"] = "1"
 checkpoint, data, output = sys.argv[1:]
 (model,), _, task = load_model_ensemble_and_task([checkpoint], {"data": data})
 task.load_dataset("test")

@@ -167,7 +167,7 @@ class Decoding(Section):
         default=4.0, description="Drop a hypothesis whose log-probability is this far below the best one's."
     )
     precision: Literal["auto", "float32"] = Field(
-        default="auto", description="`auto` is bf16 where it is native and pays."
+        default="auto", description="`auto` is int8 on x86 CPUs, from a width of 256."
     )
     guarantee: bool = Field(default=False, description="Keep every protected span; needs `masks`.")
     demask: Literal["attention", "aligner"] = Field(

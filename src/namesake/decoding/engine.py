@@ -15,6 +15,7 @@ from namesake.decoding.search import Hypothesis, Request, search
 from namesake.decoding.trails import Rules
 from namesake.errors import NamesakeError
 from namesake.hardware import is_out_of_memory
+from namesake.model.int8 import int8_pays, to_int8
 from namesake.model.transformer import Transformer
 from namesake.subwords.vocabulary import EOS, PAD, Vocabulary
 
@@ -45,6 +46,8 @@ class Engine:
     def __init__(self, model: Transformer, vocabulary: Vocabulary, manifest: Manifest):
         self.vocabulary = vocabulary
         self.parameters = sum(parameter.numel() for parameter in model.parameters())
+        if manifest.decoding.precision == "auto" and int8_pays(model):
+            to_int8(model)
         self._model, self._decoding, self._length_ratio = model, manifest.decoding, manifest.length_ratio
         self._tag_weight = manifest.beta if manifest.decoding.tag_loss else 0.0
         self._shared_penalties = lru_cache(maxsize=256)(self._penalties_for)

@@ -52,8 +52,8 @@ def read_manifest(folder: Path) -> Manifest:
                 f"{folder} has format version {stored['format_version']}, and this Namesake reads up to "
                 f"{FORMAT_VERSION}. Upgrade Namesake."
             )
-        # A folder from before pruning keeps its translations.
-        stored["decoding"] = {"prune": None} | stored["decoding"]
+        # A folder from before the fast paths keeps its translations.
+        stored["decoding"] = {"prune": None, "precision": "float32"} | stored["decoding"]
         return Manifest.model_validate(stored)
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise damaged(folder, error) from None

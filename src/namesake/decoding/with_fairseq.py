@@ -37,7 +37,7 @@ class FairseqEngine:
                     "max_len_b": margin,
                 },
             }
-            np.savez(f"{scratch}/weights.npz", **load_file(folder / WEIGHTS))
+            np.savez(f"{scratch}/weights.npz", allow_pickle=False, **load_file(folder / WEIGHTS))
             command = worker_command("generate.py", json.dumps(settings))
             self._worker = Process("fairseq worker", command, variables_for(torch.get_num_threads()))
             self._worker.ask("[]")  # It has read the weights once it answers.

@@ -9,12 +9,10 @@ from namesake.documents.reading import XML_LANG
 from namesake.errors import NamesakeError
 from namesake.languages import closest_pair
 
-Element = etree._Element
 
-
-def segments_of(unit: Element, name: str) -> dict[str, Element]:
+def segments_of(unit: etree._Element, name: str) -> dict[str, etree._Element]:
     """By language. Of several in one language, the first counts."""
-    segments: dict[str, Element] = {}
+    segments: dict[str, etree._Element] = {}
     for variant in unit.iterchildren("{*}tuv"):
         # TMX 1.1 has `lang`.
         language, segment = variant.get(XML_LANG) or variant.get("lang"), variant.find("{*}seg")
@@ -25,8 +23,8 @@ def segments_of(unit: Element, name: str) -> dict[str, Element]:
 
 
 def with_sides(
-    units: Iterable[Element], name: str, languages: tuple[str, str], seen: set[str]
-) -> Iterator[tuple[Element, list[Element]]]:
+    units: Iterable[etree._Element], name: str, languages: tuple[str, str], seen: set[str]
+) -> Iterator[tuple[etree._Element, list[etree._Element]]]:
     """Each unit with its source and target, or with nothing if it lacks one. `seen` gets all languages."""
 
     @cache

@@ -88,8 +88,10 @@ class EncoderLayer(nn.Module):
         return self.around_attention.leave(states, change)
 
     def _feed_forward(self, states: Tensor) -> Tensor:
-        change = self.contract(self.activation(self.expand(self.around_feed_forward.enter(states))))
-        return self.around_feed_forward.leave(states, change)
+        # With more dimensions the activation would change a view, and autograd would copy its gradient.
+        rows = self.around_feed_forward.enter(states).flatten(0, -2)
+        change = self.contract(self.activation(self.expand(rows)))
+        return self.around_feed_forward.leave(states, change.view(states.shape))
 
 
 class DecoderLayer(EncoderLayer):

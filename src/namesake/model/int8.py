@@ -1,0 +1,62 @@
+"""Linear layers in whole numbers, for decoding on x86 CPUs."""
+
+import platform
+
+import torch
+from torch import Tensor, nn
+
+from namesake.model.transformer import Transformer
+
+# Without VNNI a CPU adds two products in 16 bits. With weights of 7 bits, that cannot overflow.
+LARGEST_WEIGHT, LARGEST_INPUT, ZERO = 63, 127, 128
+# In a narrower network, rounding the inputs takes as long as the products save.
+LEAST_WIDTH = 256
+TINY = 1e-20
+
+
+def int8_pays(model: Transformer) -> bool:
+    is_x86 = platform.machine() in ("x86_64", "AMD64") and torch.backends.mkldnn.is_available()
+    return is_x86 and model.embedding.weight.is_cpu and model.architecture.width >= LEAST_WIDTH
+
+
+class Int8Linear(nn.Module):
+    """Each row of inputs has a scale of its own, so a sentence does not depend on its batch."""
+
+    def __init__(self, weight: Tensor, bias: Tensor | None) -> None:
+        super().__init__()
+        weight = weight.detach()
+        scales = weight.abs().amax(1).clamp(min=TINY) / LARGEST_WEIGHT
+        whole = (weight / scales.unsqueeze(1)).round().to(torch.int8)
+        packed = torch.ops.onednn.qlinear_prepack(whole, None)
+        zeros = torch.zeros(len(weight), dtype=torch.long)
+        self._arguments: tuple[object, ...] = (
+            1.0,
+            ZERO,
+            packed,
+            scales,
+            zeros,
+            None,
+            1.0,
+            0,
+            torch.float32,
+            "none",
+            [],
+            "",
+        )
+        self._bias = torch.zeros(len(weight)) if bias is None else bias.detach()
+        self._rounding = torch.tensor(ZERO + 0.5)
+
+    def forward(self, states: Tensor) -> Tensor:
+        rows = states.flatten(0, -2)
+        scales = rows.abs().amax(1, keepdim=True).mul_(1 / LARGEST_INPUT).add_(TINY)
+        whole = torch.addcdiv(self._rounding, rows, scales).to(torch.uint8)
+        products = torch.ops.onednn.qlinear_pointwise.default(whole, *self._arguments)
+        return torch.addcmul(self._bias, products, scales, out=products).view(*states.shape[:-1], -1)
+
+
+def to_int8(model: Transformer) -> None:
+    """Changes the layers in place. The small heads stay in float32."""
+    for part in [*model.encoder.modules(), *model.decoder.modules()]:
+        for name, child in part.named_children():
+            if isinstance(child, nn.Linear):
+                setattr(part, name, Int8Linear(child.weight, child.bias))
