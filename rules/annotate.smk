@@ -60,7 +60,9 @@ rule dictionary:
 rule link_names:
     input:
         texts=plan.data("{split}"),
-        names=lambda w: [plan.names(language, w.split) for language in dict.fromkeys([plan.source, *plan.tagged])],
+        names=lambda w: [
+            plan.names(language, w.split) for language in dict.fromkeys([plan.source, *plan.tagged])
+        ],
         aligner=f"{WORK}/aligner",
     output:
         f"{WORK}/name_links/{{split}}.jsonl",
