@@ -24,8 +24,8 @@ def test_a_batch_that_does_not_fit_is_halved(guarded_model, monkeypatch):
     translator, search = Translator.load(guarded_model), engine.search
     expected = translator.translate(LINES)
 
-    def cramped(model, requests, *rest):
-        return torch.empty(1 << 50) if len(requests) > room else search(model, requests, *rest)
+    def cramped(model, requests, *rest, **options):
+        return torch.empty(1 << 50) if len(requests) > room else search(model, requests, *rest, **options)
 
     monkeypatch.setattr(engine, "search", cramped)
     room = 2

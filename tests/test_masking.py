@@ -30,7 +30,7 @@ DE_EN = Languages(source="de", target="en")
 @pytest.fixture(scope="module")
 def drafter(guarded_model):
     manifest = read_manifest(guarded_model).with_decoding({"localise_numbers": False})
-    return Drafter(guarded_model, manifest, Finder(Patterns()))
+    return Drafter(guarded_model, manifest, Finder(Patterns()), {})
 
 
 def echoed(drafter, line):

@@ -98,7 +98,7 @@ def test_blank_lines_and_line_separators_shift_nothing():
         (python("print('one')"), "read 2 lines and wrote 1"),
         (python("sys.exit(4)"), "ended with status 4"),
         (python("sys.stdout.buffer.write(b'a\\n\\xff\\n')"), "line 2: not UTF-8"),
-        (["no-such-translator"], "Cannot start no-such-translator"),
+        (["no-such-translator"], "Cannot start the command: no-such-translator"),
     ],
 )
 def test_a_faulty_command_gets_one_message(command, message):

@@ -82,7 +82,7 @@ def learn_toy_subwords(folder, splitter="sentencepiece", more=""):
 
 
 def untrained_model(
-    folder, subwords, *, masked=True, indices=0, guarantee=True, seed=0, favour=(), hints=None
+    folder, subwords, *, masked=True, indices=0, guarantee=True, seed=0, favour=(), hints=None, width=16
 ):
     """Random weights, stirred so that the output depends on the input. `favour` lists pieces and masks.
 
@@ -91,7 +91,7 @@ def untrained_model(
     torch.manual_seed(seed)
     vocabulary = Vocabulary.load(subwords)
     architecture = Architecture(
-        len(vocabulary), 1, 1, width=16, heads=2, feed_forward=32, pointer=bool(hints)
+        len(vocabulary), 1, 1, width=width, heads=2, feed_forward=32, pointer=bool(hints)
     )
     model = Transformer(architecture)
     with torch.no_grad():
