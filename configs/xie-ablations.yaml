@@ -19,7 +19,7 @@ systems:
 # `preset: xie-2022-small` in place of these three sections.
 subwords: {type: sentencepiece, size: 4000, mask_indices: 4, detach_capitals: true}
 model: {encoder_layers: 2, decoder_layers: 2, width: 128, heads: 4, feed_forward: 512, dropout: 0.1}
-training: {updates: 3000, batch_tokens: 2000, learning_rate: 0.01, weight_decay: 0.1, validate_every: 500}
+training: {updates: 2000, batch_tokens: 2000, learning_rate: 0.01, weight_decay: 0.1, validate_every: 500}
 
 # spaCy runs in a conda environment, which is built on first use.
 taggers:

@@ -17,16 +17,16 @@ systems:
   entity-tags:
   masked: # Post et al. 2019, with the dictionary below.
   guarded: {seeds: [1, 2, 3]} # In neither paper. docs/guarded.md has its parts, which these leave out in turn.
-  no-pointer: {preset: guarded, pointer: null, seeds: [1, 2]}
-  no-swaps: {preset: guarded, swaps: null, seeds: [1, 2]}
-  no-hints: {preset: guarded, hints: false, seeds: [1, 2]}
-  no-entities: {preset: guarded, entities: null, seeds: [1, 2]}
+  no-pointer: {preset: guarded, pointer: null}
+  no-swaps: {preset: guarded, swaps: null}
+  no-hints: {preset: guarded, hints: false}
+  no-entities: {preset: guarded, entities: null}
 
 # The demo's network, with settings that suit all systems. For the paper's, put
 # `preset: xie-2022-small` in place of these three sections.
 subwords: {type: sentencepiece, size: 4000, mask_indices: 4, detach_capitals: true}
 model: {encoder_layers: 2, decoder_layers: 2, width: 128, heads: 4, feed_forward: 512, dropout: 0.1}
-training: {updates: 3000, batch_tokens: 2000, learning_rate: 0.01, weight_decay: 0.1, validate_every: 500}
+training: {updates: 2000, batch_tokens: 2000, learning_rate: 0.01, weight_decay: 0.1, validate_every: 500}
 
 # spaCy runs in a conda environment, which is built on first use.
 taggers:
