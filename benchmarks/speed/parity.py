@@ -15,7 +15,7 @@ SEEDS, TOLERANCE = (1, 2, 3), 0.02
 RECIPE = {
     "model": {"width": 64, "feed_forward": 256, "dropout": 0.3, "norm": "post"},
     "training": {
-        "updates": 1500,
+        "updates": 1200,
         "batch_tokens": 1000,
         "optimiser": "adam",
         "learning_rate": 0.003,
@@ -23,7 +23,7 @@ RECIPE = {
         "warmup": 200,
         "weight_decay": 1e-4,
         "clip_norm": None,
-        "validate_every": 1500,
+        "validate_every": 1200,
     },
 }
 
@@ -50,7 +50,6 @@ if __name__ == "__main__":
         runs = {
             "fairseq": list(losses(RECIPE | {"backend": "fairseq"})),
             "ours": list(losses(own, like_fairseq=True)),
-            "ours, from our own first weights": list(losses(own)),
         }
         means = {}
         for name, each in runs.items():

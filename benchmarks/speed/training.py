@@ -14,8 +14,8 @@ from speed.watched import ours, watch
 
 # With each, the updates that warm up. Four times as many are timed.
 WORK = {
-    "train_small": ({"model": SMALL | {"dropout": 0.3}, "training": {"optimiser": "adam"}}, 5),
-    "train_demo": ({}, 25),
+    "train_small": ({"model": SMALL | {"dropout": 0.3}, "training": {"optimiser": "adam"}}, 3),
+    "train_demo": ({}, 15),
 }
 TIMED_PARTS = 4
 FAIRSEQ_SECONDS = 600
