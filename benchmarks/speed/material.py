@@ -16,7 +16,7 @@ SMALL = {"encoder_layers": 6, "decoder_layers": 6, "width": 256, "heads": 4, "fe
 SYSTEMS = {
     "guarded": None,
     "fairseq": None,
-    "small": {"model": SMALL | {"dropout": 0.1}, "training": {"learning_rate": 0.002, "updates": 1000}},
+    "small": {"model": SMALL | {"dropout": 0.1}, "training": {"learning_rate": 0.002, "updates": 600}},
 }
 
 
