@@ -8,7 +8,9 @@ from toy import untrained_model
 
 from namesake import Translator
 from namesake.metrics.checker import Checker
-from namesake.model.int8 import LEAST_WIDTH, Int8Linear
+from namesake.model.imported import ImportedArchitecture, ImportedTransformer
+from namesake.model.int8 import LEAST_WIDTH, Int8Linear, to_int8
+from namesake.model.transformer import Architecture, Transformer
 
 pytestmark = pytest.mark.skipif(platform.machine() != "x86_64", reason="int8 is used only on x86 CPUs")
 
@@ -26,6 +28,19 @@ def test_products_are_close_to_float32_and_each_row_stands_alone(signs_only):
     rounded, expected = Int8Linear(layer.weight, layer.bias), layer(states)
     assert ((rounded(states) - expected).norm(dim=-1) < 0.02 * expected.norm(dim=-1)).all()
     assert torch.equal(rounded(states[2, 3:4]), rounded(states)[2, 3:4])
+
+
+@pytest.mark.parametrize("tied", [True, False])
+def test_the_output_layer_is_rounded_from_the_weights_that_it_had(tied):
+    torch.manual_seed(0)
+    shape = {"vocabulary": 50, "encoder_layers": 1, "decoder_layers": 1, "width": 64, "heads": 2}
+    shape |= {"feed_forward": 64, "dropout": 0.0, "norm": "pre"}
+    untied = ImportedArchitecture(**shape, source_vocabulary=40, positions=8, activation="relu")
+    model = Transformer(Architecture(**shape)) if tied else ImportedTransformer(untied)
+    states = torch.randn(5, 64)
+    expected = model.logits(states).detach()
+    to_int8(model)
+    assert 0 < (model.logits(states) - expected).norm() < 0.02 * expected.norm()
 
 
 def test_a_wide_network_decodes_in_int8_unless_told_not_to_and_keeps_the_guarantee(

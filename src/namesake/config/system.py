@@ -164,7 +164,7 @@ class Decoding(Section):
         default=1.0, description="Scores are divided by length to this power."
     )
     prune: Positive | None = Field(
-        default=4.0, description="Drop a hypothesis whose log-probability is this far below the best one's."
+        default=2.0, description="Drop a hypothesis whose log-probability is this far below the best one's."
     )
     precision: Literal["auto", "float32"] = Field(
         default="auto", description="`auto` is int8 on x86 CPUs, from a width of 256."

@@ -28,9 +28,6 @@ class ImportedTransformer(Transformer):
             for layer in (*self.encoder, *self.decoder):
                 layer.activation = nn.GELU()
 
-    def logits(self, states: Tensor) -> Tensor:
-        return self.output(states)
-
     def _source_inputs(self, source: Tensor, factors: Tensor | None) -> Tensor:
         return self.source_embedding(source) + _rows(self.encoder_positions, 0, source.size(1))
 

@@ -56,6 +56,8 @@ class Int8Linear(nn.Module):
 
 def to_int8(model: Transformer) -> None:
     """Changes the layers in place. The small heads stay in float32."""
+    output = model.output if isinstance(model.output, nn.Linear) else model.embedding
+    model.output = Int8Linear(output.weight, None)
     for part in [*model.encoder.modules(), *model.decoder.modules()]:
         for name, child in part.named_children():
             if isinstance(child, nn.Linear):

@@ -44,6 +44,7 @@ class Transformer(nn.Module):
         self.decoder = nn.ModuleList(DecoderLayer(*layer) for _ in range(shape.decoder_layers))
         self.encoder_norm = nn.LayerNorm(width) if pre_norm else nn.Identity()
         self.decoder_norm = nn.LayerNorm(width) if pre_norm else nn.Identity()
+        self.output: nn.Module | None = None  # Without one, the embedding is the output layer.
         # The optional parts come last, so that one seed starts every system from the same shared weights.
         nn.init.normal_(self.embedding.weight, std=width**-0.5)
         if shape.factors:
@@ -81,7 +82,7 @@ class Transformer(nn.Module):
         return self.decoder_norm(states)
 
     def logits(self, states: Tensor) -> Tensor:
-        return nn.functional.linear(states, self.embedding.weight)
+        return self.output(states) if self.output else nn.functional.linear(states, self.embedding.weight)
 
     def start(self, source: Tensor, factors: Tensor | None = None) -> DecoderCache:
         memory, bias, _ = self.encode(source, factors)
