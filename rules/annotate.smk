@@ -84,5 +84,7 @@ rule entity_table:
         f"{LOGS}/entity_table.log",
     resources:
         **needs(mb_per_mb=1),
+    params:
+        projected=plan.source not in plan.tagged,
     script:
         "../scripts/entity_table.py"

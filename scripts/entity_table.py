@@ -2,4 +2,6 @@ from namesake.annotate.entity_table import build_entity_table
 from namesake.pipeline.job import job
 
 with job(snakemake.log[0]):
-    build_entity_table(snakemake.input.texts, snakemake.input.links, snakemake.output[0])
+    build_entity_table(
+        snakemake.input.texts, snakemake.input.links, snakemake.output[0], snakemake.params.projected
+    )

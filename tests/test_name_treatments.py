@@ -61,3 +61,18 @@ def test_the_entity_table_holds_each_names_most_frequent_translation(tmp_path):
     link_names(texts, [tmp_path / "names"], tmp_path / "aligner", tmp_path / "links")
     build_entity_table(texts, tmp_path / "links", tmp_path / "table")
     assert read_entity_table(tmp_path / "table") == {"Rom": "Rome", "Wien": "Vienna"}
+
+
+def test_a_projected_name_needs_its_translation_in_half_of_the_pairs_that_hold_it(tmp_path):
+    pairs = [("Wien auf", "Vienna Environment"), ("auf Wien", "to VIENNA"), ("auf Wiener Art", "in style")]
+    pairs += [("Wien", "the capital"), ("auf", "up")]
+    texts = [tmp_path / "de", tmp_path / "en"]
+    for path, lines in zip(texts, zip(*pairs, strict=True), strict=True):
+        write_lines(path, lines)
+    first = [(Span(0, 4, "MISC"), Span(0, 6, "MISC")), (Span(5, 8, "MISC"), Span(7, 18, "MISC"))]
+    write_records(tmp_path / "links", [first, [], [], [], []])
+    tables = []
+    for projected in (False, True):
+        build_entity_table(texts, tmp_path / "links", tmp_path / "table", projected)
+        tables.append(read_entity_table(tmp_path / "table"))
+    assert tables == [{"Wien": "Vienna", "auf": "Environment"}, {"Wien": "Vienna"}]

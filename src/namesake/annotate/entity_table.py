@@ -6,6 +6,7 @@ from itertools import repeat
 from pathlib import Path
 
 from namesake.annotate.alignment import Aligner
+from namesake.annotate.glossary import Entry, Glossary, fold
 from namesake.annotate.projection import copies, project
 from namesake.annotate.words import tokens
 from namesake.files import read_parallel, read_records, read_spans, write_records
@@ -13,6 +14,7 @@ from namesake.progress import track
 from namesake.spans import Span
 
 NameLink = tuple[Span, Span | None]
+LEAST_BORNE_OUT = 0.5
 
 
 def link_names(texts: Sequence[str], names: Sequence[str], aligner_folder: str, output: str) -> None:
@@ -61,9 +63,26 @@ def likeliest(name: str, translations: Counter[str]) -> str:
     return max(translations, key=lambda text: (translations[text], text == name), default=name)
 
 
-def build_entity_table(texts: Sequence[str], links: str, output: str) -> None:
+def build_entity_table(texts: Sequence[str], links: str, output: str, projected: bool = False) -> None:
+    """`projected` says that the source's names come from the target's, through the aligner."""
     counts = count_translations(texts, links)
-    write_records(output, ((name, likeliest(name, counts[name])) for name in sorted(counts)))
+    table = {name: likeliest(name, counts[name]) for name in sorted(counts)}
+    write_records(output, (_borne_out(table, texts) if projected else table).items())
+
+
+def _borne_out(table: dict[str, str], texts: Sequence[str]) -> dict[str, str]:
+    """One wrong alignment makes a name of "auf". The other pairs that hold the word show that it is none."""
+    names = Glossary(Entry(name, name) for name in table)
+    targets: defaultdict[str, Counter[bool]] = defaultdict(Counter)
+    wanted = {fold(name): text.casefold() for name, text in table.items()}
+    for source, target in read_parallel(*texts):
+        for name in {fold(span.text(source)) for span in names.find(source)} & wanted.keys():
+            targets[name][wanted[name] in target.casefold()] += 1
+    return {
+        name: text
+        for name, text in table.items()
+        if targets[fold(name)][True] >= LEAST_BORNE_OUT * targets[fold(name)].total()
+    }
 
 
 def read_entity_table(path: str | Path) -> dict[str, str]:

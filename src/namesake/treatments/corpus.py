@@ -51,10 +51,13 @@ def treat_corpus(
     if aligner and treatment.copies:
         records = (one | {"copies": find_copies(one["source"], one["target"], aligner)} for one in records)
     if treatment.hints and entity_table:
+        table = read_entity_table(entity_table)
         hinter = (
-            Hinter(count_translations(texts, name_links))
+            Hinter(
+                {name: seen for name, seen in count_translations(texts, name_links).items() if name in table}
+            )
             if aligner and name_links
-            else Hinter.of_tables(read_entity_table(entity_table))
+            else Hinter.of_tables(table)
         )
         records = (
             one | {"hints": hinter.find(one["source"].text, one["target"].text if aligner else "")}
