@@ -2,9 +2,9 @@
 
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import torch
 from torch import Tensor
@@ -51,6 +51,8 @@ class Engine:
         self._model, self._decoding, self._length_ratio = model, manifest.decoding, manifest.length_ratio
         self._tag_weight = manifest.beta if manifest.decoding.tag_loss else 0.0
         self._shared_penalties = lru_cache(maxsize=256)(self._penalties_for)
+        # A ban reads the whole vocabulary, so each is made once, whichever others it meets.
+        self._shared_ban = cache(self._ban)
 
     def run(self, jobs: Sequence[Job], banks: bool = False) -> None:
         """Fill in each job's result and its segment's output."""
@@ -110,11 +112,20 @@ class Engine:
         )
 
     def _penalties_for(self, characters: str, letters_only: bool) -> Tensor:
-        def is_banned(spelling: bytes) -> bool:
-            if letters_only:
-                return not spelling.decode(errors="replace").removeprefix(" ").isalpha()
-            return bool(LAYOUT.search(spelling)) or any(mark.encode() in spelling for mark in characters)
+        tests = [_is_not_letters] if letters_only else [LAYOUT.search, *map(_holding, characters)]
+        penalties = torch.stack(list(map(self._shared_ban, tests))).sum(0)
+        penalties[PAD] = -math.inf
+        return penalties
 
-        banned = [bool(spelling) and is_banned(spelling) for spelling in self.vocabulary.spellings]
-        banned[PAD] = True
+    def _ban(self, is_banned: Callable[[bytes], object]) -> Tensor:
+        banned = [bool(spelling and is_banned(spelling)) for spelling in self.vocabulary.spellings]
         return torch.where(torch.tensor(banned), -math.inf, 0.0)
+
+
+@cache
+def _holding(character: str) -> Callable[[bytes], object]:
+    return re.compile(re.escape(character.encode())).search
+
+
+def _is_not_letters(spelling: bytes) -> bool:
+    return not spelling.decode(errors="replace").removeprefix(" ").isalpha()
