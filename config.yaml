@@ -11,7 +11,8 @@ systems:
   baseline:
   masked: # Post et al. 2019
   entity-aware: # Xie et al. 2022
-  guarded: # Masks with a search that cannot lose one, and all that helps with names.
+  guarded: # Masks with a search that cannot lose one, and what helps with names.
+    swaps: null # Software messages hold few names, so pairs with other names only cost BLEU.
 
 # These three sections hold for every system, unless it sets a key itself.
 model: {encoder_layers: 2, decoder_layers: 2, width: 128, heads: 4, feed_forward: 512}

@@ -13,7 +13,7 @@ systems:
   masked:
   factors-concat:
   factors-sum:
-  guarded: # Not in the paper.
+  guarded: {swaps: null} # Not in the paper. Software messages hold too few names for swaps.
 
 # The paper's model and schedule (section 4.4). Delete the four sections after it to train at that size.
 preset: post-2019

@@ -14,7 +14,7 @@ from namesake.workflow_files import shipped_configs, workflow_folder
 SCRATCH = Path("results/bench")
 SMALL = {"encoder_layers": 6, "decoder_layers": 6, "width": 256, "heads": 4, "feed_forward": 1024}
 SYSTEMS = {
-    "guarded": None,
+    "guarded": {"swaps": None},
     "fairseq": None,
     "small": {"model": SMALL | {"dropout": 0.1}, "training": {"learning_rate": 0.002, "updates": 600}},
 }
