@@ -12,6 +12,8 @@ LARGEST_WEIGHT, LARGEST_INPUT, ZERO = 63, 127, 128
 # In a narrower network, rounding the inputs takes as long as the products save.
 LEAST_WIDTH = 256
 TINY = 1e-20
+# oneDNN compiles a kernel for each number of rows, and a pruned beam has another at every step.
+ROW_STEP = 16
 
 
 def int8_pays(model: Transformer) -> bool:
@@ -49,8 +51,9 @@ class Int8Linear(nn.Module):
     def forward(self, states: Tensor) -> Tensor:
         rows = states.flatten(0, -2)
         scales = rows.abs().amax(1, keepdim=True).mul_(1 / LARGEST_INPUT).add_(TINY)
-        whole = torch.addcdiv(self._rounding, rows, scales).to(torch.uint8)
-        products = torch.ops.onednn.qlinear_pointwise.default(whole, *self._arguments)
+        whole = torch.empty(len(rows) + -len(rows) % ROW_STEP, rows.size(1), dtype=torch.uint8)
+        whole[: len(rows)] = torch.addcdiv(self._rounding, rows, scales)
+        products = torch.ops.onednn.qlinear_pointwise.default(whole, *self._arguments)[: len(rows)]
         return torch.addcmul(self._bias, products, scales, out=products).view(*states.shape[:-1], -1)
 
 
