@@ -7,6 +7,7 @@ from contextlib import nullcontext
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import numpy as np
 import torch
 from torch.utils.flop_counter import FlopCounterMode
 
@@ -71,10 +72,31 @@ def start_like_fairseq():
     Transformer.__init__ = built
 
 
+def batch_like_fairseq():
+    """Have our trainer batch as fairseq does: once, by source length and then by target length."""
+
+    def shuffled_forever(pairs, batch_tokens, max_length, seed, skip):
+        chance = np.random.default_rng(seed)
+        usable = chance.permutation(np.flatnonzero(pairs.longer_side <= max_length))
+        lengths = [pairs.arrays[f"{side}_lengths"][usable] for side in ("target", "source")]
+        groups, longest = [[]], 0
+        for pair in usable[np.lexsort(lengths)]:
+            longest = max(longest, pairs.longer_side[pair])
+            if longest * (len(groups[-1]) + 1) > batch_tokens:
+                groups.append([])
+                longest = pairs.longer_side[pair]
+            groups[-1].append(pair)
+        while True:
+            yield from (np.array(groups[index]) for index in chance.permutation(len(groups)))
+
+    Dataset.shuffled_forever = shuffled_forever
+
+
 def whole_training(system, scored, like_fairseq=False):
     """With either toolkit, just as the workflow does it."""
     if like_fairseq:
         start_like_fairseq()
+        batch_like_fairseq()
     plan, files = plan_of(**system), data_files()
     network, settings, binarised = plan.network_of["timed"], plan.systems["timed"], files.pop("binarised")
     with TemporaryDirectory(dir=SCRATCH) as folder:

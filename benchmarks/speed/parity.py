@@ -4,10 +4,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from statistics import mean
 
-from namesake.config.loading import overlay
-from namesake.training.batches import Dataset
 from speed.material import data_files, make
-from speed.training import fairseq_updates
 from speed.watched import ours
 
 SEEDS, TOLERANCE = (1, 2, 3), 0.02
@@ -28,14 +25,6 @@ RECIPE = {
 }
 
 
-def equal_batch_tokens():
-    """Under one limit, fairseq's batches hold more padding. This limit gives ours as many real tokens."""
-    theirs = fairseq_updates(RECIPE, 40, 1)
-    pairs, limit = Dataset.load(data_files()["pairs"]), RECIPE["training"]["batch_tokens"]
-    own = mean(len(batch.target_places) for batch in pairs.in_order(limit))
-    return round(limit * theirs["rate"] / theirs["updates_a_second"] / own)
-
-
 def losses(system, like_fairseq=False):
     for seed in SEEDS:
         seeded = system | {"seeds": [seed]}
@@ -44,12 +33,10 @@ def losses(system, like_fairseq=False):
 
 if __name__ == "__main__":
     make(*data_files().values())
-    own = overlay(RECIPE, {"training": {"batch_tokens": equal_batch_tokens()}})
-    print(f"Our batch_tokens: {own['training']['batch_tokens']}", flush=True)
     with ThreadPoolExecutor(2) as pool:
         runs = {
             "fairseq": list(losses(RECIPE | {"backend": "fairseq"})),
-            "ours": list(losses(own, like_fairseq=True)),
+            "ours": list(losses(RECIPE, like_fairseq=True)),
         }
         means = {}
         for name, each in runs.items():
