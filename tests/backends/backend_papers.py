@@ -37,7 +37,6 @@ def test_all_of_xie_runs_with_a_command_as_the_source_tagger(tmp_path):
     config["systems"] |= {"baseline": None, "entity-aware": {"seeds": [1, 2]}, "guarded": None}
     for left_out in ("masked", "no-swaps", "no-hints", "no-entities"):
         del config["systems"][left_out]
-    del config["systems"]["no-pointer"]["seeds"]
     snakemake(tmp_path, config)
     results = tmp_path / "results" / "xie-small"
     table = scores(results)
