@@ -18,7 +18,7 @@ test-papers: $(INSTALLED)
 test-backends: $(INSTALLED)
 	$(BIN)/pytest tests/backends/backend_*.py
 
-# About 45 minutes, on a machine that does nothing else. Needs micromamba, mamba or conda.
+# About two hours on 2 cores without bf16, which must do nothing else. Needs micromamba, mamba or conda.
 bench: $(INSTALLED)
 	PYTHONPATH=benchmarks $(BIN)/python -m speed $(OPTIONS)
 
