@@ -126,7 +126,9 @@ def decoding(threads):
             Row(f"decode_{peer}_bleu", middle(runs["ours"], "bleu"), middle(runs[peer], "bleu"), "BLEU"),
             memory_row(f"decode_{peer}", runs["ours"], runs[peer]),
         ]
-    operations = translation(decoding=WHOLE_LINES, counted=True)["gflop_per_sentence"]
+    # torch's counter does not know int8 products.
+    in_float32 = WHOLE_LINES | {"precision": "float32"}
+    operations = translation(decoding=in_float32, counted=True)["gflop_per_sentence"]
     peak = ours("matrix_rate", threads)["gflops"]
     rows += [
         Row("decode_fast_paths_bleu", middle(runs["ours"], "bleu"), plain["bleu"], "BLEU"),
