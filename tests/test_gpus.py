@@ -74,6 +74,10 @@ def test_how_an_update_is_computed_is_no_part_of_a_network():
     assert network(training={"batch_tokens": 100}).key() != network().key()
 
 
+def test_a_first_try_at_training_has_room_for_the_kernels_of_amx():
+    assert training_memory(network(), 1, 1, 1) > 4000
+
+
 def test_requests_grow_with_the_input_the_network_and_each_retry():
     small, large = network(), network(preset="xie-2022-base")
     assert (

@@ -14,6 +14,8 @@ WORK_RATES = {"gpu": 60 * 10e12, "core": 60 * 10e9}
 MOST_EPOCHS, BYTES_PER_TOKEN_PAIR = 100, 14
 # Weights, gradients, optimiser state, the best weights, and a checkpoint on its way to disk.
 COPIES_OF_WEIGHTS = 12
+# On a CPU with AMX, the cached kernels bring even a small network with a pointer to 3.6 GB.
+PROCESS_MB = 5000
 
 Needs = dict[str, Callable[..., int]]
 
@@ -32,7 +34,7 @@ def needs(mb: float = 1500, minutes: float = 10, mb_per_mb: float = 0, minutes_p
 
 def training_memory(network: Network, processes: int, input_mb: float, attempt: int) -> int:
     copies = COPIES_OF_WEIGHTS + 2 * network.training.average
-    return _grown(processes * (3000 + copies * 4e-6 * _parameters(network)) + 2 * input_mb, attempt)
+    return _grown(processes * (PROCESS_MB + copies * 4e-6 * _parameters(network)) + 2 * input_mb, attempt)
 
 
 def training_minutes(network: Network, gpus: int, threads: int, input_mb: float, attempt: int) -> int:
