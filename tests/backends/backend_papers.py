@@ -30,7 +30,9 @@ def test_all_of_post_runs_from_japanese_and_publishes(tmp_path):
 def test_all_of_xie_runs_with_a_command_as_the_source_tagger(tmp_path):
     tagger = tmp_path / "tagger.py"
     tagger.write_text(TAGGER, encoding="utf-8")
-    config = tiny("configs/xie-small.yaml", tmp_path, ("de", "en"), training={"updates": 200})
+    # With the config's dropout, so narrow a network learns too slowly.
+    changes = {"model": {"dropout": 0}, "training": {"updates": 350}}
+    config = tiny("configs/xie-small.yaml", tmp_path, ("de", "en"), **changes)
     command = {"type": "command", "command": [sys.executable, str(tagger)], "keep_alive": True}
     config |= {"held_out": TINY["held_out"], "taggers": {"de": command, "en": command}}
     config["scoring"] = {"latency_lines": 3}
