@@ -51,6 +51,13 @@ def test_an_endless_input_streams(tagger):
     assert list(islice(tagger.tag(repeat("I live in Paris.")), 2)) == [[Span(10, 15, "LOCATION")]] * 2
 
 
+def test_progress_counts_on_from_chunk_to_chunk(tagger, monkeypatch, capsys):
+    monkeypatch.setattr("namesake.progress.SECONDS_BETWEEN_REPORTS", 0)
+    monkeypatch.setattr("namesake.annotate.taggers.transformers.LINES_PER_CHUNK", 2)
+    list(tagger.tag(["One.", "Two.", "Three."]))
+    assert [report.split()[2] for report in capsys.readouterr().err.splitlines()] == ["1", "2", "3"]
+
+
 @pytest.mark.parametrize(
     ("tags", "expected"),
     [

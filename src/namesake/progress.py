@@ -20,12 +20,24 @@ def relay_messages(messages: Iterable[bytes]) -> None:
         say(line.decode(errors="replace").rstrip())
 
 
+class Tally:
+    """A count that is said now and then. Plain lines, because jobs share a terminal or a log."""
+
+    def __init__(self, task: str, unit: str = "lines") -> None:
+        self._task, self._unit, self._count = task, unit, 0
+        self._start = self._reported = time.monotonic()
+
+    def over(self, items: Iterable[T]) -> Iterator[T]:
+        """Pass items through, counting on from any earlier ones."""
+        for item in items:
+            yield item
+            self._count += 1
+            now = time.monotonic()
+            if now - self._reported >= SECONDS_BETWEEN_REPORTS:
+                rate = self._count / (now - self._start)
+                say(f"{self._task}: {self._count:,} {self._unit}, {rate:,.0f} a second")
+                self._reported = now
+
+
 def track(items: Iterable[T], task: str, unit: str = "lines") -> Iterator[T]:
-    """Pass items through, with a count now and then. Plain lines, because jobs share a terminal or a log."""
-    start = reported = time.monotonic()
-    for count, item in enumerate(items, 1):
-        yield item
-        now = time.monotonic()
-        if now - reported >= SECONDS_BETWEEN_REPORTS:
-            say(f"{task}: {count:,} {unit}, {count / (now - start):,.0f} a second")
-            reported = now
+    yield from Tally(task, unit).over(items)

@@ -13,7 +13,7 @@ from namesake.annotate.words import words
 from namesake.errors import NamesakeError
 from namesake.files import chunked
 from namesake.hardware import best_device, has_bf16
-from namesake.progress import track
+from namesake.progress import Tally
 from namesake.spans import Span
 
 LINES_PER_CHUNK = 32_768
@@ -47,12 +47,13 @@ class TransformersTagger:
         self.window_size = longest - len(self.opening) - len(self.closing)
 
     def tag(self, lines: Iterable[str]) -> Iterator[list[Span]]:
+        tally = Tally("Tagging names")
         for chunk in chunked(lines, LINES_PER_CHUNK):
             distinct = list(dict.fromkeys(chunk))
-            found = dict(zip(distinct, self._tag_chunk(distinct), strict=True))
+            found = dict(zip(distinct, self._tag_chunk(distinct, tally), strict=True))
             yield from (list(found[line]) for line in chunk)
 
-    def _tag_chunk(self, lines: list[str]) -> Iterator[list[Span]]:
+    def _tag_chunk(self, lines: list[str], tally: Tally) -> Iterator[list[Span]]:
         encoded = self.tokenizer(
             lines,
             add_special_tokens=False,
@@ -64,7 +65,7 @@ class TransformersTagger:
         )
         pieces = encoded["input_ids"]
         tags = [[OUTSIDE] * len(ids) for ids in pieces]
-        for window, window_tags in track(self._tag_windows(pieces), "Tagging names"):
+        for window, window_tags in tally.over(self._tag_windows(pieces)):
             believed = window_tags[window.first - window.start : window.last - window.start]
             tags[window.line][window.first : window.last] = believed
         return map(_whole_word_spans, lines, encoded["offset_mapping"], tags)
