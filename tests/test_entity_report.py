@@ -135,6 +135,7 @@ BASELINE = {"system": "baseline"}
             ["2|87.50|17.68|75.00|100.00|30.00"],
         ),
         ("significance", "sd difference", {"system": "low", "metric": "entity_f1"}, ["|-17.50"]),
+        ("significance", "difference_low difference_high", BASELINE, ["|", "|"]),
         ("entity_counts", "set sentences entities_de entities_en", {}, ["test|3||4"]),
         (
             "systems",

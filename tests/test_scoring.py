@@ -9,7 +9,7 @@ from namesake.annotate.glossary import Entry, Glossary
 from namesake.annotate.patterns import Patterns
 from namesake.errors import NamesakeError
 from namesake.files import read_json, write_lines, write_records
-from namesake.metrics.bootstrap import Statistics, paired_p_value, share
+from namesake.metrics.bootstrap import Statistics, paired_interval, paired_p_value, share
 from namesake.metrics.examples import differences
 from namesake.metrics.scoring import score_translation
 
@@ -255,6 +255,9 @@ def test_the_paired_test_sees_a_steady_gain_that_the_intervals_hide():
     assert paired_p_value(better, worse) < 0.01
     assert paired_p_value(worse, estimate(51)) > 0.05
     assert paired_p_value(worse, worse) == 1
+    low, high = paired_interval(better, worse)
+    assert 0 < low < better["value"] - worse["value"] < high
+    assert paired_interval(worse, worse) == (0, 0)
 
 
 def test_scoring_imports_no_torch_and_the_catalog_no_pandas():

@@ -58,11 +58,11 @@ def mean_estimate(runs: Sequence[Estimate], seed: int) -> Estimate:
 
 
 def with_interval(value: float, resampled: Sequence[float], n: int, signature: str) -> Estimate:
-    low, high = np.percentile(resampled, [2.5, 97.5])
+    low, high = _middle(resampled)
     return Estimate(
         value=value,
-        low=float(low),
-        high=float(high),
+        low=low,
+        high=high,
         n=n,
         signature=signature,
         resampled=[round(score, 4) for score in resampled],
@@ -85,10 +85,20 @@ def _resampled_totals(units: np.ndarray, seed: int) -> list[list[int]]:
 
 def paired_p_value(first: Estimate, second: Estimate) -> float:
     """Two-sided paired bootstrap test, for two systems scored on one test set with one seed."""
-    differences = np.array(first["resampled"]) - np.array(second["resampled"])
+    differences = np.subtract(first["resampled"], second["resampled"])
     observed = abs(first["value"] - second["value"])
     as_large = np.abs(differences - differences.mean()) >= observed
     return float((as_large.sum() + 1) / (len(differences) + 1))
+
+
+def paired_interval(first: Estimate, second: Estimate) -> tuple[float, float]:
+    """The 95% interval of the first score less the second, on the same resamples."""
+    return _middle(np.subtract(first["resampled"], second["resampled"]).tolist())
+
+
+def _middle(resampled: Sequence[float]) -> tuple[float, float]:
+    low, high = np.percentile(resampled, [2.5, 97.5])
+    return float(low), float(high)
 
 
 def share(counts: Sequence[int]) -> float:

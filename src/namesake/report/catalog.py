@@ -70,7 +70,7 @@ TABLES = {
     ),
     "significance": Table(
         "Seeds and significance",
-        "Mean and spread over seeds, and the difference from baseline with its paired bootstrap p-value.",
+        "Mean and spread over seeds, and the difference from baseline with its p-value and 95% interval.",
     ),
     "entity_counts": Table(
         "Entities in the data", "Sentences and tagged entities of each set (Xie et al., Table 1)."

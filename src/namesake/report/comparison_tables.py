@@ -5,6 +5,7 @@ from pathlib import Path
 from statistics import stdev
 
 from namesake.files import read_json
+from namesake.metrics.bootstrap import Estimate, paired_interval
 from namesake.report.cells import Grid, Row, against, percent, value_of
 from namesake.report.results import BASELINE, Result, on_real_sets
 
@@ -21,8 +22,10 @@ def significance(results: Sequence[Result]) -> Grid:
         for metric in filter(result.metrics.get, PAPER_METRICS):
             score, values = result.metrics[metric], _values(result, metric)
             over_seeds = [percent(score["value"]), _spread(values), *map(percent, (min(values), max(values)))]
-            rows.append([*result.key, metric, result.seeds, *over_seeds, *against(score, rival.get(metric))])
+            gain = [*against(score, rival.get(metric)), *_interval(score, rival.get(metric))]
+            rows.append([*result.key, metric, result.seeds, *over_seeds, *gain])
     columns = ["system", "testset", "metric", "seeds", "mean", "sd", "min", "max", "difference", "p"]
+    columns += ["difference_low", "difference_high"]
     applies = any(result.seeds > 1 or (baselines and result.system != BASELINE) for result in real)
     return Grid(columns, rows if applies else [])
 
@@ -49,6 +52,10 @@ def _cost(timing: Mapping[str, float] | None, baseline: Mapping[str, float] | No
     unit = baseline["ms_per_sentence"] if baseline else 0
     relative = f"{timing['ms_per_sentence'] / unit:.2f}" if unit else ""
     return [*(f"{timing[time]:.3f}" for time in _TIMES), relative, timing["parameters"]]
+
+
+def _interval(score: Estimate, rival: Estimate | None) -> list[str]:
+    return [f"{end:z.2f}" for end in paired_interval(score, rival)] if rival else ["", ""]
 
 
 def _values(result: Result, metric: str) -> list[float]:
