@@ -129,11 +129,13 @@ taggers:
     - MISC
 patterns: {}
 glossary: null
-dictionary: null
+dictionary:
+  frequent_words: 1000
 subwords:
   type: sentencepiece
-  size: 2000
+  size: 4000
   joint: true
+  detach_capitals: true
   mask_indices: 4
 synthetic: null
 scoring:
@@ -157,21 +159,23 @@ scoring:
 model:
   encoder_layers: 2
   decoder_layers: 2
-  width: 64
-  heads: 2
-  feed_forward: 128
-  dropout: 0.0
+  width: 128
+  heads: 4
+  feed_forward: 512
+  dropout: 0.1
   norm: pre
 training:
-  updates: 3000
+  updates: 2000
   batch_tokens: 2000
   max_length: 128
   optimiser: muon
-  learning_rate: 0.003
+  learning_rate: 0.01
   schedule: linear
   warmup: 100
-  weight_decay: 0.0
+  weight_decay: 0.1
+  clip_norm: 1.0
   label_smoothing: 0.1
+  r_drop: 0.0
   validate_every: 500
   patience: null
   precision: auto
@@ -183,6 +187,8 @@ training:
 decoding:
   beam: 5
   length_penalty: 1.0
+  prune: 2.0
+  precision: auto
   guarantee: false
   demask: attention
   localise_numbers: true
@@ -193,28 +199,35 @@ systems:
     preset: null
     translations: null
     command: null
+    backend: namesake
+    architecture: transformer
     masks: null
     names: null
     factors: null
     entities: null
+    pointer: null
+    swaps: null
+    hints: false
     model:
       encoder_layers: 2
       decoder_layers: 2
-      width: 64
-      heads: 2
-      feed_forward: 128
-      dropout: 0.0
+      width: 128
+      heads: 4
+      feed_forward: 512
+      dropout: 0.1
       norm: pre
     training:
-      updates: 3000
+      updates: 2000
       batch_tokens: 2000
       max_length: 128
       optimiser: muon
-      learning_rate: 0.003
+      learning_rate: 0.01
       schedule: linear
       warmup: 100
-      weight_decay: 0.0
+      weight_decay: 0.1
+      clip_norm: 1.0
       label_smoothing: 0.1
+      r_drop: 0.0
       validate_every: 500
       patience: null
       precision: auto
@@ -226,6 +239,8 @@ systems:
     decoding:
       beam: 5
       length_penalty: 1.0
+      prune: 2.0
+      precision: auto
       guarantee: false
       demask: attention
       localise_numbers: true
@@ -241,6 +256,8 @@ systems:
     preset: null
     translations: null
     command: null
+    backend: namesake
+    architecture: transformer
     masks: null
     names: null
     factors: null
@@ -251,24 +268,29 @@ systems:
       weighted: true
       source_tags: true
       target_tags: true
+    pointer: null
+    swaps: null
+    hints: false
     model:
       encoder_layers: 2
       decoder_layers: 2
-      width: 64
-      heads: 2
-      feed_forward: 128
-      dropout: 0.0
+      width: 128
+      heads: 4
+      feed_forward: 512
+      dropout: 0.1
       norm: pre
     training:
-      updates: 3000
+      updates: 2000
       batch_tokens: 2000
       max_length: 128
       optimiser: muon
-      learning_rate: 0.003
+      learning_rate: 0.01
       schedule: linear
       warmup: 100
-      weight_decay: 0.0
+      weight_decay: 0.1
+      clip_norm: 1.0
       label_smoothing: 0.1
+      r_drop: 0.0
       validate_every: 500
       patience: null
       precision: auto
@@ -280,6 +302,8 @@ systems:
     decoding:
       beam: 5
       length_penalty: 1.0
+      prune: 2.0
+      precision: auto
       guarantee: false
       demask: attention
       localise_numbers: true
@@ -295,6 +319,8 @@ systems:
     preset: entity-aware
     translations: null
     command: null
+    backend: namesake
+    architecture: transformer
     masks: null
     names: null
     factors: null
@@ -305,24 +331,29 @@ systems:
       weighted: true
       source_tags: true
       target_tags: true
+    pointer: null
+    swaps: null
+    hints: false
     model:
       encoder_layers: 2
       decoder_layers: 2
-      width: 64
-      heads: 2
-      feed_forward: 128
-      dropout: 0.0
+      width: 128
+      heads: 4
+      feed_forward: 512
+      dropout: 0.1
       norm: pre
     training:
-      updates: 3000
+      updates: 2000
       batch_tokens: 2000
       max_length: 128
       optimiser: muon
-      learning_rate: 0.003
+      learning_rate: 0.01
       schedule: linear
       warmup: 100
-      weight_decay: 0.0
+      weight_decay: 0.1
+      clip_norm: 1.0
       label_smoothing: 0.1
+      r_drop: 0.0
       validate_every: 500
       patience: null
       precision: auto
@@ -334,6 +365,8 @@ systems:
     decoding:
       beam: 5
       length_penalty: 1.0
+      prune: 2.0
+      precision: auto
       guarantee: false
       demask: attention
       localise_numbers: true
@@ -346,6 +379,8 @@ systems:
     preset: null
     translations: null
     command: null
+    backend: namesake
+    architecture: transformer
     masks:
       labels: []
       dictionary: false
@@ -359,24 +394,29 @@ systems:
     names: placeholder
     factors: null
     entities: null
+    pointer: null
+    swaps: null
+    hints: false
     model:
       encoder_layers: 2
       decoder_layers: 2
-      width: 64
-      heads: 2
-      feed_forward: 128
-      dropout: 0.0
+      width: 128
+      heads: 4
+      feed_forward: 512
+      dropout: 0.1
       norm: pre
     training:
-      updates: 3000
+      updates: 2000
       batch_tokens: 2000
       max_length: 128
       optimiser: muon
-      learning_rate: 0.003
+      learning_rate: 0.01
       schedule: linear
       warmup: 100
-      weight_decay: 0.0
+      weight_decay: 0.1
+      clip_norm: 1.0
       label_smoothing: 0.1
+      r_drop: 0.0
       validate_every: 500
       patience: null
       precision: auto
@@ -388,6 +428,8 @@ systems:
     decoding:
       beam: 5
       length_penalty: 1.0
+      prune: 2.0
+      precision: auto
       guarantee: false
       demask: attention
       localise_numbers: true
@@ -400,6 +442,8 @@ systems:
     preset: null
     translations: null
     command: null
+    backend: namesake
+    architecture: transformer
     masks:
       labels: []
       dictionary: false
@@ -413,24 +457,29 @@ systems:
     names: placeholder
     factors: null
     entities: null
+    pointer: null
+    swaps: null
+    hints: false
     model:
       encoder_layers: 2
       decoder_layers: 2
-      width: 64
-      heads: 2
-      feed_forward: 128
-      dropout: 0.0
+      width: 128
+      heads: 4
+      feed_forward: 512
+      dropout: 0.1
       norm: pre
     training:
-      updates: 3000
+      updates: 2000
       batch_tokens: 2000
       max_length: 128
       optimiser: muon
-      learning_rate: 0.003
+      learning_rate: 0.01
       schedule: linear
       warmup: 100
-      weight_decay: 0.0
+      weight_decay: 0.1
+      clip_norm: 1.0
       label_smoothing: 0.1
+      r_drop: 0.0
       validate_every: 500
       patience: null
       precision: auto
@@ -442,6 +491,8 @@ systems:
     decoding:
       beam: 5
       length_penalty: 1.0
+      prune: 2.0
+      precision: auto
       guarantee: false
       demask: attention
       localise_numbers: true
@@ -454,28 +505,35 @@ systems:
     preset: null
     translations: null
     command: null
+    backend: namesake
+    architecture: transformer
     masks: null
     names: code-switch
     factors: null
     entities: null
+    pointer: null
+    swaps: null
+    hints: false
     model:
       encoder_layers: 2
       decoder_layers: 2
-      width: 64
-      heads: 2
-      feed_forward: 128
-      dropout: 0.0
+      width: 128
+      heads: 4
+      feed_forward: 512
+      dropout: 0.1
       norm: pre
     training:
-      updates: 3000
+      updates: 2000
       batch_tokens: 2000
       max_length: 128
       optimiser: muon
-      learning_rate: 0.003
+      learning_rate: 0.01
       schedule: linear
       warmup: 100
-      weight_decay: 0.0
+      weight_decay: 0.1
+      clip_norm: 1.0
       label_smoothing: 0.1
+      r_drop: 0.0
       validate_every: 500
       patience: null
       precision: auto
@@ -487,6 +545,8 @@ systems:
     decoding:
       beam: 5
       length_penalty: 1.0
+      prune: 2.0
+      precision: auto
       guarantee: false
       demask: attention
       localise_numbers: true
@@ -499,28 +559,35 @@ systems:
     preset: null
     translations: null
     command: null
+    backend: namesake
+    architecture: transformer
     masks: null
     names: brackets
     factors: null
     entities: null
+    pointer: null
+    swaps: null
+    hints: false
     model:
       encoder_layers: 2
       decoder_layers: 2
-      width: 64
-      heads: 2
-      feed_forward: 128
-      dropout: 0.0
+      width: 128
+      heads: 4
+      feed_forward: 512
+      dropout: 0.1
       norm: pre
     training:
-      updates: 3000
+      updates: 2000
       batch_tokens: 2000
       max_length: 128
       optimiser: muon
-      learning_rate: 0.003
+      learning_rate: 0.01
       schedule: linear
       warmup: 100
-      weight_decay: 0.0
+      weight_decay: 0.1
+      clip_norm: 1.0
       label_smoothing: 0.1
+      r_drop: 0.0
       validate_every: 500
       patience: null
       precision: auto
@@ -532,6 +599,8 @@ systems:
     decoding:
       beam: 5
       length_penalty: 1.0
+      prune: 2.0
+      precision: auto
       guarantee: false
       demask: attention
       localise_numbers: true
@@ -540,4 +609,143 @@ systems:
     seeds: null
     sweep: null
     swept: {}
+  masked:
+    preset: null
+    translations: null
+    command: null
+    backend: namesake
+    architecture: transformer
+    masks:
+      labels: null
+      dictionary: true
+      indexed: false
+      inject: 0.0
+      loss_weight: 1.0
+      spellings:
+      - X#
+      - '[#]'
+      - 9#9
+    names: null
+    factors: null
+    entities: null
+    pointer: null
+    swaps: null
+    hints: false
+    model:
+      encoder_layers: 2
+      decoder_layers: 2
+      width: 128
+      heads: 4
+      feed_forward: 512
+      dropout: 0.1
+      norm: pre
+    training:
+      updates: 2000
+      batch_tokens: 2000
+      max_length: 128
+      optimiser: muon
+      learning_rate: 0.01
+      schedule: linear
+      warmup: 100
+      weight_decay: 0.1
+      clip_norm: 1.0
+      label_smoothing: 0.1
+      r_drop: 0.0
+      validate_every: 500
+      patience: null
+      precision: auto
+      average: 1
+      start_from: null
+      gpus: 1
+      device_tokens: 8192
+      checkpoint_seconds: 600.0
+    decoding:
+      beam: 5
+      length_penalty: 1.0
+      prune: 2.0
+      precision: auto
+      guarantee: false
+      demask: attention
+      localise_numbers: true
+      split_above: 32
+      tag_loss: false
+    seeds: null
+    sweep: null
+    swept: {}
+  guarded:
+    preset: null
+    translations: null
+    command: null
+    backend: namesake
+    architecture: transformer
+    masks:
+      labels: null
+      dictionary: false
+      indexed: true
+      inject: 0.15
+      loss_weight: 1.0
+      spellings:
+      - X#
+      - '[#]'
+      - 9#9
+    names: null
+    factors: null
+    entities:
+      alpha: 0.5
+      beta: 0.5
+      gamma: 1.0
+      weighted: true
+      source_tags: true
+      target_tags: true
+    pointer:
+      alignment_weight: 0.5
+    swaps:
+      share: 0.25
+      invented: 0.5
+    hints: true
+    model:
+      encoder_layers: 2
+      decoder_layers: 2
+      width: 128
+      heads: 4
+      feed_forward: 512
+      dropout: 0.1
+      norm: pre
+    training:
+      updates: 2000
+      batch_tokens: 2000
+      max_length: 128
+      optimiser: muon
+      learning_rate: 0.01
+      schedule: linear
+      warmup: 100
+      weight_decay: 0.1
+      clip_norm: 1.0
+      label_smoothing: 0.1
+      r_drop: 0.0
+      validate_every: 500
+      patience: null
+      precision: auto
+      average: 1
+      start_from: null
+      gpus: 1
+      device_tokens: 8192
+      checkpoint_seconds: 600.0
+    decoding:
+      beam: 5
+      length_penalty: 1.0
+      prune: 2.0
+      precision: auto
+      guarantee: true
+      demask: attention
+      localise_numbers: true
+      split_above: 32
+      tag_loss: false
+    seeds:
+    - 1
+    - 2
+    - 3
+    sweep: null
+    swept: {}
+jobs_per_gpu: 1
 skip_systems: []
