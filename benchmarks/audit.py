@@ -47,8 +47,8 @@ def audit(source, hypothesis, pair, *options):
     """The command's JSON, its CPU seconds and its peak memory in MB."""
     command = [Path(sys.executable).with_name("namesake"), "audit", "--json", "--languages", pair, *options]
     command += ["--source", source, "--hypothesis", hypothesis]
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
-        found = json.load(process.stdout)
+    with subprocess.Popen(list(map(str, command)), stdout=subprocess.PIPE) as process:
+        found = json.loads(process.stdout.read())
         usage = os.wait4(process.pid, 0)[2]
     return found, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
 

@@ -49,9 +49,9 @@ class Peers:
         shutil.rmtree(self._folder, ignore_errors=True)
         self._folder.mkdir()
         arrays = {name: self._write_set(name) for name in ("valid", "test")}
-        binarise(arrays, model / SUBWORDS, self._folder / "data")
+        binarise(arrays, model / SUBWORDS, str(self._folder / "data"))
         np.savez(self._folder / "weights.npz", **fairseq_weights(load_network(model, read_manifest(model))))
-        options = network_options("transformer", Model(**SMALL)) | {
+        options = network_options("transformer", Model.model_validate(SMALL)) | {
             "source-lang": "source",
             "target-lang": "target",
         }

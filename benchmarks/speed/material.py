@@ -50,4 +50,4 @@ def make(*targets):
     options = ["--snakefile", workflow_folder() / "Snakefile", "--cores=all", "--rerun-triggers=mtime"]
     command = [sys.executable, "-m", "snakemake", *targets, *options, "--configfile", SCRATCH / "config.yaml"]
     if not all(Path(target).exists() for target in targets):
-        subprocess.run(command, check=True)
+        subprocess.run(list(map(str, command)), check=True)

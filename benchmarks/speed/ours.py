@@ -69,7 +69,7 @@ def start_like_fairseq():
             if role == "output":
                 part.bias.data.zero_()
 
-    Transformer.__init__ = built
+    Transformer.__init__ = built  # type: ignore[method-assign]
 
 
 def batch_like_fairseq():
@@ -89,7 +89,7 @@ def batch_like_fairseq():
         while True:
             yield from (np.array(groups[index]) for index in chance.permutation(len(groups)))
 
-    Dataset.shuffled_forever = shuffled_forever
+    Dataset.shuffled_forever = shuffled_forever  # type: ignore[method-assign, assignment]
 
 
 def whole_training(system, scored, like_fairseq=False):

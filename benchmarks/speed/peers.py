@@ -52,4 +52,5 @@ def translate(folder, sentences, threads, beam, compute_type, batch_tokens):
 
 
 if __name__ == "__main__":
-    print(json.dumps({"convert": convert, "translate": translate}[sys.argv[1]](**json.loads(sys.argv[2]))))
+    commands: dict = {"convert": convert, "translate": translate}
+    print(json.dumps(commands[sys.argv[1]](**json.loads(sys.argv[2]))))

@@ -33,7 +33,7 @@ def fairseq_updates(system, warm, threads):
         worker_command("command.py", "train", data_files()["binarised"], *flags(options)), threads
     )
     logged = [
-        (time, json.loads(found[found.lastindex]))
+        (time, json.loads(found[2] or found[4]))
         for time, line in watched.lines
         if (found := RECORD.search(line))
     ]
