@@ -12,6 +12,7 @@ wildcard_constraints:
 
 
 onstart:
+    drop_idle_rate_limit()
     for name, path in plan.skipped.items():
         logger.warning(f"The optional test set {name} is left out: there is no file {path}.")
 

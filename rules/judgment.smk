@@ -17,6 +17,7 @@ wildcard_constraints:
 
 
 onstart:
+    drop_idle_rate_limit()
     for pair, notice in plan.notices.items():
         if notice:
             logger.warning(f"The pair {pair} is {notice}.")

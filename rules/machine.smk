@@ -18,6 +18,16 @@ wildcard_constraints:
     shards=r"\d+",
 
 
+def drop_idle_rate_limit():
+    """Snakemake's limiter starts one more endless timer for each job, and a few hundred of them fill a core.
+
+    A workstation never reaches the default limit of 100 jobs a second. A lower one is the user's, and stays.
+    """
+    limiter = getattr(workflow.scheduler, "job_rate_limiter", None)
+    if limiter and not ON_CLUSTER and limiter.max_jobs / limiter.timespan >= 100:
+        workflow.scheduler.job_rate_limiter = None
+
+
 def training_gpus(wildcards):
     wanted = plan.training_of(wildcards.network).gpus
     return wanted if GPUS is None else min(wanted, GPUS)
