@@ -66,6 +66,23 @@ def test_pruning_with_no_margin_is_greedy_and_with_a_wide_one_changes_nothing(mo
     assert narrow == greedy != full == wide
 
 
+@pytest.mark.parametrize("ruled", [False, True])
+@pytest.mark.parametrize("beam", [2, 5])
+def test_pruning_does_not_cut_a_sure_translation_short(model, monkeypatch, beam, ruled):
+    step, word, words = model.step, SIZE - 1, 12
+
+    def with_ending_as_a_distant_second(tokens, *others):
+        scores, attention = step(tokens, *others)
+        scores = torch.full_like(scores, -9.0)
+        scores[:, EOS] = -4.0
+        scores[:, word if tokens.size(1) <= words else EOS] = -0.1
+        return scores, attention
+
+    monkeypatch.setattr(model, "step", with_ending_as_a_distant_second)
+    (found,) = search(model, [request([word], 20, ruled)], MASKS, beam, prune=2.0)
+    assert found.ids == [word] * words
+
+
 def test_a_wide_beam_finds_the_best_output_of_all(model):
     for source in sources(3):
         outputs = [list(ids) for length in (1, 2) for ids in product(range(2, SIZE), repeat=length)]

@@ -76,12 +76,15 @@ def search(
             if banks
             else choose_by_score(scores, rows, beam)
         )
+        leading = np.where(stays, found.totals, -math.inf).max(1)
+        if prune is not None and not banks:
+            # A thinned beam has room for hopeless endings. Counted, they would cut its leader short.
+            ends &= found.totals >= leading[:, None] - prune
         for row, total in zip(found.parents[ends].tolist(), found.totals[ends].tolist(), strict=True):
             complete = bool(not owed[row] and length < limits[asked[row]])
             finished.add(
                 asked[row], Hypothesis(tokens[row, 1:].tolist(), total / norm, trails[row], complete)
             )
-        leading = np.where(stays, found.totals, -math.inf).max(1)
         if banks:
             # Counting endings will not do: the first ones come from hypotheses that rushed their masks out.
             stays &= (finished.best[active] < leading / norm)[:, None]
