@@ -1,13 +1,12 @@
 """Target tokens a second, and the time to a given quality."""
 
-import json
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from statistics import mean
 
 from namesake.fairseq import worker_command
 from namesake.fairseq.options import flags, network_options, training_options
-from namesake.training.with_fairseq import RECORD
+from namesake.training.with_fairseq import log_record
 from speed.material import SMALL, data_files, make, plan_of
 from speed.rows import Row, in_turn, memory_row, middle
 from speed.watched import ours, watch
@@ -32,11 +31,7 @@ def fairseq_updates(system, warm, threads):
     watched = watch(
         worker_command("command.py", "train", data_files()["binarised"], *flags(options)), threads
     )
-    logged = [
-        (time, json.loads(found[2] or found[4]))
-        for time, line in watched.lines
-        if (found := RECORD.search(line))
-    ]
+    logged = [(time, found[1]) for time, line in watched.lines if (found := log_record(line))]
     seconds, tokens = logged[-1][0] - logged[0][0], sum(warm * float(one["wpb"]) for _, one in logged[1:])
     return {
         "rate": tokens / seconds,

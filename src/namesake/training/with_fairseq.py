@@ -74,6 +74,15 @@ def train_with_fairseq(task: Task, binarised: str, training: Training, gpus: int
     shutil.rmtree(saved.parent)
 
 
+def log_record(line: str) -> tuple[str, dict[str, Any]] | None:
+    """The kind and the figures of a line of fairseq's log, if it has figures."""
+    found = RECORD.search(line.rstrip())
+    if not found:
+        return None
+    kind, figures = filter(None, found.groups())
+    return kind, json.loads(figures)
+
+
 class _Log:
     """Reads fairseq's log, whose losses are in bits."""
 
@@ -85,9 +94,9 @@ class _Log:
     def read(self, line: str) -> None:
         if counted := PARAMETERS.search(line):
             self.parameters = int(counted[1].replace(",", ""))
-        elif found := RECORD.search(line.rstrip()):
-            kind, record = filter(None, found.groups())
-            (self._validated if kind == "valid" else self._trained)(json.loads(record))
+        elif found := log_record(line):
+            kind, record = found
+            (self._validated if kind == "valid" else self._trained)(record)
 
     def _trained(self, record: dict[str, Any]) -> None:
         self._losses.append(NATS_PER_BIT * float(record["loss"]))
