@@ -13,7 +13,7 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 from namesake.audit.bilingual import bilingual_file
-from namesake.files import read_lines, read_parallel, write_lines
+from namesake.text.files import read_lines, read_parallel, write_lines
 
 PAIRS = ("en-de", "lt-en", "zh-en")
 SEED = 8

@@ -15,11 +15,11 @@ from dataclasses import replace
 import numpy as np
 import torch
 
-from namesake.decoding.search import Request, search
 from namesake.errors import NamesakeError
-from namesake.hardware import has_bf16
-from namesake.model.loss import Objective
-from namesake.model.transformer import EOS, Architecture, Transformer
+from namesake.network.loss import Objective
+from namesake.network.search import Request, search
+from namesake.network.transformer import EOS, Architecture, Transformer
+from namesake.runtime.hardware import has_bf16
 from namesake.training.batches import Dataset, prefetched
 from namesake.training.launcher import launch, work_in_team
 from namesake.training.learner import Learner

@@ -11,13 +11,13 @@ import torch
 from sacrebleu import corpus_chrf
 
 from namesake import Translator
-from namesake.annotate.glossary import Entry, Glossary, fold
-from namesake.annotate.patterns import Patterns
 from namesake.config.corpus import File, Languages, Layout
 from namesake.corpus.archives import CorpusFile
 from namesake.corpus.download import fetch
 from namesake.corpus.formats import gettext
-from namesake.files import read_lines, read_parallel, write_lines
+from namesake.find.glossary import Entry, Glossary, fold
+from namesake.find.patterns import Patterns
+from namesake.text.files import read_lines, read_parallel, write_lines
 
 Pairs = Sequence[tuple[str, ...]]
 

@@ -1,5 +1,5 @@
 from namesake.pipeline.job import job
-from namesake.training.encoding import encode_corpus
+from namesake.prepare.encoding import encode_corpus
 
 with job(snakemake.log[0]):
     languages = snakemake.params.settings["languages"]

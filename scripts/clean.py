@@ -1,8 +1,8 @@
 from namesake.config.corpus import HeldOut
 from namesake.corpus.clean import clean, training_corpus
 from namesake.corpus.pairs import PairFiles
-from namesake.files import chunked
 from namesake.pipeline.job import job
+from namesake.text.files import chunked
 
 with job(snakemake.log[0]):
     params = snakemake.params

@@ -1,4 +1,4 @@
-from namesake.decoding.outside import copy_translations
+from namesake.backends.command import copy_translations
 from namesake.pipeline.job import job
 
 with job(snakemake.log[0]):

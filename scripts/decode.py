@@ -1,5 +1,5 @@
-from namesake.annotate.taggers.cache import Shard
-from namesake.decoding.stages import decode_file
+from namesake.find.taggers.cache import Shard
+from namesake.pipeline.decoding import decode_file
 from namesake.pipeline.gpus import holding_gpus
 from namesake.pipeline.job import job
 

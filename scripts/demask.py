@@ -1,4 +1,4 @@
-from namesake.decoding.stages import demask_file
+from namesake.pipeline.decoding import demask_file
 from namesake.pipeline.job import job
 
 with job(snakemake.log[0]):

@@ -1,5 +1,5 @@
-from namesake.annotate.dictionary import build_dictionary
 from namesake.pipeline.job import job
+from namesake.prepare.dictionary import build_dictionary
 
 with job(snakemake.log[0]):
     settings, language = snakemake.params.settings, snakemake.params.language

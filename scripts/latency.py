@@ -1,4 +1,4 @@
-from namesake.decoding.latency import measure_latency
+from namesake.evaluation.latency import measure_latency
 from namesake.pipeline.gpus import holding_gpus
 from namesake.pipeline.job import job
 

@@ -1,9 +1,9 @@
 from pathlib import Path
 
+from namesake.network.subwords.encoder import learn_subwords
 from namesake.pipeline.job import job
-from namesake.subwords.encoder import learn_subwords
-from namesake.treatments.masks import reserved_masks
-from namesake.treatments.names import name_kinds
+from namesake.protect.masks import reserved_masks
+from namesake.protect.names import name_kinds
 
 with job(snakemake.log[0]):
     languages, subwords = snakemake.params.settings["languages"], snakemake.params.settings["subwords"]

@@ -1,9 +1,9 @@
-from namesake.annotate.alignment import Aligner
+from namesake.alignment.aligner import Aligner
 from namesake.config.corpus import Languages
 from namesake.config.parts import Treatment
 from namesake.pipeline.finders import load_finder
 from namesake.pipeline.job import job
-from namesake.treatments.corpus import treat_corpus
+from namesake.prepare.treatments import treat_corpus
 
 with job(snakemake.log[0]):
     files, settings, treatment = snakemake.input, snakemake.params.settings, snakemake.params.treatment

@@ -1,10 +1,10 @@
-from namesake.annotate.taggers import load_tagger
 from namesake.config.tagger import Tagger
+from namesake.find.taggers import load_tagger
 from namesake.pipeline.gpus import holding_gpus
 from namesake.pipeline.job import job
-from namesake.progress import say
+from namesake.progress import log
 
 with job(snakemake.log[0]), holding_gpus(0):
     for tagger in map(Tagger.model_validate, snakemake.params.taggers):
         load_tagger(tagger, threads=1)
-        say(f"The tagger {tagger.signature} is ready.")
+        log.info(f"The tagger {tagger.signature} is ready.")

@@ -1,5 +1,5 @@
-from namesake.annotate.projection import project_file
 from namesake.pipeline.job import job
+from namesake.prepare.projection import project_file
 
 with job(snakemake.log[0]):
     files = snakemake.input

@@ -2,9 +2,9 @@ from pathlib import Path
 
 import yaml
 
-from namesake.files import read_json
 from namesake.pipeline.job import job
 from namesake.report.html import write_report
+from namesake.text.files import read_json
 
 with job(snakemake.log[0]):
     files, params = snakemake.input, snakemake.params

@@ -1,12 +1,12 @@
 from functools import partial
 
+from namesake.backends.command import run_command
+from namesake.backends.spelling import Wrapper
 from namesake.config.corpus import Languages
 from namesake.config.system import Masks
-from namesake.decoding.outside import run_command
-from namesake.decoding.wrapping import Wrapper
-from namesake.files import read_lines, write_lines
 from namesake.pipeline.finders import load_finder
 from namesake.pipeline.job import job
+from namesake.text.files import read_lines, write_lines
 
 with job(snakemake.log[0]):
     system, settings = snakemake.params.system, snakemake.params.settings

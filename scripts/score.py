@@ -1,4 +1,4 @@
-from namesake.metrics.scoring import score_translation
+from namesake.evaluation.scoring import score_translation
 from namesake.pipeline.finders import load_finder
 from namesake.pipeline.job import job
 

@@ -1,6 +1,6 @@
-from namesake.files import write_records
-from namesake.metrics.judgment import score_submission
+from namesake.evaluation.judgment import score_submission
 from namesake.pipeline.job import job
+from namesake.text.files import write_records
 
 with job(snakemake.log[0]):
     estimate = score_submission(**dict(snakemake.input.items()), **dict(snakemake.params.items()))

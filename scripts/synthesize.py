@@ -1,6 +1,6 @@
-from namesake.annotate.numbers import localise
+from namesake.check.checker import Checker
 from namesake.corpus.synthetic import synthesize
-from namesake.metrics.checker import Checker
+from namesake.find.numbers import localise
 from namesake.pipeline.finders import load_finder
 from namesake.pipeline.job import job
 

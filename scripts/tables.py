@@ -1,10 +1,10 @@
 from collections import defaultdict
 from pathlib import Path
 
-from namesake.files import chunked
 from namesake.pipeline.finders import load_finder
 from namesake.pipeline.job import job
 from namesake.report.tables import write_tables
+from namesake.text.files import chunked
 
 with job(snakemake.log[0]):
     files, params = snakemake.input, snakemake.params

@@ -1,7 +1,7 @@
-from namesake.annotate.alignment import tokens, train_aligner
-from namesake.files import read_parallel, read_records
+from namesake.alignment.aligner import tokens, train_aligner
 from namesake.pipeline.job import job
-from namesake.treatments.pairs import marked_side
+from namesake.prepare.pairs import marked_side
+from namesake.text.files import read_parallel, read_records
 
 with job(snakemake.log[0]):
     if treated := snakemake.input.get("treated"):

@@ -3,10 +3,13 @@ import torch
 from hypothesis import settings
 from toy import learn_toy_subwords, untrained_model
 
+from namesake.progress import log_to_stderr
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 # Tiny tensors gain nothing from threads, and lose much on a busy machine.
 torch.set_num_threads(1)
+log_to_stderr()
 
 
 @pytest.fixture(scope="session")

@@ -2,7 +2,7 @@
 
 from translate.storage.tmx import tmxfile
 
-from namesake.files import read_parallel
+from namesake.text.files import read_parallel
 
 
 def write_tmx(path, german, english):

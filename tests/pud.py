@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from namesake.annotate.alignment import Aligner, tokens, train_aligner
-from namesake.annotate.projection import project
-from namesake.annotate.taggers.labels import spans_from_tags
-from namesake.files import read_parallel, write_lines
-from namesake.spans import Marked, Span
-from namesake.subwords.encoder import Encoder, learn_subwords
-from namesake.subwords.tags import iob_tags
+from namesake.alignment.aligner import Aligner, tokens, train_aligner
+from namesake.find.taggers.labels import spans_from_tags
+from namesake.network.subwords.encoder import Encoder, learn_subwords
+from namesake.network.subwords.tags import iob_tags
+from namesake.prepare.projection import project
+from namesake.text.files import read_parallel, write_lines
+from namesake.text.spans import Marked, Span
 
 LANGUAGES = ("en", "de", "zh")
 LABELS = ("PERSON", "LOCATION", "ORGANIZATION")

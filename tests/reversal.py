@@ -4,7 +4,7 @@ import random
 
 import numpy as np
 
-from namesake.model.transformer import EOS, Architecture
+from namesake.network.transformer import EOS, Architecture
 from namesake.training.batches import Dataset
 
 SMALL = Architecture(16, 1, 1, width=32, heads=2, feed_forward=64)

@@ -4,11 +4,11 @@ from random import Random
 
 import pytest
 
-from namesake.annotate import fast_align
-from namesake.annotate.alignment import Aligner, tokens, train_aligner
+from namesake.alignment import fast_align
+from namesake.alignment.aligner import Aligner, tokens, train_aligner
 from namesake.errors import NamesakeError
-from namesake.files import read_parallel
-from namesake.spans import Span
+from namesake.text.files import read_parallel
+from namesake.text.spans import Span
 
 LEXICON = {f"s{number}": f"t{number}" for number in range(30)} | {"|||": "|||", "<URL>": "<URL>"}
 

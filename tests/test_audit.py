@@ -11,14 +11,14 @@ import sacrebleu
 from browser import chromium, open_page  # noqa: F401
 from typer.testing import CliRunner
 
-from namesake.annotate.finder import Finder
-from namesake.annotate.patterns import Patterns
 from namesake.audit.auditor import Settings, audited
 from namesake.audit.inputs import Material, Segment
 from namesake.cli import app
 from namesake.errors import NamesakeError
-from namesake.files import write_lines
-from namesake.languages import parse_languages
+from namesake.find.finder import Finder
+from namesake.find.patterns import Patterns
+from namesake.text.files import write_lines
+from namesake.text.languages import parse_languages
 
 SCRIPT = "<script>alert('x')</script>"
 SOURCE = ["Siehe https://a.org/haus", "Guten Tag", "%s hat 12 Punkte", "zwei Tage", f"={SCRIPT} um 16:45"]

@@ -4,12 +4,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from namesake.annotate.numbers import localise
-from namesake.annotate.patterns import MAX_LINE_LENGTH, Patterns
-from namesake.annotate.structure import is_ordered, pair_tags
+from namesake.check.checker import Checker
 from namesake.errors import NamesakeError
-from namesake.metrics.checker import Checker
-from namesake.spans import Span
+from namesake.find.numbers import localise
+from namesake.find.patterns import MAX_LINE_LENGTH, Patterns
+from namesake.find.structure import is_ordered, pair_tags
+from namesake.text.spans import Span
 
 
 def check(source, output, languages="de-en", terms=None):

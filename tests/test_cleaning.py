@@ -3,13 +3,13 @@
 import pytest
 
 from namesake import NamesakeError
-from namesake.annotate.patterns import Patterns
 from namesake.corpus.clean import clean, training_corpus
 from namesake.corpus.extract import extract
 from namesake.corpus.pairs import Pair, PairFiles
 from namesake.corpus.selection import select
-from namesake.files import read_json
+from namesake.find.patterns import Patterns
 from namesake.pipeline.plan import Plan
+from namesake.text.files import read_json
 
 
 def numbered(count, start=0):

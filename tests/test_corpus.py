@@ -16,7 +16,7 @@ from namesake.corpus.download import fetch
 from namesake.corpus.extract import read_pairs
 from namesake.corpus.filters import TrainingCorpus
 from namesake.corpus.pairs import Pair, PairFiles
-from namesake.files import checksum, read_json, read_lines, read_parallel
+from namesake.text.files import checksum, read_json, read_lines, read_parallel
 
 DE_EN = Languages(source="de", target="en")
 CATALOG = r"""

@@ -2,10 +2,10 @@ import pytest
 import torch
 
 from namesake import NamesakeError, Translator
-from namesake.annotate.taggers.cache import Shard
-from namesake.decoding import engine
-from namesake.decoding.stages import decode_file, demask_file
-from namesake.files import read_lines, write_lines
+from namesake.backends import native as engine
+from namesake.find.taggers.cache import Shard
+from namesake.pipeline.decoding import decode_file, demask_file
+from namesake.text.files import read_lines, write_lines
 
 LINES = [f"Datei {number} wurde gelöscht." for number in range(5)]
 

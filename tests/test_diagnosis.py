@@ -3,10 +3,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from namesake.audit.names import name_faults
-from namesake.metrics.checker import Checker
-from namesake.metrics.diagnosis import diagnose
-from namesake.metrics.lines import Side
-from namesake.spans import Span
+from namesake.check.checker import Checker
+from namesake.check.diagnosis import diagnose
+from namesake.evaluation.lines import Side
+from namesake.text.spans import Span
 
 CHECKER = Checker("de", "en")
 

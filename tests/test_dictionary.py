@@ -1,9 +1,9 @@
 import pytest
 
-from namesake.annotate.dictionary import build_dictionary
-from namesake.annotate.glossary import Entry, Glossary
-from namesake.files import read_records, write_lines, write_records
-from namesake.spans import Span
+from namesake.find.glossary import Entry, Glossary
+from namesake.prepare.dictionary import build_dictionary
+from namesake.text.files import read_records, write_lines, write_records
+from namesake.text.spans import Span
 
 
 @pytest.fixture

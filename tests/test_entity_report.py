@@ -5,17 +5,17 @@ import re
 import pytest
 from lxml import html
 
-from namesake.annotate.finder import Finder
-from namesake.annotate.patterns import Patterns
-from namesake.files import write_json, write_lines, write_records
-from namesake.metrics.bootstrap import mean_estimate, paired_p_value
-from namesake.metrics.scoring import score_translation
-from namesake.metrics.seen import occurring
+from namesake.evaluation.bootstrap import mean_estimate, paired_p_value
+from namesake.evaluation.scoring import score_translation
+from namesake.evaluation.seen import occurring
+from namesake.find.finder import Finder
+from namesake.find.patterns import Patterns
 from namesake.report.figures import write_figures
 from namesake.report.formats import read_table
 from namesake.report.html import write_report
 from namesake.report.results import mean_counts
 from namesake.report.tables import write_tables
+from namesake.text.files import write_json, write_lines, write_records
 
 SETTINGS = {"source_language": "de", "target_language": "en", "finder": Finder(Patterns())}
 LABELS = {"Ann": "PERSON", "Bob": "PERSON", "Rob": "PERSON", "Rome": "LOCATION", "Oslo": "LOCATION"}

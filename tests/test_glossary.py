@@ -2,8 +2,8 @@ import unicodedata
 
 import pytest
 
-from namesake.annotate.glossary import Entry, Glossary
-from namesake.spans import Span
+from namesake.find.glossary import Entry, Glossary
+from namesake.text.spans import Span
 
 
 def found(terms, line, avoid=()):

@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from namesake.annotate.glossary_files import read_glossary
 from namesake.errors import NamesakeError
+from namesake.find.glossary_files import read_glossary
 
 CLEAN = [("Datei", "file"), ("Größe", "size"), ("Namesake", "Namesake")]
 ROWS = "Datei,file\nGröße,size\nNamesake,\n"

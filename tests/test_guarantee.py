@@ -6,8 +6,8 @@ from crowded import crowded_lines
 from toy import learn_toy_subwords, untrained_model
 
 from namesake import FallbackWarning, Translator
-from namesake.metrics.checker import Checker
-from namesake.subwords.vocabulary import Vocabulary
+from namesake.check.checker import Checker
+from namesake.network.subwords.vocabulary import Vocabulary
 
 SPAN_PIECES = (b"%", b"s", b"@", b".", b"org", b"www", b"<", b">", b"1", b"&", b"amp", b";", "😆".encode())
 

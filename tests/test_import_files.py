@@ -3,7 +3,7 @@
 import pytest
 
 from namesake import NamesakeError
-from namesake.training.importing import _read_codes, _read_dictionary
+from namesake.backends.fairseq.importing import _read_codes, _read_dictionary
 
 
 @pytest.mark.parametrize(("start", "end"), [("", "\n"), ("\ufeff", "\r\n")])

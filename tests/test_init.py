@@ -13,11 +13,11 @@ from typer.testing import CliRunner
 from namesake.cli import app
 from namesake.config.loading import load_experiment
 from namesake.errors import NamesakeError
-from namesake.files import read_parallel, write_lines
+from namesake.network.subwords.encoder import learn_subwords
 from namesake.pipeline.plan import Plan
-from namesake.project import sizing
-from namesake.subwords.encoder import learn_subwords
-from namesake.workflow_files import shipped_configs
+from namesake.pipeline.project import sizing
+from namesake.runtime.workflow_files import shipped_configs
+from namesake.text.files import read_parallel, write_lines
 
 LINES = ["--source", "corpus.de", "--target", "corpus.en"]
 

@@ -7,10 +7,10 @@ from torch import nn
 from toy import untrained_model
 
 from namesake import Translator
-from namesake.metrics.checker import Checker
-from namesake.model.imported import ImportedArchitecture, ImportedTransformer
-from namesake.model.int8 import LEAST_WIDTH, Int8Linear, to_int8
-from namesake.model.transformer import Architecture, Transformer
+from namesake.backends.fairseq.imported_network import ImportedArchitecture, ImportedTransformer
+from namesake.check.checker import Checker
+from namesake.network.int8 import LEAST_WIDTH, Int8Linear, to_int8
+from namesake.network.transformer import Architecture, Transformer
 
 pytestmark = pytest.mark.skipif(platform.machine() != "x86_64", reason="int8 is used only on x86 CPUs")
 

@@ -10,12 +10,12 @@ from lxml import html
 
 from namesake.corpus.submissions import read_human_scores
 from namesake.errors import NamesakeError
-from namesake.files import write_lines, write_records
-from namesake.metrics.correlation import correlate
-from namesake.metrics.judgment import score_submission
+from namesake.evaluation.correlation import correlate
+from namesake.evaluation.judgment import score_submission
 from namesake.pipeline.judgment import JudgmentPlan
 from namesake.report.catalog import FIGURES, JUDGMENT_FIGURES
 from namesake.report.formats import read_table
+from namesake.text.files import write_lines, write_records
 
 REPOSITORY = Path(__file__).parent.parent
 # It takes every capitalised word for a person.

@@ -1,6 +1,6 @@
 import pytest
 
-from namesake.languages import closest_language, is_language_code, language_named, same_language
+from namesake.text.languages import closest_language, is_language_code, language_named, same_language
 
 
 @pytest.mark.parametrize(

@@ -9,20 +9,20 @@ from hypothesis import given
 from hypothesis import strategies as st
 from toy import write_corpus
 
-from namesake.annotate.alignment import Aligner, tokens, train_aligner
-from namesake.annotate.finder import Finder
-from namesake.annotate.patterns import Patterns
+from namesake.alignment.aligner import Aligner, tokens, train_aligner
+from namesake.backends.folder import read_manifest
 from namesake.config.corpus import Languages
 from namesake.config.parts import Treatment
-from namesake.decoding.demasking import Demasker
-from namesake.decoding.drafter import Drafter
-from namesake.decoding.folder import read_manifest
-from namesake.files import read_parallel, read_records, write_lines
-from namesake.spans import MARK, Marked, Span, remap, replace
-from namesake.treatments.corpus import treat_corpus
-from namesake.treatments.masks import KINDS, MaskNamer, kind_of, reserved_masks
-from namesake.treatments.matching import match_masks
-from namesake.treatments.pairs import marked_side
+from namesake.find.finder import Finder
+from namesake.find.patterns import Patterns
+from namesake.prepare.pairs import marked_side
+from namesake.prepare.treatments import treat_corpus
+from namesake.protect.demasking import Demasker
+from namesake.protect.masking import Drafter
+from namesake.protect.masks import KINDS, MaskNamer, kind_of, reserved_masks
+from namesake.protect.matching import match_masks
+from namesake.text.files import read_parallel, read_records, write_lines
+from namesake.text.spans import MARK, Marked, Span, remap, replace
 
 DE_EN = Languages(source="de", target="en")
 

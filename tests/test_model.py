@@ -4,11 +4,11 @@ import pytest
 import torch
 from torch.nn.functional import cross_entropy, kl_div, scaled_dot_product_attention
 
-from namesake.model import layers
-from namesake.model.dropout import Dropout
-from namesake.model.loss import Batch, Objective, batch_loss
-from namesake.model.output_loss import output_loss
-from namesake.model.transformer import EOS, PAD, Architecture, Transformer
+from namesake.network import layers
+from namesake.network.dropout import Dropout
+from namesake.network.loss import Batch, Objective, batch_loss
+from namesake.network.output_loss import output_loss
+from namesake.network.transformer import EOS, PAD, Architecture, Transformer
 
 BATCH = Batch.of(
     source=torch.tensor([[5, 6, 7, 8, EOS], [9, 2, EOS, PAD, PAD]]),

@@ -8,18 +8,18 @@ from hypothesis import strategies as st
 from toy import untrained_model
 
 from namesake import Translator
-from namesake.annotate.alignment import Aligner, train_aligner
-from namesake.annotate.copies import find_copies
-from namesake.annotate.words import occurrences, tokens
+from namesake.alignment.aligner import Aligner, train_aligner
+from namesake.backends.hints import Hinter
 from namesake.config.system import Swaps
-from namesake.files import read_json, write_json, write_lines
-from namesake.spans import Marked
-from namesake.subwords.encoder import SETTINGS_FILE, Encoder, Hint
-from namesake.subwords.tags import copied_places, hinted_places
-from namesake.subwords.vocabulary import Vocabulary
-from namesake.treatments.hints import Hinter
-from namesake.treatments.pairs import Pair
-from namesake.treatments.swaps import MOST_SWAPS_OF_A_PAIR, with_swaps
+from namesake.network.subwords.encoder import SETTINGS_FILE, Encoder, Hint
+from namesake.network.subwords.tags import copied_places, hinted_places
+from namesake.network.subwords.vocabulary import Vocabulary
+from namesake.prepare.copies import find_copies
+from namesake.prepare.pairs import Pair
+from namesake.prepare.swaps import MOST_SWAPS_OF_A_PAIR, with_swaps
+from namesake.text.files import read_json, write_json, write_lines
+from namesake.text.spans import Marked
+from namesake.text.words import occurrences, tokens
 
 PEOPLE = ["Ada Lovelace", "Grace Hopper", "Alan Turing", "Emmy Noether", "Niels Bohr"]
 SHAPES = [

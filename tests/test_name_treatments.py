@@ -1,13 +1,13 @@
 import pytest
 
-from namesake.annotate.alignment import tokens, train_aligner
-from namesake.annotate.entity_table import build_entity_table, link_names, read_entity_table
-from namesake.files import write_lines, write_records
-from namesake.spans import Span, replace
-from namesake.treatments.corpus import treat_pair
-from namesake.treatments.masks import MaskNamer, reserved_masks
-from namesake.treatments.names import NAME_TREATMENTS, name_kinds
-from namesake.treatments.pairs import Link, Pair
+from namesake.alignment.aligner import tokens, train_aligner
+from namesake.prepare.entity_table import build_entity_table, link_names, read_entity_table
+from namesake.prepare.pairs import Link, Pair
+from namesake.prepare.treatments import treat_pair
+from namesake.protect.masks import MaskNamer, reserved_masks
+from namesake.protect.names import NAME_TREATMENTS, name_kinds
+from namesake.text.files import write_lines, write_records
+from namesake.text.spans import Span, replace
 
 LABELS = ["PERSON", "LOCATION"]
 PAIR = Pair(

@@ -17,7 +17,7 @@ from namesake.corpus.download import _cached
 from namesake.corpus.extract import read_sources
 from namesake.corpus.mtdata_sets import write_entry
 from namesake.corpus.sources import resolve
-from namesake.files import read_parallel
+from namesake.text.files import read_parallel
 
 DOWNLOADS = Path(os.environ.get("NAMESAKE_TEST_DATA", ""), "downloads")
 EN_DE = Languages(source="en", target="de")

@@ -5,8 +5,8 @@ import sys
 import pytest
 from workflow import snakemake, tiny
 
-from namesake.files import read_records, write_lines
 from namesake.pipeline.plan import Plan
+from namesake.text.files import read_records, write_lines
 
 # It tags any name, so that a leak would show.
 TAGGER = r"""

@@ -1,6 +1,6 @@
 import pytest
 
-from namesake.annotate.numbers import localise, same_number
+from namesake.find.numbers import localise, same_number
 
 
 @pytest.mark.parametrize(

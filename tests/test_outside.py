@@ -5,14 +5,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from namesake.annotate.finder import Finder
-from namesake.annotate.glossary import Entry, Glossary
-from namesake.annotate.patterns import Patterns
+from namesake.backends.command import copy_translations, run_command
+from namesake.backends.spelling import Wrapper
 from namesake.config.corpus import Languages
 from namesake.config.system import Masks
-from namesake.decoding.outside import copy_translations, run_command
-from namesake.decoding.wrapping import Wrapper
 from namesake.errors import NamesakeError
+from namesake.find.finder import Finder
+from namesake.find.glossary import Entry, Glossary
+from namesake.find.patterns import Patterns
 
 LANGUAGES = Languages(source="en", target="de")
 

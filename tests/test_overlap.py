@@ -2,7 +2,7 @@ import pytest
 from sacrebleu import corpus_bleu
 
 from namesake import NamesakeError
-from namesake.metrics.overlap import overlap_scores
+from namesake.evaluation.overlap import overlap_scores
 
 HYPOTHESES = ["The Cat sat on the mat, didn't it?", "It costs $3.50 (or so) in New York."]
 REFERENCES = ["the cat sat on the mat, did it not?", "It costs $3.50 (roughly) in New York."]

@@ -10,8 +10,8 @@ from stand_ins import CONFIGS, PAPER_SCALE, TEST_LINES, TRAINING_LINES, lines, s
 from namesake.corpus.download import obtain
 from namesake.corpus.extract import extract
 from namesake.corpus.pairs import PairFiles
-from namesake.files import read_lines
 from namesake.pipeline.plan import Plan
+from namesake.text.files import read_lines
 
 DATA = Path(os.environ.get("NAMESAKE_TEST_DATA", ""))
 needs_data = pytest.mark.skipif(

@@ -6,10 +6,10 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from namesake.annotate import patterns
-from namesake.annotate.patterns import MAX_LINE_LENGTH, Patterns, parse_pattern_options
 from namesake.errors import NamesakeError
-from namesake.spans import Span
+from namesake.find import patterns
+from namesake.find.patterns import MAX_LINE_LENGTH, Patterns, parse_pattern_options
+from namesake.text.spans import Span
 
 EXAMPLES = {
     "URL": [

@@ -3,8 +3,8 @@ import subprocess
 
 import pytest
 
-from namesake.documents import is_document, translate_document
 from namesake.errors import NamesakeError
+from namesake.formats import is_document, translate_document
 
 HEADER = r"""# A catalog.
 msgid ""

@@ -2,11 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from namesake.annotate.alignment import tokens, train_aligner
-from namesake.annotate.projection import copies, project, project_file
+from namesake.alignment.aligner import tokens, train_aligner
 from namesake.errors import NamesakeError
-from namesake.files import read_spans, write_lines, write_records
-from namesake.spans import Span
+from namesake.prepare.projection import copies, project, project_file
+from namesake.text.files import read_spans, write_lines, write_records
+from namesake.text.spans import Span
 
 
 def projected(line, name, other, links):

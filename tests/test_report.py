@@ -7,11 +7,10 @@ from browser import chromium, open_page  # noqa: F401
 from lxml import etree, html
 from markdown_it import MarkdownIt
 
-from namesake.annotate.finder import Finder
-from namesake.annotate.patterns import Patterns
 from namesake.errors import NamesakeError
-from namesake.files import write_json, write_lines, write_records
-from namesake.metrics.scoring import score_translation
+from namesake.evaluation.scoring import score_translation
+from namesake.find.finder import Finder
+from namesake.find.patterns import Patterns
 from namesake.report.catalog import FIGURES, TABLE_FORMATS, TABLES
 from namesake.report.cells import Grid, percent, rate_with_count
 from namesake.report.conclusion import findings
@@ -21,6 +20,7 @@ from namesake.report.html import write_report
 from namesake.report.publish import publish
 from namesake.report.results import Result
 from namesake.report.tables import write_tables
+from namesake.text.files import write_json, write_lines, write_records
 
 SETTINGS = {"source_language": "de", "target_language": "en", "finder": Finder(Patterns())}
 SCRIPT = "<script>alert('x')</script>"

@@ -13,7 +13,7 @@ import torch
 from reversal import SMALL, dataset, reverse, sequences
 
 from namesake.errors import NamesakeError
-from namesake.model.loss import Objective
+from namesake.network.loss import Objective
 from namesake.training.learner import Learner
 from namesake.training.recipe import Recipe, Run
 from namesake.training.trainer import train

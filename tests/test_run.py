@@ -5,8 +5,8 @@ from snakemake.cli import parse_args
 from snakemake.utils import available_cpu_count
 
 from namesake.errors import NamesakeError
-from namesake.project import run
-from namesake.workflow_files import workflow_folder
+from namesake.pipeline.project import run
+from namesake.runtime.workflow_files import workflow_folder
 
 
 @pytest.fixture(autouse=True)

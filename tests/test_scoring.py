@@ -4,14 +4,14 @@ import sys
 
 import pytest
 
-from namesake.annotate.finder import Finder
-from namesake.annotate.glossary import Entry, Glossary
-from namesake.annotate.patterns import Patterns
 from namesake.errors import NamesakeError
-from namesake.files import read_json, write_lines, write_records
-from namesake.metrics.bootstrap import Statistics, paired_interval, paired_p_value, share
-from namesake.metrics.examples import differences
-from namesake.metrics.scoring import score_translation
+from namesake.evaluation.bootstrap import Statistics, paired_interval, paired_p_value, share
+from namesake.evaluation.examples import differences
+from namesake.evaluation.scoring import score_translation
+from namesake.find.finder import Finder
+from namesake.find.glossary import Entry, Glossary
+from namesake.find.patterns import Patterns
+from namesake.text.files import read_json, write_lines, write_records
 
 
 @pytest.fixture
@@ -263,7 +263,7 @@ def test_the_paired_test_sees_a_steady_gain_that_the_intervals_hide():
 def test_scoring_imports_no_torch_and_the_catalog_no_pandas():
     code = (
         "import sys, namesake.report.catalog; assert 'pandas' not in sys.modules;"
-        "import namesake.metrics.scoring; assert 'torch' not in sys.modules"
+        "import namesake.evaluation.scoring; assert 'torch' not in sys.modules"
     )
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 

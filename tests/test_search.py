@@ -6,12 +6,12 @@ import pytest
 import torch
 from crowded import crowded_lines
 
-from namesake.annotate.patterns import Patterns
-from namesake.decoding.rules import MaskRules
-from namesake.decoding.search import Request, search
-from namesake.metrics.checker import Checker
-from namesake.model.transformer import EOS, PAD, Architecture, Transformer
-from namesake.spans import Span
+from namesake.check.checker import Checker
+from namesake.find.patterns import Patterns
+from namesake.network.search import Request, search
+from namesake.network.transformer import EOS, PAD, Architecture, Transformer
+from namesake.protect.mask_order import MaskRules
+from namesake.text.spans import Span
 
 MASKS = range(2, 6)
 SIZE = 12

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from namesake.decoding.sentences import SentenceSplitter
+from namesake.text.sentences import SentenceSplitter
 
 
 def split(text, split_above=5, max_length=60):

@@ -13,7 +13,7 @@ from namesake.corpus.clean import clean
 from namesake.corpus.extract import read_pairs
 from namesake.corpus.filters import TrainingCorpus
 from namesake.corpus.pairs import Pair, PairFiles
-from namesake.files import read_json
+from namesake.text.files import read_json
 
 SETS = ("train", "valid", "test")
 

@@ -6,10 +6,10 @@ import pytest
 import yaml
 
 from namesake import NamesakeError, Translator
-from namesake.files import read_json, read_parallel
-from namesake.model.loss import Objective
-from namesake.model.transformer import Architecture
+from namesake.network.loss import Objective
+from namesake.network.transformer import Architecture
 from namesake.pipeline.plan import Plan
+from namesake.text.files import read_json, read_parallel
 from namesake.training.checkpoints import fingerprint_of
 from namesake.training.recipe import Recipe
 

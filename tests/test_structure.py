@@ -1,7 +1,7 @@
 import pytest
 
-from namesake.annotate.patterns import Patterns
-from namesake.annotate.structure import is_ordered, pair_tags, tag_role
+from namesake.find.patterns import Patterns
+from namesake.find.structure import is_ordered, pair_tags, tag_role
 
 
 @pytest.mark.parametrize(

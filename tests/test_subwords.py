@@ -5,11 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from toy import learn_toy_subwords
 
-from namesake.spans import MARK, Marked, Span
-from namesake.subwords import SPLITTERS
-from namesake.subwords.encoder import Encoder, learn_subwords
-from namesake.subwords.tags import factor_bits, iob_tags
-from namesake.treatments.masks import mark
+from namesake.network.subwords import SPLITTERS
+from namesake.network.subwords.encoder import Encoder, learn_subwords
+from namesake.network.subwords.tags import factor_bits, iob_tags
+from namesake.protect.masks import mark
+from namesake.text.spans import MARK, Marked, Span
 
 AWKWARD = [
     "▁",
@@ -95,7 +95,7 @@ def test_tokenised_text_is_cut_at_spaces_only(tmp_path):
 
 
 def test_merges_are_learnt_from_the_most_frequent_words_that_fit_the_limit(tmp_path, monkeypatch):
-    monkeypatch.setattr("namesake.subwords.bpe.MOST_CHARACTERS", 6)
+    monkeypatch.setattr("namesake.network.subwords.bpe.MOST_CHARACTERS", 6)
     assert learnt(tmp_path, "bpe", {"en": "xyz often often"})("en", "often xyz") == ["often", "x", "y", "z"]
 
 

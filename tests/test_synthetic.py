@@ -3,14 +3,14 @@ from random import Random
 
 import pytest
 
-from namesake.annotate.glossary import Entry, Glossary
-from namesake.annotate.patterns import Patterns
+from namesake.check.checker import Checker
 from namesake.corpus.generated import GENERATORS
 from namesake.corpus.sampling import DistinctSample, Reservoir
 from namesake.corpus.synthetic import synthesize
-from namesake.files import read_lines, read_records, write_lines
-from namesake.metrics.checker import Checker
-from namesake.spans import PATTERN_LABELS, Span
+from namesake.find.glossary import Entry, Glossary
+from namesake.find.patterns import Patterns
+from namesake.text.files import read_lines, read_records, write_lines
+from namesake.text.spans import PATTERN_LABELS, Span
 
 find = Patterns().find
 

@@ -9,8 +9,8 @@ import torch
 from reversal import SMALL, dataset, sequences
 
 from namesake.errors import NamesakeError
-from namesake.model.loss import Objective
-from namesake.model.transformer import Transformer
+from namesake.network.loss import Objective
+from namesake.network.transformer import Transformer
 from namesake.training.launcher import launch, work_in_team
 from namesake.training.learner import Learner
 from namesake.training.recipe import Recipe, Run

@@ -6,10 +6,10 @@ import pytest
 import torch
 from reversal import SMALL, dataset, reverse, sequences
 
-from namesake.decoding.search import Request, search
 from namesake.errors import NamesakeError
-from namesake.model.loss import Objective
-from namesake.model.transformer import EOS, PAD, Transformer
+from namesake.network.loss import Objective
+from namesake.network.search import Request, search
+from namesake.network.transformer import EOS, PAD, Transformer
 from namesake.training.batches import prefetched
 from namesake.training.learner import Learner, validate
 from namesake.training.muon import Muon

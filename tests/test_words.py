@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from namesake.annotate import words as splitter
-from namesake.annotate.words import occurrences, tokens, words
-from namesake.spans import Span
+from namesake.text import words as splitter
+from namesake.text.spans import Span
+from namesake.text.words import occurrences, tokens, words
 
 
 @pytest.mark.parametrize(

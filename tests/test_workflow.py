@@ -10,7 +10,7 @@ from workflow import REPOSITORY, planned, scores, snakemake, tiny
 
 from namesake import Translator
 from namesake.config.loading import overlay
-from namesake.files import read_lines
+from namesake.text.files import read_lines
 
 
 @pytest.fixture(scope="module")

@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 from lxml import etree
 
-from namesake.documents import translate_document
 from namesake.errors import NamesakeError
+from namesake.formats import translate_document
 
 REVIEW = '<target state="needs-review-translation" state-qualifier="mt-suggestion">'
 

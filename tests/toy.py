@@ -9,12 +9,12 @@ from safetensors.torch import save_file
 from namesake.config.corpus import Languages
 from namesake.config.parts import Treatment
 from namesake.config.system import Decoding
-from namesake.files import write_json, write_lines, write_records
-from namesake.model.transformer import Architecture, Transformer
-from namesake.subwords.encoder import learn_subwords
-from namesake.subwords.vocabulary import Vocabulary
+from namesake.network.subwords.encoder import learn_subwords
+from namesake.network.subwords.vocabulary import Vocabulary
+from namesake.network.transformer import Architecture, Transformer
+from namesake.protect.masks import reserved_masks
+from namesake.text.files import write_json, write_lines, write_records
 from namesake.training.export import export
-from namesake.treatments.masks import reserved_masks
 
 THINGS = [
     ("Datei", "file", "ファイル"),

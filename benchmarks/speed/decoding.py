@@ -11,17 +11,17 @@ from pathlib import Path
 import numpy as np
 from safetensors.numpy import save_file
 
+from namesake.backends.fairseq import worker_command
+from namesake.backends.fairseq.binarise import binarise
+from namesake.backends.fairseq.options import flags, network_options
+from namesake.backends.folder import SUBWORDS, read_manifest
+from namesake.backends.loading import load_network
 from namesake.config.system import Model
-from namesake.decoding.backends import load_network
-from namesake.decoding.folder import SUBWORDS, read_manifest
-from namesake.environments import environment_python
-from namesake.fairseq import worker_command
-from namesake.fairseq.binarise import binarise
-from namesake.fairseq.options import flags, network_options
-from namesake.files import read_lines, write_json
-from namesake.spans import Marked
-from namesake.subwords.encoder import Encoder
-from namesake.subwords.vocabulary import EOS
+from namesake.network.subwords.encoder import Encoder
+from namesake.network.subwords.vocabulary import EOS
+from namesake.runtime.environments import environment_python
+from namesake.text.files import read_lines, write_json
+from namesake.text.spans import Marked
 from speed.exported import POSITIONS, fairseq_weights
 from speed.material import SCRATCH, SMALL, bleu, make, model_folder, plan_of
 from speed.rows import Row, in_turn, memory_row, middle

@@ -2,7 +2,7 @@
 
 import torch
 
-from namesake.model.transformer import PAD
+from namesake.network.transformer import PAD
 
 POSITIONS = 1024
 RENAMED = {

@@ -7,9 +7,9 @@ from pathlib import Path
 import sacrebleu
 import yaml
 
-from namesake.files import read_lines
 from namesake.pipeline.plan import Plan
-from namesake.workflow_files import shipped_configs, workflow_folder
+from namesake.runtime.workflow_files import shipped_configs, workflow_folder
+from namesake.text.files import read_lines
 
 SCRATCH = Path("results/bench")
 SMALL = {"encoder_layers": 6, "decoder_layers": 6, "width": 256, "heads": 4, "feed_forward": 1024}

@@ -12,10 +12,10 @@ import torch
 from torch.utils.flop_counter import FlopCounterMode
 
 from namesake import Translator
-from namesake.files import read_json, read_lines
-from namesake.hardware import has_bf16, prepare_for_training
-from namesake.model.transformer import Transformer
-from namesake.subwords.vocabulary import Vocabulary
+from namesake.network.subwords.vocabulary import Vocabulary
+from namesake.network.transformer import Transformer
+from namesake.runtime.hardware import has_bf16, prepare_for_training
+from namesake.text.files import read_json, read_lines
 from namesake.training.batches import Dataset
 from namesake.training.export import export
 from namesake.training.learner import Learner

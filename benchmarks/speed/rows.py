@@ -5,7 +5,7 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
-from namesake.files import read_json, write_json
+from namesake.text.files import read_json, write_json
 
 TABLE, NOTES = Path("results/bench.tsv"), Path("results/bench.json")
 COLUMNS = ("measure", "ours", "peer", "unit", "ratio")

@@ -7,7 +7,7 @@ import sys
 import time
 from typing import NamedTuple
 
-from namesake.processes import variables_for
+from namesake.runtime.processes import variables_for
 
 # What our own code sets for itself. It speeds the peers up too.
 ALLOCATOR = {"MALLOC_MMAP_THRESHOLD_": str(1 << 30), "MALLOC_TRIM_THRESHOLD_": str(1 << 30)}

@@ -3,10 +3,10 @@
 from typing import TYPE_CHECKING, Any
 
 from namesake.errors import FallbackWarning, NamesakeError
-from namesake.spans import Span
+from namesake.text.spans import Span
 
 if TYPE_CHECKING:
-    from namesake.decoding.translator import Translator
+    from namesake.translator import Translator
 
 __all__ = ["FallbackWarning", "NamesakeError", "Span", "Translator"]
 
@@ -14,7 +14,7 @@ __all__ = ["FallbackWarning", "NamesakeError", "Span", "Translator"]
 def __getattr__(name: str) -> Any:
     # Lazy, because torch takes seconds to import.
     if name == "Translator":
-        from namesake.decoding.translator import Translator
+        from namesake.translator import Translator
 
         return Translator
     raise AttributeError(f"module 'namesake' has no attribute {name!r}")

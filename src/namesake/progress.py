@@ -1,5 +1,6 @@
-"""Progress of long work, on stderr."""
+"""Diagnostics, and the progress of long work."""
 
+import logging
 import sys
 import time
 from collections.abc import Iterable, Iterator
@@ -9,15 +10,27 @@ T = TypeVar("T")
 
 SECONDS_BETWEEN_REPORTS = 10
 
+log = logging.getLogger("namesake")
 
-def say(message: str) -> None:
-    print(message, file=sys.stderr, flush=True)
+
+class _ToStderr(logging.Handler):
+    """It looks up stderr for each message, because a job redirects that to its log."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        prefix = f"{record.levelname.title()}: " if record.levelno >= logging.WARNING else ""
+        print(prefix + record.getMessage(), file=sys.stderr, flush=True)
+
+
+def log_to_stderr() -> None:
+    """For Namesake's own programs. A program that imports the package sets up logging as it likes."""
+    log.handlers, log.propagate = [_ToStderr()], False
+    log.setLevel(logging.INFO)
 
 
 def relay_messages(messages: Iterable[bytes]) -> None:
     """Say what a child process writes, so that it reaches the job's log too."""
     for line in messages:
-        say(line.decode(errors="replace").rstrip())
+        log.info(line.decode(errors="replace").rstrip())
 
 
 class Tally:
@@ -35,7 +48,7 @@ class Tally:
             now = time.monotonic()
             if now - self._reported >= SECONDS_BETWEEN_REPORTS:
                 rate = self._count / (now - self._start)
-                say(f"{self._task}: {self._count:,} {self._unit}, {rate:,.0f} a second")
+                log.info(f"{self._task}: {self._count:,} {self._unit}, {rate:,.0f} a second")
                 self._reported = now
 
 

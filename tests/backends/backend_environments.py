@@ -5,12 +5,12 @@ import sys
 
 import pytest
 
-from namesake.environments import environment_python
 from namesake.errors import NamesakeError
+from namesake.runtime.environments import environment_python
 
 BUILD = """
 import pathlib, sys
-from namesake.environments import environment_python
+from namesake.runtime.environments import environment_python
 print(environment_python(pathlib.Path(sys.argv[1])).parents[1])
 """
 

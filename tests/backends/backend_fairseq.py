@@ -5,7 +5,7 @@ from workflow import scores, snakemake, tiny
 
 from namesake import Translator
 from namesake.errors import NamesakeError
-from namesake.files import read_json, read_lines
+from namesake.text.files import read_json, read_lines
 
 SYSTEMS = {
     "baseline": None,

@@ -14,12 +14,12 @@ from subword_nmt.learn_bpe import learn_bpe
 from toy import write_corpus
 
 from namesake import Translator
-from namesake.decoding.backends import load_encoder, load_network
-from namesake.decoding.folder import read_manifest
-from namesake.fairseq import worker_command
-from namesake.files import read_lines, write_lines
-from namesake.model.transformer import EOS
-from namesake.spans import Marked
+from namesake.backends.fairseq import worker_command
+from namesake.backends.folder import read_manifest
+from namesake.backends.loading import load_encoder, load_network
+from namesake.network.transformer import EOS
+from namesake.text.files import read_lines, write_lines
+from namesake.text.spans import Marked
 
 LINES = 500
 SIZES = {"layers": 2, "embed-dim": 32, "ffn-embed-dim": 64, "attention-heads": 4}

@@ -12,8 +12,8 @@ from workflow import planned, scores, snakemake
 
 from namesake import Translator
 from namesake.config.loading import overlay
-from namesake.files import read_json, read_lines
 from namesake.pipeline.plan import Plan
+from namesake.text.files import read_json, read_lines
 
 DATA = Path(os.environ.get("NAMESAKE_TEST_DATA", ""))
 needs_data = pytest.mark.skipif(

@@ -9,25 +9,25 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, TYPE_CHECKING, Any
 
-from namesake.annotate.finder import Finder
 from namesake.audit.inputs import Material, Segment
 from namesake.audit.intact import IntactTally
 from namesake.audit.names import name_faults, script_of
+from namesake.check.checker import Checker, Verdict
+from namesake.check.diagnosis import Fault, diagnose
 from namesake.errors import NamesakeError
-from namesake.files import chunked
-from namesake.metrics.bootstrap import Estimate
-from namesake.metrics.checker import Checker, Verdict
-from namesake.metrics.diagnosis import Fault, diagnose
-from namesake.metrics.entities import EntityScore, entities_of
-from namesake.metrics.examples import describe
-from namesake.metrics.lines import Side
+from namesake.evaluation.bootstrap import Estimate
+from namesake.evaluation.entities import EntityScore, entities_of
+from namesake.evaluation.examples import describe
+from namesake.evaluation.lines import Side
+from namesake.find.finder import Finder
 from namesake.progress import track
 from namesake.report.results import REFERENCE
-from namesake.spans import Span
+from namesake.text.files import chunked
+from namesake.text.spans import Span
 
 if TYPE_CHECKING:
-    from namesake.annotate.taggers import Tagger
-    from namesake.metrics.overlap import OverlapScore
+    from namesake.evaluation.overlap import OverlapScore
+    from namesake.find.taggers import Tagger
 
 SEED = 1
 _TAGGED_AT_ONCE = 2000
@@ -98,7 +98,7 @@ class _Auditor:
         self._overlap: list[dict[str, OverlapScore]] = []
         self._entities: list[EntityScore] = []
         if audit.reference:
-            from namesake.metrics.overlap import overlap_scores  # sacreBLEU is slow to import.
+            from namesake.evaluation.overlap import overlap_scores  # sacreBLEU is slow to import.
 
             target, options = audit.material.languages[1], settings
             self._overlap = [

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from rapidfuzz.distance import Postfix, Prefix
 
 from namesake.errors import NamesakeError
-from namesake.files import read_parallel
+from namesake.text.files import read_parallel
 
 BILINGUAL_SUFFIXES = {
     **dict.fromkeys((".po", ".pot"), "po"),

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from namesake.metrics.bootstrap import RESAMPLES, Estimate, share, with_interval
-from namesake.metrics.checker import Verdict
+from namesake.check.checker import Verdict
+from namesake.evaluation.bootstrap import RESAMPLES, Estimate, share, with_interval
 
 _NO_SPAN, _BROKEN, _INTACT = range(3)
 

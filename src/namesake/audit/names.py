@@ -9,14 +9,14 @@ from collections.abc import Iterator, Sequence
 import regex
 from rapidfuzz.distance import Levenshtein
 
-from namesake.metrics.diagnosis import Fault
-from namesake.metrics.lines import Side
-from namesake.spans import NAME_LABELS, Span
+from namesake.check.diagnosis import Fault
+from namesake.evaluation.lines import Side
+from namesake.text.scripts import ATTACHING
+from namesake.text.spans import NAME_LABELS, Span
 
 # spaCy's and DeepPavlov's models also tag dates and amounts, which are no names.
 _LABELS = (*NAME_LABELS, "GPE", "FAC", "PRODUCT")
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}"
-_WORD = regex.compile(rf"[{_UNSPACED}]|[[\p{{L}}\p{{M}}]--[{_UNSPACED}]]+", regex.V1)
+_WORD = regex.compile(rf"[{ATTACHING}]|[[\p{{L}}\p{{M}}]--[{ATTACHING}]]+", regex.V1)
 _LONGEST_ENDING = 3
 _SHORTEST_STEM = 3
 _ALIKE = 0.6

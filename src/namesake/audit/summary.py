@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from namesake.audit.auditor import SEED, Audit, System
-from namesake.metrics.bootstrap import paired_p_value
+from namesake.evaluation.bootstrap import paired_p_value
 from namesake.report.results import MAIN_SET, Result
 
 

@@ -9,7 +9,7 @@ import typer
 from namesake.cli import annotate, audit, importing, project, translate
 from namesake.cli.options import EXIT_MISTAKE
 from namesake.errors import NamesakeError
-from namesake.progress import say
+from namesake.progress import log, log_to_stderr
 
 # Each command imports what it needs when it runs, so that most start without torch.
 
@@ -38,11 +38,12 @@ def _options(
 
 
 def main() -> None:
+    log_to_stderr()
     try:
         app()
     except NamesakeError as error:
-        say(f"Error: {error}")
+        log.error(f"{error}")
         sys.exit(EXIT_MISTAKE)
     except OSError as error:
-        say(f"Error: {error.filename}: {error.strerror}." if error.filename else f"Error: {error}.")
+        log.error(f"{error.filename}: {error.strerror}." if error.filename else f"{error}.")
         sys.exit(EXIT_MISTAKE)

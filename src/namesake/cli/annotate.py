@@ -18,12 +18,12 @@ def annotate(
     ] = None,
 ) -> None:
     """Print the spans of each line, as one JSON object a line."""
-    from namesake.annotate.finder import Finder
-    from namesake.annotate.glossary import Glossary
-    from namesake.annotate.glossary_files import read_glossary
-    from namesake.annotate.listing import list_spans
-    from namesake.annotate.patterns import Patterns, parse_pattern_options
-    from namesake.annotate.taggers import tagger_named
+    from namesake.find.finder import Finder
+    from namesake.find.glossary import Glossary
+    from namesake.find.glossary_files import read_glossary
+    from namesake.find.listing import list_spans
+    from namesake.find.patterns import Patterns, parse_pattern_options
+    from namesake.find.taggers import tagger_named
 
     terms = Glossary(entry for path in glossary or [] for entry in read_glossary(path))
     finder = Finder(Patterns(parse_pattern_options(pattern or [])), terms)

@@ -10,11 +10,11 @@ import typer
 
 from namesake.cli.options import GlossaryFiles, PatternOptions
 from namesake.errors import NamesakeError
-from namesake.progress import say
+from namesake.progress import log
 
 if TYPE_CHECKING:
-    from namesake.annotate.finder import Finder
     from namesake.audit.inputs import Material
+    from namesake.find.finder import Finder
 
 EXIT_UNDER_GATE = 3
 
@@ -98,7 +98,7 @@ def audit(
         sys.stdout.buffer.writelines(piece.encode(errors="backslashreplace") for piece in pieces)
         sys.stdout.flush()
         if failed := list(failures(found, gates)):
-            say("\n".join(failed))
+            log.info("\n".join(failed))
             raise typer.Exit(EXIT_UNDER_GATE)
 
 
@@ -111,7 +111,7 @@ def _material(
     skip_fuzzy: bool,
 ) -> "Material":
     from namesake.audit.inputs import line_files
-    from namesake.languages import parse_languages
+    from namesake.text.languages import parse_languages
 
     pair = parse_languages(languages) if languages else None
     if bilingual:
@@ -136,23 +136,23 @@ def _check_report_path(html: Path, inputs: Sequence[Path | None]) -> None:
 
 
 def _finder(glossaries: Sequence[Path], patterns: Sequence[str], languages: tuple[str, str]) -> "Finder":
-    from namesake.annotate.finder import Finder
-    from namesake.annotate.glossary import Glossary
-    from namesake.annotate.patterns import Patterns, parse_pattern_options
+    from namesake.find.finder import Finder
+    from namesake.find.glossary import Glossary
+    from namesake.find.patterns import Patterns, parse_pattern_options
 
     entries = []
     if glossaries:
-        from namesake.annotate.glossary_files import read_glossary
+        from namesake.find.glossary_files import read_glossary
 
         entries = [entry for path in glossaries for entry in read_glossary(path, *languages)]
     return Finder(Patterns(parse_pattern_options(patterns)), Glossary(entries))
 
 
 def _tagging(name: str, language: str) -> dict[str, Any]:
-    from namesake.annotate.taggers import load_tagger, settings_named
-    from namesake.languages import same_language
+    from namesake.find.taggers import load_tagger, settings_named
+    from namesake.text.languages import same_language
 
     settings = settings_named(name)
     if settings.model.startswith(("dslim/", "en_")) and not same_language(language, "en"):
-        say(f"Warning: {settings.model} knows only English, and is given '{language}'. Expect false alarms.")
+        log.warning(f"{settings.model} knows only English, and is given '{language}'. Expect false alarms.")
     return {"tagger": load_tagger(settings), "tagger_name": settings.signature}

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from namesake.errors import NamesakeError
-from namesake.progress import say
+from namesake.progress import log
 
 
 def import_checkpoint(
@@ -33,9 +33,9 @@ def import_checkpoint(
     lowercase: Annotated[bool, typer.Option("--lowercase", help="The text was lower-cased.")] = False,
 ) -> None:
     """Turn a fairseq Transformer into a model folder."""
+    from namesake.backends.fairseq.importing import Trained, import_model
     from namesake.config.corpus import Languages
-    from namesake.languages import parse_languages
-    from namesake.training.importing import Trained, import_model
+    from namesake.text.languages import parse_languages
 
     if not (subword_model := sentencepiece or bpe_codes) or (sentencepiece and bpe_codes):
         raise NamesakeError("Give the subword model, as either --sentencepiece or --bpe-codes.")
@@ -45,4 +45,4 @@ def import_checkpoint(
     files = dictionary or [(data or checkpoint.parent) / f"dict.{code}.txt" for code in (source, target)]
     trained = Trained(checkpoint, (files[0], files[-1]), subword_model, bool(sentencepiece), moses, lowercase)
     import_model(trained, Languages(source=source, target=target), output)
-    say(f"The model is in {output}.")
+    log.info(f"The model is in {output}.")

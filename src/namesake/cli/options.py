@@ -8,7 +8,7 @@ from typing import Annotated, BinaryIO
 
 import typer
 
-from namesake.files import whole_file
+from namesake.text.files import whole_file
 
 EXIT_MISTAKE, EXIT_UNTRANSLATED = 1, 3
 

@@ -9,7 +9,7 @@ from typer.core import TyperCommand
 
 from namesake.cli.options import Output, writing
 from namesake.errors import NamesakeError
-from namesake.progress import say
+from namesake.progress import log
 
 
 def init(
@@ -48,7 +48,13 @@ def init(
     ] = None,
 ) -> None:
     """Write DIR/config.yaml: for your own files, or else the demo's. Nothing is overwritten."""
-    from namesake.project.init import OwnData, own_config, refuse_to_overwrite, shipped_config, write_project
+    from namesake.pipeline.project.init import (
+        OwnData,
+        own_config,
+        refuse_to_overwrite,
+        shipped_config,
+        write_project,
+    )
 
     refuse_to_overwrite(folder)
     if not (languages or corpus or source or target or option or glossary or size or no_tagger):
@@ -58,7 +64,9 @@ def init(
     else:
         data = OwnData(languages, corpus or [], source or [], target or [], option or [], glossary)
         text = own_config(folder, data, size, tag_names=not no_tagger)
-    say(f"Wrote {write_project(folder, text)}. To train:\n  cd {shlex.quote(str(folder))} && namesake run")
+    log.info(
+        f"Wrote {write_project(folder, text)}. To train:\n  cd {shlex.quote(str(folder))} && namesake run"
+    )
 
 
 class _Verbatim(TyperCommand):
@@ -78,7 +86,7 @@ def run(context: typer.Context) -> None:
     """
     from snakemake.cli import main
 
-    from namesake.project.run import snakemake_arguments
+    from namesake.pipeline.project.run import snakemake_arguments
 
     main(snakemake_arguments(context.args))
 

@@ -15,7 +15,7 @@ from namesake.cli.options import (
     writing,
 )
 from namesake.errors import NamesakeError
-from namesake.progress import say
+from namesake.progress import log
 
 
 def translate(
@@ -49,23 +49,23 @@ def translate(
 
     Exits with 3 if anything had to be left untranslated.
     """
-    from namesake.annotate.patterns import parse_pattern_options
-    from namesake.documents import is_document
+    from namesake.find.patterns import parse_pattern_options
+    from namesake.formats import is_document
 
     patterns = parse_pattern_options(pattern or [])
     if output_file and is_document(output_file) and not (input_file and is_document(input_file)):
         raise NamesakeError(f"To write {output_file}, give a PO or XLIFF file by its name, with -i.")
     switches = {"beam": beam, "guarantee": guarantee, "localise_numbers": localise_numbers}
     with reading(input_file) as (source, name), writing(output_file) as sink:
-        from namesake.decoding.inputs import fill_document, translate_text
-        from namesake.decoding.translator import Translator
+        from namesake.cli.inputs import fill_document, translate_text
+        from namesake.translator import Translator
 
         given = {key: value for key, value in switches.items() if value is not None}
         translator = Translator.load(
             model, glossary=glossary, hints=hints, patterns=patterns, trust_command=trust_command, **given
         )
         if (glossary or patterns) and not translator.decoding.guarantee:
-            say("Warning: without --guarantee, this model may drop terms and pattern matches.")
+            log.warning("without --guarantee, this model may drop terms and pattern matches.")
         if input_file and is_document(input_file):
             failures = fill_document(translator, input_file, sink, any_language)
         else:

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from pydantic import BeforeValidator, Field, NonNegativeInt, model_validator
 
 from namesake.config.system import Count, Label, Section
-from namesake.languages import closest_pair
+from namesake.text.languages import closest_pair
 
 # These become file names and wildcards.
 Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]*$")]

@@ -18,7 +18,7 @@ from namesake.config.system import (
     System,
     Training,
 )
-from namesake.spans import NAME_LABELS, Span
+from namesake.text.spans import NAME_LABELS, Span
 
 # A key names stored checkpoints, so a field that older releases lack counts only when it is used.
 OPTIONAL_IN_KEYS = {"copies", "swaps", "hints", "fairseq", "pointer", "clip_norm", "r_drop"}

@@ -6,7 +6,7 @@ from typing import Any, Self
 from pydantic import Field, model_validator
 
 from namesake.config.system import Count, Label, Section
-from namesake.spans import MISC_LABEL
+from namesake.text.spans import MISC_LABEL
 
 DEFAULT_TYPE = "transformers"
 DEFAULT_MODELS = {

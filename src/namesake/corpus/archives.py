@@ -16,7 +16,7 @@ from typing import IO, Any
 from xopen import xopen
 
 from namesake.errors import NamesakeError
-from namesake.files import decode_lines
+from namesake.text.files import decode_lines
 
 ARCHIVE_SUFFIXES = {".zip", ".whl", ".tar", ".tgz"}
 COMPRESSION_SUFFIXES = {".gz", ".bz2", ".xz", ".zst"}

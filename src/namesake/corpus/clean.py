@@ -10,8 +10,8 @@ from namesake.corpus.filters import Sieve, TrainingCorpus
 from namesake.corpus.pairs import Pair, PairFiles
 from namesake.corpus.split import Split
 from namesake.errors import NamesakeError
-from namesake.files import read_json, write_json
-from namesake.progress import say
+from namesake.progress import log
+from namesake.text.files import read_json, write_json
 
 
 def training_corpus(recipe: Mapping[str, Any]) -> TrainingCorpus:
@@ -52,8 +52,8 @@ def clean(
     drawn = dict(sorted(split.drawn.items()))
     counts = {"read": sieve.read, "dropped": sieve.dropped, "kept": kept, "drawn": drawn}
     write_json(report, {**counts, "held_out_sha256": checksum})
-    say(f"Read {sieve.read.total():,} pairs; dropped {dict(sieve.dropped)}; kept {kept}")
-    say(f"The sha256 of valid and test is {checksum}")
+    log.info(f"Read {sieve.read.total():,} pairs; dropped {dict(sieve.dropped)}; kept {kept}")
+    log.info(f"The sha256 of valid and test is {checksum}")
 
 
 def _training_pairs(
@@ -95,7 +95,7 @@ def _not_held_out(name: str, corpus: TrainingCorpus, sieve: Sieve, split: Split)
             overlapping += overlaps
             yield pair
     if overlapping:
-        say(f"{overlapping:,} pairs of {name} share a line with a held-out set, and are kept as asked.")
+        log.info(f"{overlapping:,} pairs of {name} share a line with a held-out set, and are kept as asked.")
 
 
 def _sample(pairs: Iterable[Pair], size: int, seed: int) -> tuple[list[Pair], int]:

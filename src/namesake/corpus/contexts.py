@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Callable
 from typing import NamedTuple
 
-from namesake.annotate.structure import is_ordered, pair_tags, tag_name, tag_role
-from namesake.spans import Span, replace
+from namesake.find.structure import is_ordered, pair_tags, tag_name, tag_role
+from namesake.text.spans import Span, replace
 
 Find = Callable[[str], list[Span]]
 

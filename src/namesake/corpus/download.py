@@ -16,8 +16,8 @@ from namesake.config.corpus import File
 from namesake.config.experiment import Experiment
 from namesake.corpus.archives import MEGABYTE
 from namesake.errors import NamesakeError
-from namesake.files import checksum
-from namesake.progress import say, track
+from namesake.progress import log, track
+from namesake.text.files import checksum
 
 TIMEOUT_SECONDS = 60
 ATTEMPTS = 4
@@ -67,7 +67,7 @@ def _unique_name(file: File) -> str:
 def _download(file: File, cache: Path) -> Path:
     origin = str(file.wheel or file.url)
     mend = _how_to_supply(file, cache)
-    say(f"Downloading {origin}")
+    log.info(f"Downloading {origin}")
     try:
         cache.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory(dir=cache, prefix=".partial-") as scratch:
@@ -104,7 +104,9 @@ def _may_pass(error: BaseException) -> bool:
     retry=retry_if_exception(_may_pass),
     stop=stop_after_attempt(ATTEMPTS),
     wait=wait_exponential(),
-    before_sleep=lambda state: say(f"Attempt {state.attempt_number} of {ATTEMPTS} failed. Trying again."),
+    before_sleep=lambda state: log.info(
+        f"Attempt {state.attempt_number} of {ATTEMPTS} failed. Trying again."
+    ),
     reraise=True,
 )
 def _http_download(url: str, path: Path) -> None:

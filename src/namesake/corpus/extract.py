@@ -11,7 +11,7 @@ from namesake.corpus.formats import FORMATS
 from namesake.corpus.pairs import Pair, PairFiles
 from namesake.corpus.preprocessing import preprocess
 from namesake.errors import NamesakeError
-from namesake.progress import say, track
+from namesake.progress import log, track
 
 
 def extract(recipe: Mapping[str, Any], paths: Iterable[str | Path], output: PairFiles) -> None:
@@ -21,13 +21,13 @@ def extract(recipe: Mapping[str, Any], paths: Iterable[str | Path], output: Pair
     pairs = preprocess(pairs, recipe["preprocessing"], languages)
     if recipe.get("cleaning"):
         pairs = _filtered(pairs, Cleaning(**recipe["cleaning"]))
-    say(f"Wrote {output.write(pairs):,} pairs to {output.source} and {output.target}")
+    log.info(f"Wrote {output.write(pairs):,} pairs to {output.source} and {output.target}")
 
 
 def _filtered(pairs: Iterable[Pair], cleaning: Cleaning) -> Iterator[Pair]:
     sieve = Sieve()
     yield from sieve.pairs("test set", pairs, cleaning)
-    say(f"Read {sieve.read.total():,} pairs; dropped {dict(sieve.dropped)}")
+    log.info(f"Read {sieve.read.total():,} pairs; dropped {dict(sieve.dropped)}")
     if sieve.read.total() == sieve.dropped.total():
         raise NamesakeError("The test set's `cleaning` drops all its pairs. Loosen it, or remove it.")
 

@@ -13,8 +13,8 @@ from namesake.corpus.formats import FORMATS
 from namesake.corpus.formats.sides import is_forward, other_languages
 from namesake.corpus.pairs import Pair
 from namesake.errors import NamesakeError
-from namesake.files import write_records
-from namesake.progress import say, track
+from namesake.progress import log, track
+from namesake.text.files import write_records
 
 ID_PARTS = 5
 
@@ -30,7 +30,7 @@ def check_mtdata_id(key: str, name: str) -> None:
 
 
 def find_entry(name: str) -> Any:
-    say("Loading mtdata's index")
+    log.info("Loading mtdata's index")
     from mtdata.index import INDEX
 
     entries = {str(entry.did): entry for entry in INDEX.get_entries()}

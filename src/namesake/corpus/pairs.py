@@ -7,7 +7,7 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import NamedTuple
 
-from namesake.files import json_line, open_output, read_parallel
+from namesake.text.files import json_line, open_output, read_parallel
 
 
 class Pair(NamedTuple):

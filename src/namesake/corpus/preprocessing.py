@@ -5,7 +5,7 @@ from functools import reduce
 
 from namesake.config.corpus import Languages, Step
 from namesake.corpus.pairs import Pair
-from namesake.languages import base_language
+from namesake.text.languages import base_language
 
 Rewrite = Callable[[str], str]
 

@@ -7,7 +7,7 @@ from namesake.config.corpus import File, Languages, Source
 from namesake.config.loading import check_choice
 from namesake.corpus.archives import is_archive
 from namesake.errors import NamesakeError
-from namesake.languages import same_language
+from namesake.text.languages import same_language
 
 
 def sacrebleu_source(key: str, name: str, languages: Languages) -> Source:

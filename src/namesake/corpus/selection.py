@@ -5,8 +5,8 @@ from pathlib import Path
 
 from namesake.corpus.contexts import Find
 from namesake.corpus.pairs import Pair, PairFiles
-from namesake.files import write_json
-from namesake.progress import say, track
+from namesake.progress import log, track
+from namesake.text.files import write_json
 
 
 def select(
@@ -28,4 +28,4 @@ def select(
 
     kept = output.write(pairs())
     write_json(report, {"unselected": unselected})
-    say(f"{kept:,} of {kept + unselected:,} pairs hold one of {', '.join(labels)} on both sides.")
+    log.info(f"{kept:,} of {kept + unselected:,} pairs hold one of {', '.join(labels)} on both sides.")

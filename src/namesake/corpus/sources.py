@@ -6,8 +6,8 @@ from namesake.corpus.archives import is_archive
 from namesake.corpus.formats import BOTH_IN_ONE, FORMATS, format_of
 from namesake.corpus.mtdata_sets import check_mtdata_id
 from namesake.corpus.sacrebleu_sets import sacrebleu_source
-from namesake.documents.tables import refuse_workbook
 from namesake.errors import NamesakeError
+from namesake.formats.tables import refuse_workbook
 
 LANGUAGE = "{language}"
 

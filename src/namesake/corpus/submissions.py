@@ -6,7 +6,7 @@ from collections import defaultdict
 from pathlib import Path
 
 from namesake.errors import NamesakeError
-from namesake.files import read_lines
+from namesake.text.files import read_lines
 
 COLUMNS = ("LP", "HUMAN", "SYSTEM")
 # A system's name becomes part of a path.

@@ -8,9 +8,9 @@ from typing import Literal
 from namesake.corpus.contexts import Context, Find, Side, find_context
 from namesake.corpus.generated import GENERATORS
 from namesake.corpus.sampling import DistinctSample, Reservoir
-from namesake.files import json_line, open_output, read_parallel
-from namesake.progress import say, track
-from namesake.spans import Span
+from namesake.progress import track
+from namesake.text.files import json_line, open_output, read_parallel
+from namesake.text.spans import Span
 
 MOST_TRAINING_VALUES = 100_000
 ATTEMPTS_PER_LINE = 50
@@ -72,7 +72,7 @@ def synthesize(
     outcome = (
         f"{written:,} of {contexts * values:,} pairs" if drawn else "no training pair has one on both sides"
     )
-    say(f"Synthetic {label}: {outcome}.")
+    log.info(f"Synthetic {label}: {outcome}.")
 
 
 def _sample(found: Iterable[Context], count: int, random: Random) -> tuple[list[Context], list[str]]:

@@ -3,15 +3,15 @@
 import shutil
 from collections.abc import Iterator
 
-from namesake.annotate.glossary_files import read_glossary
-from namesake.annotate.patterns import Patterns
-from namesake.annotate.taggers import TAGGERS
 from namesake.config.experiment import Experiment
 from namesake.config.loading import check_choice
 from namesake.errors import NamesakeError
+from namesake.find.glossary_files import read_glossary
+from namesake.find.patterns import Patterns
+from namesake.find.taggers import TAGGERS
 from namesake.pipeline.corpus_checks import check_corpora, check_file
-from namesake.spans import GLOSSARY_LABEL, NAME_LABELS, PATTERN_LABELS
-from namesake.treatments.names import NAME_TREATMENTS
+from namesake.protect.names import NAME_TREATMENTS
+from namesake.text.spans import GLOSSARY_LABEL, NAME_LABELS, PATTERN_LABELS
 
 
 def check_experiment(experiment: Experiment) -> None:

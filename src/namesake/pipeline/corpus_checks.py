@@ -8,8 +8,8 @@ from namesake.config.experiment import Experiment
 from namesake.config.loading import check_choice
 from namesake.corpus.sources import resolve
 from namesake.errors import NamesakeError
-from namesake.spans import NAME_LABELS, PATTERN_LABELS
-from namesake.subwords import SPLITTERS
+from namesake.network.subwords import SPLITTERS
+from namesake.text.spans import NAME_LABELS, PATTERN_LABELS
 
 
 def check_corpora(experiment: Experiment) -> None:

@@ -9,7 +9,7 @@ from namesake.corpus.pairs import digest
 from namesake.corpus.sources import resolve
 from namesake.pipeline.checks import known_labels
 from namesake.pipeline.corpus_checks import missing_files
-from namesake.spans import NAME_LABELS
+from namesake.text.spans import NAME_LABELS
 
 
 class DataPlan:

@@ -15,7 +15,7 @@ from urllib.parse import quote
 
 from filelock import FileLock, Timeout
 
-from namesake.progress import say
+from namesake.progress import log
 
 VISIBLE = "CUDA_VISIBLE_DEVICES"
 SECONDS_BETWEEN_TRIES = 1.0
@@ -39,7 +39,7 @@ def holding_gpus(wanted: int, config: Mapping[str, Any] | None = None) -> Iterat
         while len(held := _take(visible, seats, count, locks)) < count:
             locks.close()  # Two jobs that each kept a part would wait for each other.
             if not waited:
-                say("Waiting for a GPU that another job holds.")
+                log.info("Waiting for a GPU that another job holds.")
             waited = True
             time.sleep(SECONDS_BETWEEN_TRIES)
         os.environ[VISIBLE] = ",".join(held)

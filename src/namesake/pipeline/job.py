@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import IO, cast
 
 from namesake.errors import NamesakeError
-from namesake.progress import say
+from namesake.progress import log, log_to_stderr
 
 
 class _Tee(TextIOBase):
@@ -32,25 +32,26 @@ class _Tee(TextIOBase):
 
 
 @contextmanager
-def job(log: str) -> Iterator[None]:
+def job(log_file: str) -> Iterator[None]:
     """Copy stderr to the log file, so that progress shows in the terminal and stays on disk.
 
     The log of a job that ends well also gets what this process used, to size a cluster's requests by.
     """
-    Path(log).parent.mkdir(parents=True, exist_ok=True)
+    log_to_stderr()
+    Path(log_file).parent.mkdir(parents=True, exist_ok=True)
     with (
-        Path(log).open("wb", buffering=0) as file,
+        Path(log_file).open("wb", buffering=0) as file,
         redirect_stderr(cast(IO[str], tee := _Tee(sys.stderr, file))),
     ):
         start = time.process_time()
         try:
             yield
         except NamesakeError as error:
-            say(f"Error: {error}")
+            log.error(f"{error}")
             sys.exit(1)
         except Exception as error:
             if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
-                say(f"Error: {error.strerror}. Finished files are whole: make room, and run again.")
+                log.error(f"{error.strerror}. Finished files are whole: make room, and run again.")
                 sys.exit(1)
             tee.log(traceback.format_exc())
             raise

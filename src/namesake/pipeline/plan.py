@@ -6,10 +6,10 @@ from collections.abc import Iterable, Mapping
 from os.path import isfile
 from typing import Any
 
+from namesake.backends.folder import ENTITY_TABLE, WEIGHTS
 from namesake.config.loading import load_experiment
 from namesake.config.parts import Treatment, name_labels, network_of
 from namesake.config.system import Training
-from namesake.decoding.folder import ENTITY_TABLE, WEIGHTS
 from namesake.pipeline.checks import check_experiment, check_outside_systems
 from namesake.pipeline.data_plan import DataPlan
 from namesake.pipeline.starts import borrowed_subwords, start_folder, with_size_of_start

@@ -8,7 +8,7 @@ from typing import Any
 
 import yaml
 
-from namesake.files import checksum, open_output, read_json, write_json
+from namesake.text.files import checksum, open_output, read_json, write_json
 
 PACKAGES = ("namesake", "torch", "transformers", "sentencepiece", "subword-nmt", "sacrebleu", "snakemake")
 

@@ -3,15 +3,15 @@
 from pathlib import Path
 from typing import Any
 
+from namesake.backends.folder import SUBWORDS, Manifest, read_manifest
 from namesake.config.experiment import Experiment
 from namesake.config.parts import name_labels
 from namesake.config.presets import SYSTEM_PRESETS
 from namesake.config.system import Model, System
-from namesake.decoding.folder import SUBWORDS, Manifest, read_manifest
 from namesake.errors import NamesakeError
-from namesake.subwords.vocabulary import Vocabulary
-from namesake.treatments.masks import reserved_masks
-from namesake.treatments.names import name_kinds
+from namesake.network.subwords.vocabulary import Vocabulary
+from namesake.protect.masks import reserved_masks
+from namesake.protect.names import name_kinds
 
 
 def start_folder(system: System, experiment: Experiment) -> Path | None:

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from namesake.metrics.bootstrap import Estimate, paired_p_value
+from namesake.evaluation.bootstrap import Estimate, paired_p_value
 from namesake.report.catalog import FEW_CASES
-from namesake.spans import NAME_LABELS, PATTERN_LABELS
+from namesake.text.spans import NAME_LABELS, PATTERN_LABELS
 
 NO_DATA = "no data"
 FEW = "few cases"

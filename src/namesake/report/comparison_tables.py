@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from statistics import stdev
 
-from namesake.files import read_json
-from namesake.metrics.bootstrap import Estimate, paired_interval
+from namesake.evaluation.bootstrap import Estimate, paired_interval
 from namesake.report.cells import Grid, Row, against, percent, value_of
 from namesake.report.results import BASELINE, Result, on_real_sets
+from namesake.text.files import read_json
 
 PAPER_METRICS = ("bleu", "entity_f1")
 _TIMES = ("ms_per_sentence", "tagger_ms_per_sentence", "ms_per_token")

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from namesake.metrics.bootstrap import Estimate, paired_p_value
+from namesake.evaluation.bootstrap import Estimate, paired_p_value
 from namesake.report.catalog import FEW_CASES
 from namesake.report.cells import counted, percent
 from namesake.report.results import BASELINE, METRIC_NAMES, Result, main_set_of

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby, islice
 from pathlib import Path
 
-from namesake.annotate.finder import Finder
-from namesake.files import read_json, read_lines, read_parallel, read_records
+from namesake.find.finder import Finder
 from namesake.progress import track
 from namesake.report.cells import NO_DATA, Grid, Row, sorted_labels
 from namesake.report.results import synthetic_label
+from namesake.text.files import read_json, read_lines, read_parallel, read_records
 
 Sets = Mapping[str, tuple[Path, Path]]
 

@@ -13,7 +13,7 @@ import matplotlib.style
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from namesake.files import open_output
+from namesake.text.files import open_output
 
 Plot = Callable[[Axes], None]
 

@@ -5,14 +5,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from namesake.files import read_records
-from namesake.metrics.entities import entities_of, f1
-from namesake.metrics.entity_analysis import NAME_GROUPS
-from namesake.metrics.name_recall import GROUPS
-from namesake.metrics.tags import tag_counts
+from namesake.evaluation.entities import entities_of, f1
+from namesake.evaluation.entity_analysis import NAME_GROUPS
+from namesake.evaluation.name_recall import GROUPS
+from namesake.evaluation.tags import tag_counts
 from namesake.report.cells import Grid, Row, against, note, percent, rate, value_of
 from namesake.report.results import BASELINE, REFERENCE, Result, Runs, mean_counts, on_real_sets, system_of
-from namesake.spans import Span, between
+from namesake.text.files import read_records
+from namesake.text.spans import Span, between
 
 _SCORE_COLUMNS = ("entity_f1", "low", "high", "difference", "p", "n", "note")
 _MARKS = {"text": "{}", "entity": "[{}]", "right": "[+{}+]", "wrong": "[-{}-]"}

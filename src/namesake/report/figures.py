@@ -15,12 +15,12 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator
 
-from namesake.files import read_json
 from namesake.report.cells import NO_DATA, sorted_labels, star
 from namesake.report.colours import GREY, system_colours
 from namesake.report.drawing import WIDTH, Plot, house_style, inline_panels, save_figure
 from namesake.report.formats import read_table
 from namesake.report.results import METRIC_NAMES, REFERENCE, main_set_of, synthetic_label
+from namesake.text.files import read_json
 
 _LEGEND_COLUMNS = 3
 

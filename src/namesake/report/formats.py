@@ -7,9 +7,9 @@ from typing import Any
 
 import pandas as pd
 
-from namesake.files import open_output
 from namesake.report.catalog import Table, caption_of
 from namesake.report.cells import NO_DATA, Grid, spell, visible
+from namesake.text.files import open_output
 
 _LONG_CELL = 32
 _FIGURE = re.compile(r"-?[\d.]+(\*? \(\d+\))?")

@@ -5,8 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from namesake.files import read_json
-from namesake.metrics.examples import differences
+from namesake.evaluation.examples import differences
 from namesake.report.catalog import FIGURES, TABLES
 from namesake.report.colours import system_colours
 from namesake.report.conclusion import findings, main_set
@@ -16,6 +15,7 @@ from namesake.report.formats import load_tables
 from namesake.report.page import write_page
 from namesake.report.results import BASELINE, Result, Runs, load_results
 from namesake.report.views import comparison, example, label_grid
+from namesake.text.files import read_json
 
 
 def write_report(

@@ -11,14 +11,14 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from namesake.files import read_json
-from namesake.metrics.correlation import correlate
+from namesake.evaluation.correlation import correlate
 from namesake.report.catalog import JUDGMENT_FIGURES, JUDGMENT_TABLES
 from namesake.report.cells import Grid, Row, percent
 from namesake.report.colours import COLOURS, GREY
 from namesake.report.drawing import WIDTH, Plot, house_style, inline_panels, save_figure
 from namesake.report.formats import load_tables, read_table, write_table
 from namesake.report.page import write_page
+from namesake.text.files import read_json
 
 _PANELS_ACROSS = 3
 

@@ -8,10 +8,10 @@ from typing import Any
 import yaml
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from namesake.files import open_output
 from namesake.report.catalog import FEW_CASES
 from namesake.report.cells import counted, percent, star
-from namesake.spans import Span, between
+from namesake.text.files import open_output
+from namesake.text.spans import Span, between
 
 
 def write_page(output: str | Path, template: str, **contents: Any) -> None:

@@ -6,8 +6,8 @@ from pathlib import Path
 from statistics import mean
 from typing import Any, NamedTuple
 
-from namesake.files import read_json
-from namesake.metrics.bootstrap import mean_estimate
+from namesake.evaluation.bootstrap import mean_estimate
+from namesake.text.files import read_json
 
 METRIC_NAMES = {"intact": "Intact", "entity_f1": "Entity F1", "bleu": "BLEU", "chrf": "chrF"}
 BASELINE = "baseline"

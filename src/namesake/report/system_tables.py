@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from namesake.metrics.bootstrap import RESAMPLES, Estimate
-from namesake.metrics.examples import differences
-from namesake.metrics.masks import MASK_GROUPS, ORDERS
-from namesake.metrics.recall import DIGIT_CLASSES, NUMBER_OUTCOMES
+from namesake.evaluation.bootstrap import RESAMPLES, Estimate
+from namesake.evaluation.examples import differences
+from namesake.evaluation.masks import MASK_GROUPS, ORDERS
+from namesake.evaluation.recall import DIGIT_CLASSES, NUMBER_OUTCOMES
 from namesake.report.cells import NO_DATA, Grid, Row, note, percent, rate, rate_with_count, sorted_labels
 from namesake.report.results import Result, Runs, synthetic_label
 

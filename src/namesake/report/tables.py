@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from namesake.annotate.finder import Finder
+from namesake.find.finder import Finder
 from namesake.report import comparison_tables, corpus_tables, entity_tables, system_tables, variant_tables
 from namesake.report.catalog import TABLES
 from namesake.report.formats import write_table

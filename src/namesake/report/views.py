@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from namesake.metrics.bootstrap import Estimate, paired_p_value
+from namesake.evaluation.bootstrap import Estimate, paired_p_value
 from namesake.report.cells import sorted_labels
 from namesake.report.conclusion import SIGNIFICANT
 from namesake.report.results import METRIC_NAMES, Result

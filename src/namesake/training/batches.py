@@ -11,8 +11,8 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 import torch
 
-from namesake.model.loss import Batch, Tokens
-from namesake.model.transformer import EOS, PAD
+from namesake.network.loss import Batch, Tokens
+from namesake.network.transformer import EOS, PAD
 
 T = TypeVar("T")
 

@@ -12,7 +12,7 @@ from typing import Any
 import torch
 
 from namesake.errors import NamesakeError
-from namesake.progress import say
+from namesake.progress import log
 from namesake.training.batches import Dataset
 
 FORMAT_VERSION = 1
@@ -78,5 +78,5 @@ def load_checkpoint(path: Path, fingerprint: str, quiet: bool = False) -> dict[s
     if state["fingerprint"] == fingerprint:
         return state
     if not quiet:
-        say(f"{path} is of other data or settings. Training starts from the beginning.")
+        log.info(f"{path} is of other data or settings. Training starts from the beginning.")
     return None

@@ -6,12 +6,12 @@ from pathlib import Path
 import torch
 from safetensors.torch import load_file
 
-from namesake.files import read_json, read_lines, read_spans, write_records
-from namesake.model.transformer import EOS, Architecture, Transformer
+from namesake.network.subwords.encoder import Encoder
+from namesake.network.subwords.tags import iob_tags
+from namesake.network.transformer import EOS, Architecture, Transformer
 from namesake.progress import track
-from namesake.spans import Marked
-from namesake.subwords.encoder import Encoder
-from namesake.subwords.tags import iob_tags
+from namesake.text.files import read_json, read_lines, read_spans, write_records
+from namesake.text.spans import Marked
 
 
 @torch.no_grad()

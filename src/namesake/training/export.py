@@ -6,14 +6,14 @@ from pathlib import Path
 
 from safetensors.numpy import load_file, save
 
-from namesake.annotate.entity_table import read_entity_table
-from namesake.annotate.glossary_files import read_glossary
+from namesake.backends import folder as layout
 from namesake.config.corpus import Languages
 from namesake.config.parts import Treatment
 from namesake.config.system import Decoding
 from namesake.config.tagger import Tagger
-from namesake.decoding import folder as layout
-from namesake.files import read_json, write_json, write_records
+from namesake.find.glossary_files import read_glossary
+from namesake.prepare.entity_table import read_entity_table
+from namesake.text.files import read_json, write_json, write_records
 
 
 def export(

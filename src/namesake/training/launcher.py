@@ -11,7 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from namesake.errors import NamesakeError
-from namesake.progress import relay_messages
+from namesake.progress import log_to_stderr, relay_messages
 from namesake.training.signals import on_stop_signal
 from namesake.training.team import Team, join_team
 
@@ -40,6 +40,7 @@ def launch(arguments: Sequence[str], processes: int) -> None:
 
 
 def work_in_team(work: Callable[[Team], None]) -> None:
+    log_to_stderr()
     folder, rank = Path(os.environ["NAMESAKE_TEAM"]), int(os.environ["RANK"])
     threading.Thread(target=_end_with_launcher, daemon=True).start()
     try:

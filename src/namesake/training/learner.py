@@ -8,9 +8,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn.parallel import DistributedDataParallel
 
-from namesake.hardware import has_bf16
-from namesake.model.loss import Batch, Objective, Tokens, batch_loss
-from namesake.model.transformer import Transformer
+from namesake.network.loss import Batch, Objective, Tokens, batch_loss
+from namesake.network.transformer import Transformer
+from namesake.runtime.hardware import has_bf16
 from namesake.training.batches import Dataset, Share
 from namesake.training.muon import Muon
 from namesake.training.recipe import Recipe

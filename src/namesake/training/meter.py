@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from datetime import timedelta
 
-from namesake.progress import SECONDS_BETWEEN_REPORTS, say
+from namesake.progress import SECONDS_BETWEEN_REPORTS, log
 from namesake.training.recipe import Recipe
 
 # Takes a curve's name, a value and the update, as TensorBoard's `add_scalar` does.
@@ -19,7 +19,7 @@ class Meter:
 
     def say(self, message: str) -> None:
         if not self._silent:
-            say(f"{self._name}: {message}")
+            log.info(f"{self._name}: {message}")
 
     def count(self, tokens: int) -> None:
         self._updates += 1

@@ -14,15 +14,15 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file, save
 from tensorboardX import SummaryWriter
 
+from namesake.backends import folder as layout
 from namesake.config.parts import Network
 from namesake.config.system import RUN_KEYS
-from namesake.decoding import folder as layout
-from namesake.files import whole_file, write_json
-from namesake.hardware import best_device, describe_device
-from namesake.model.loss import Objective
-from namesake.model.transformer import Architecture
-from namesake.progress import say
-from namesake.subwords.vocabulary import Vocabulary
+from namesake.network.loss import Objective
+from namesake.network.subwords.vocabulary import Vocabulary
+from namesake.network.transformer import Architecture
+from namesake.progress import log
+from namesake.runtime.hardware import best_device, describe_device
+from namesake.text.files import whole_file, write_json
 from namesake.training.batches import Dataset
 from namesake.training.launcher import launch, work_in_team
 from namesake.training.recipe import Recipe, Run
@@ -50,11 +50,11 @@ def train_network(task: Task, processes: int) -> None:
     if not Path(task.run.checkpoint or "").is_file():
         shutil.rmtree(task.curves, ignore_errors=True)
     if os.environ.get("CUDA_VISIBLE_DEVICES") and not torch.cuda.is_available():
-        say("Warning: this job has a GPU, but torch cannot use it. Install a CUDA build of torch.")
+        log.warning("this job has a GPU, but torch cannot use it. Install a CUDA build of torch.")
     if processes == 1:
         _train(task, Team(best_device()))
     else:
-        say(f"{task.run.name}: starting {processes} processes")
+        log.info(f"{task.run.name}: starting {processes} processes")
         launch(["-m", __name__, task.model_dump_json()], processes)
 
 

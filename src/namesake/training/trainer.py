@@ -11,9 +11,9 @@ import torch
 from torch import Tensor
 
 from namesake.errors import NamesakeError
-from namesake.hardware import best_device, is_out_of_memory, prepare_for_training
-from namesake.model.loss import Objective
-from namesake.model.transformer import Architecture, Transformer
+from namesake.network.loss import Objective
+from namesake.network.transformer import Architecture, Transformer
+from namesake.runtime.hardware import best_device, is_out_of_memory, prepare_for_training
 from namesake.training.batches import Dataset, Share, prefetched
 from namesake.training.checkpoints import fingerprint_of, load_checkpoint, save_checkpoint
 from namesake.training.learner import Learner, validate

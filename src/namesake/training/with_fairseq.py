@@ -14,15 +14,15 @@ import numpy as np
 from safetensors.numpy import save
 from tensorboardX import SummaryWriter
 
+from namesake.backends.fairseq import worker_command
+from namesake.backends.fairseq.options import UPDATES_BETWEEN_LOGS, flags, network_options, training_options
 from namesake.config.system import Training
-from namesake.environments import LINES_OF_OUTPUT_SHOWN, last_lines
 from namesake.errors import NamesakeError
-from namesake.fairseq import worker_command
-from namesake.fairseq.options import UPDATES_BETWEEN_LOGS, flags, network_options, training_options
-from namesake.files import json_line, read_records, whole_file, write_json
-from namesake.hardware import best_device, describe_device
-from namesake.processes import parse_answer, run_to_end, variables_for
-from namesake.subwords.vocabulary import Vocabulary
+from namesake.network.subwords.vocabulary import Vocabulary
+from namesake.runtime.environments import LINES_OF_OUTPUT_SHOWN, last_lines
+from namesake.runtime.hardware import best_device, describe_device
+from namesake.runtime.processes import parse_answer, run_to_end, variables_for
+from namesake.text.files import json_line, read_records, whole_file, write_json
 from namesake.training.batches import Dataset
 from namesake.training.meter import Meter
 from namesake.training.recipe import Recipe

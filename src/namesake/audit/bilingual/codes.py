@@ -9,9 +9,9 @@ from collections.abc import Iterator
 
 from lxml import etree
 
-from namesake.annotate.patterns import Patterns
-from namesake.documents.reading import local_name
-from namesake.spans import between
+from namesake.find.patterns import Patterns
+from namesake.formats.reading import local_name
+from namesake.text.spans import between
 
 _PAIRED, _OPENING, _CLOSING = ("g", "pc"), ("bpt", "bx", "sc"), ("ept", "ex", "ec")
 _SINGLE = ("x", "ph", "it", "ut")

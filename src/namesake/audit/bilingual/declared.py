@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from namesake.documents.units import DeclaredLanguages
 from namesake.errors import NamesakeError
-from namesake.languages import same_language
+from namesake.formats.units import DeclaredLanguages
+from namesake.text.languages import same_language
 
 
 def languages_of(

@@ -8,11 +8,11 @@ from pathlib import Path
 
 from translate.storage.pypo import pounit
 
-from namesake.annotate.patterns import Patterns
 from namesake.audit.bilingual.declared import languages_of
 from namesake.audit.inputs import Segment
-from namesake.documents.po import PoDocument, shortened, strings_of, usual_plural_forms
-from namesake.spans import Span
+from namesake.find.patterns import Patterns
+from namesake.formats.po import PoDocument, shortened, strings_of, usual_plural_forms
+from namesake.text.spans import Span
 
 _RULE = re.compile(r"plural\s*=([^;]+)")
 _SIGN_THEN_FIELD = re.compile(r"(?<=[#$])(?=\{)")

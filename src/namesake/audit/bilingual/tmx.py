@@ -7,10 +7,10 @@ from lxml import etree
 
 from namesake.audit.bilingual.codes import spelt
 from namesake.audit.inputs import Segment
-from namesake.documents.reading import local_name, stream_xml
-from namesake.documents.tmx import segments_of, with_sides
 from namesake.errors import NamesakeError
-from namesake.languages import closest_language, closest_pair
+from namesake.formats.reading import local_name, stream_xml
+from namesake.formats.tmx import segments_of, with_sides
+from namesake.text.languages import closest_language, closest_pair
 
 
 def read_tmx(path: Path, given: tuple[str, str] | None) -> tuple[tuple[str, str], Iterator[Segment]]:

@@ -8,8 +8,8 @@ from lxml import etree
 from namesake.audit.bilingual.codes import spelt
 from namesake.audit.bilingual.declared import languages_of
 from namesake.audit.inputs import Segment
-from namesake.documents.reading import local_name
-from namesake.documents.xliff import XliffDocument, awaits_translation, is_translatable, marked_segments
+from namesake.formats.reading import local_name
+from namesake.formats.xliff import XliffDocument, awaits_translation, is_translatable, marked_segments
 
 Part = tuple[etree._Element, etree._Element | None, str | None]
 

@@ -15,9 +15,9 @@ from namesake.config.corpus import Languages, Layout
 from namesake.corpus.archives import CorpusFile
 from namesake.corpus.formats.sides import is_forward
 from namesake.corpus.pairs import Pair
-from namesake.documents.po import PoDocument, header_language
 from namesake.errors import NamesakeError
-from namesake.languages import base_language, same_language
+from namesake.formats.po import PoDocument, header_language
+from namesake.text.languages import base_language, same_language
 
 SYMBOLIC_ID = re.compile(r"[\w.-]*_[\w.-]*")
 # Catalogs with symbolic ids give the English text in a comment.

@@ -9,7 +9,7 @@ from namesake.corpus.archives import CorpusFile
 from namesake.corpus.formats.sides import headed_sides
 from namesake.corpus.pairs import Pair
 from namesake.errors import NamesakeError
-from namesake.progress import say
+from namesake.progress import log
 
 
 def read(file: CorpusFile, languages: Languages, layout: Layout) -> Iterator[Pair]:
@@ -41,7 +41,7 @@ def _named_fields(record: Any, languages: Languages, where: str) -> tuple[Column
         names = list(fields) if isinstance(fields, dict) else []
         if found := headed_sides(names, languages, where):
             source, target = (prefix + names[place] for place in found)
-            say(f"{where}: the source is `{source}`, and the target is `{target}`.")
+            log.info(f"{where}: the source is `{source}`, and the target is `{target}`.")
             return source, target
     raise NamesakeError(
         f"{where}: {_describe(record)} does not tell where the languages are. "

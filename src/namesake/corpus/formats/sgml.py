@@ -12,8 +12,8 @@ from typing import NamedTuple
 from namesake.config.corpus import Languages, Layout
 from namesake.corpus.archives import CorpusFile
 from namesake.corpus.pairs import Pair
-from namesake.documents.reading import decode
 from namesake.errors import NamesakeError
+from namesake.formats.reading import decode
 
 _TAG = re.compile(r"<(doc|seg|/seg|!ENTITY)(?=[\s>])([^<>]*)>", re.IGNORECASE)
 _ID = re.compile(r"""\b(?:doc)?id\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s/]+))""", re.IGNORECASE)

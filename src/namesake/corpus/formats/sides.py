@@ -5,7 +5,13 @@ from collections.abc import Sequence
 
 from namesake.config.corpus import Languages
 from namesake.errors import NamesakeError
-from namesake.languages import base_language, closest_pair, is_language_code, language_named, same_language
+from namesake.text.languages import (
+    base_language,
+    closest_pair,
+    is_language_code,
+    language_named,
+    same_language,
+)
 
 _ROLES = {"source": 0, "src": 0, "target": 1, "tgt": 1, "trg": 1}
 _FILLER_WORDS = {*_ROLES, "text", "sentence", "segment", "translation", "language"}

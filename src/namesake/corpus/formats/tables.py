@@ -9,9 +9,9 @@ from namesake.config.corpus import Languages, Layout
 from namesake.corpus.archives import CorpusFile
 from namesake.corpus.formats.sides import headed_sides
 from namesake.corpus.pairs import Pair
-from namesake.documents.tables import SEPARATOR_LINE, Row, find_separator
 from namesake.errors import NamesakeError
-from namesake.progress import say
+from namesake.formats.tables import SEPARATOR_LINE, Row, find_separator
+from namesake.progress import log
 
 # What a spreadsheet makes of a cell with quotation marks in it.
 DOUBLED_QUOTES = re.compile(r'"[^"]*(""[^"]*){2,}"')
@@ -153,7 +153,9 @@ class _Table:
         if repeated := [name for name in names if cells.count(name) > 1]:
             raise NamesakeError(f"{where}: two columns are `{repeated[0]}`. Rename one.")
         if found:
-            say(f"{where}: the source is `{row.cells[found[0]]}`, and the target is `{row.cells[found[1]]}`.")
+            log.info(
+                f"{where}: the source is `{row.cells[found[0]]}`, and the target is `{row.cells[found[1]]}`."
+            )
         return [*found, *map(cells.index, names)]
 
 

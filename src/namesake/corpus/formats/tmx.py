@@ -6,9 +6,9 @@ from namesake.config.corpus import Languages, Layout
 from namesake.corpus.archives import CorpusFile
 from namesake.corpus.formats.sides import other_languages
 from namesake.corpus.pairs import Pair, one_line
-from namesake.documents.reading import stream_xml
-from namesake.documents.tmx import with_sides
-from namesake.progress import say
+from namesake.formats.reading import stream_xml
+from namesake.formats.tmx import with_sides
+from namesake.progress import log
 
 
 def read(file: CorpusFile, languages: Languages, layout: Layout) -> Iterator[Pair]:
@@ -27,4 +27,4 @@ def read(file: CorpusFile, languages: Languages, layout: Layout) -> Iterator[Pai
     if seen and lacking == units:
         raise other_languages(file, sorted(seen), languages)
     if lacking:
-        say(f"{file}: {lacking:,} of {units:,} units lack one of the two languages.")
+        log.info(f"{file}: {lacking:,} of {units:,} units lack one of the two languages.")

@@ -8,8 +8,8 @@ from namesake.config.corpus import Languages, Layout
 from namesake.corpus.archives import CorpusFile
 from namesake.corpus.formats.sides import is_forward, other_languages
 from namesake.corpus.pairs import Pair
-from namesake.documents.reading import local_name, stream_xml
 from namesake.errors import NamesakeError
+from namesake.formats.reading import local_name, stream_xml
 
 
 def read(file: CorpusFile, languages: Languages, layout: Layout) -> Iterator[Pair]:

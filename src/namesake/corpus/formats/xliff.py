@@ -9,10 +9,10 @@ from namesake.config.corpus import Languages, Layout
 from namesake.corpus.archives import CorpusFile
 from namesake.corpus.formats.sides import is_forward, other_languages
 from namesake.corpus.pairs import Pair, one_line
-from namesake.documents.inline_codes import InlineText, Protection
-from namesake.documents.reading import local_name, stream_xml
-from namesake.documents.xliff import awaits_translation, marked_segments
 from namesake.errors import NamesakeError
+from namesake.formats.inline_codes import InlineText, Protection
+from namesake.formats.reading import local_name, stream_xml
+from namesake.formats.xliff import awaits_translation, marked_segments
 
 # Like gettext's fuzzy entries. Namesake marks its own output so.
 _UNCHECKED = ("needs-review-translation", "namesake:needs-review")

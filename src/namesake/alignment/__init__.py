@@ -1,0 +1,1 @@
+"""Word alignment, which both prepares training pairs and matches masks."""

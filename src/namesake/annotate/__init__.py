@@ -1,1 +1,0 @@
-"""Everything that finds spans: patterns, glossaries, taggers and projection."""

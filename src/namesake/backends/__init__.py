@@ -1,0 +1,1 @@
+"""What turns masked sentences into translations."""

@@ -1,0 +1,36 @@
+"""Show a model how the names in a line were translated before. It may copy, inflect or ignore a hint."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+
+from namesake.find.glossary import Entry, Glossary, fold
+from namesake.network.subwords.encoder import Hint
+from namesake.prepare.entity_table import likeliest
+
+
+class Hinter:
+    """It finds names by their text, so it needs no tagger."""
+
+    def __init__(self, counts: Mapping[str, Counter[str]]) -> None:
+        """`counts` has each name's translations."""
+        self._counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        for name, seen in counts.items():
+            self._counts[fold(name).strip()] += seen
+        self._names = Glossary(Entry(name, name) for name in self._counts)
+
+    @classmethod
+    def of_tables(cls, *tables: Mapping[str, str]) -> "Hinter":
+        """The last table wins."""
+        return cls({fold(name).strip(): Counter([text]) for table in tables for name, text in table.items()})
+
+    def find(self, source: str, target: str = "") -> list[Hint]:
+        """A training pair's `target` loses its own vote, or the model would learn to trust every hint."""
+        hints = []
+        for span in self._names.find(source):
+            name = fold(span.text(source))
+            counts = self._counts[name]
+            own = max((text for text in counts if text in target), key=len, default="")
+            best = likeliest(name, counts - Counter([own]))
+            if fold(best) != name:
+                hints.append(Hint(span.end, best))
+        return hints

@@ -1,0 +1,1 @@
+"""The one judge of a source and its translation."""

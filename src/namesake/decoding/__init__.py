@@ -1,1 +1,0 @@
-"""From a model folder and raw lines to translations."""

@@ -1,0 +1,39 @@
+"""Which of the reference's names reach the output: those to copy and those to translate, seen and unseen."""
+
+from collections import Counter
+from collections.abc import Collection
+from itertools import product
+
+from namesake.evaluation.bootstrap import Estimate, Statistics, share
+from namesake.text.words import occurrences
+
+GROUPS = list(product(("verbatim", "translated"), ("all", "seen", "unseen")))
+SIGNATURE = "match:surface|case:mixed|whole words"
+
+
+class NameRecall:
+    """It looks for each name's text, so it does not depend on how the tagger reads the output."""
+
+    def __init__(self, seen: Collection[str] | None) -> None:
+        self._seen = seen
+        self._groups = {group: Statistics(share) for group in GROUPS}
+        self._cases: Counter[tuple[str, str]] = Counter()
+
+    def add(self, unit: int, names: Counter[str], source: str, output: str) -> None:
+        hits: Counter[tuple[str, str]] = Counter()
+        cases: Counter[tuple[str, str]] = Counter()
+        for name, count in names.items():
+            kind = "verbatim" if occurrences(name, source, "") else "translated"
+            known = [] if self._seen is None else ["seen" if name in self._seen else "unseen"]
+            for group in product([kind], ["all", *known]):
+                hits[group] += min(count, len(occurrences(name, output, "")))
+                cases[group] += count
+        self._cases += cases
+        for group, statistics in self._groups.items():
+            statistics.add(unit, [hits[group], cases[group]])
+
+    def estimates(self, seed: int) -> dict[str, Estimate]:
+        return {
+            "_".join(group): self._groups[group].estimate(n=cases, signature=SIGNATURE, seed=seed)
+            for group, cases in self._cases.items()
+        }

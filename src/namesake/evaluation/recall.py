@@ -1,0 +1,82 @@
+"""Recall by label, and what became of numbers (Post et al., Tables 5 and 6)."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from namesake.evaluation.lines import Inserted, Line
+from namesake.text.spans import Span
+
+DIGIT_CLASSES = ("1", "2", "3", "4", "other")
+NUMBER_OUTCOMES = ("copied", "reformatted", "written_out", "missing", "wrong")
+_BEST_FIRST = ("copied", "reformatted", "written_out", "lost")
+
+
+class Case(NamedTuple):
+    """One span of the source."""
+
+    label: str
+    text: str
+    fate: str
+    in_reference: bool
+
+
+class RecallTally:
+    def __init__(self) -> None:
+        self.by_label: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        self.numbers: defaultdict[str, Counter[str]] = defaultdict(Counter)
+
+    def add(self, line: Line) -> None:
+        strays = _stray_numbers(line)
+        for case in [_inserted_case(line, line.inserted)] if line.inserted else _source_cases(line):
+            # The source line standing in for a translation recalls nothing.
+            fate = "lost" if line.fell_back else case.fate
+            # An inserted number has no human translation, so the target locale's spelling is as right.
+            recalled = fate == "copied" or (fate == "reformatted" and line.inserted is not None)
+            self.by_label[case.label].update(
+                spans=1,
+                kept=int(fate != "lost"),
+                n=int(case.in_reference),
+                recalled=int(case.in_reference and recalled),
+            )
+            if case.label == "NUMBER" and case.in_reference:
+                if fate == "lost":
+                    fate = "wrong" if strays > 0 else "missing"
+                    strays -= 1
+                self.numbers[digit_class(case.text)][fate] += 1
+
+
+def digit_class(number: str) -> str:
+    return str(len(number)) if number.isdecimal() and len(number) <= 4 else "other"
+
+
+def _source_cases(line: Line) -> Iterator[Case]:
+    fates: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
+    first: dict[tuple[str, str], Span] = {}
+    for span, fate in line.verdict.fates:
+        key = span.label, line.expected(span)
+        fates[key].append(fate)
+        first.setdefault(key, span)
+    for (label, text), group in fates.items():
+        shared = len(line.places(first[label, text], line.reference))
+        # Equal spans cannot be told apart: the ones that the reference shares get the best fates.
+        for rank, outcome in enumerate(sorted(group, key=_BEST_FIRST.index)):
+            yield Case(label, text, outcome, rank < shared)
+
+    names = Counter((span.label, span.text(line.source.text)) for span in line.names)
+    for (label, text), count in names.items():
+        copied, shared = (len(side.words_of(text, label)) for side in (line.output, line.reference))
+        for rank in range(count):
+            yield Case(label, text, "copied" if rank < copied else "lost", rank < shared)
+
+
+def _inserted_case(line: Line, inserted: Inserted) -> Case:
+    span = Span(inserted["start"], inserted["end"], inserted["label"])
+    fate = dict(line.verdict.fates).get(span) or ("copied" if line.places(span, line.output) else "lost")
+    return Case(span.label, inserted["value"], fate, in_reference=True)
+
+
+def _stray_numbers(line: Line) -> int:
+    """Numbers of the output that neither the source nor the reference accounts for."""
+    extra = (span.text(line.output.text) for span in line.verdict.extra_numbers)
+    return sum(not line.reference.matches_of(text) for text in extra)

@@ -1,0 +1,1 @@
+"""Everything that finds spans in raw text: patterns, glossaries and taggers."""

@@ -1,0 +1,50 @@
+"""The span sources of a system, merged by one precedence."""
+
+from pathlib import Path
+
+from namesake.find.glossary import Entry, Glossary
+from namesake.find.patterns import Patterns
+from namesake.text.files import read_records
+from namesake.text.spans import Span, merge
+
+
+class Finder:
+    """Glossary terms come first, then patterns, then the dictionary of names.
+
+    A term may cover whole pattern matches (`Windows 11`), but never cuts into one.
+    """
+
+    def __init__(
+        self, patterns: Patterns, glossary: Glossary | None = None, dictionary: Glossary | None = None
+    ) -> None:
+        self.patterns = patterns
+        self.glossary = glossary or Glossary()
+        self.dictionary = dictionary or Glossary()
+
+    def find(self, line: str) -> list[Span]:
+        return self.find_with_terms(line)[0]
+
+    def find_with_terms(self, line: str) -> tuple[list[Span], dict[Span, str]]:
+        """Every span, and the target text of those that are glossary terms."""
+        matched = self.patterns.find(line)
+        if not (self.glossary.entries or self.dictionary.entries):
+            return matched, {}
+        terms = dict(self.glossary.matches(line, matched))
+        names = [span for span, _ in self.dictionary.matches(line, matched)]
+        return merge(terms, matched, names), terms
+
+    def terms(self, line: str) -> list[tuple[Span, str]]:
+        return self.glossary.matches(line, self.patterns.find(line)) if self.glossary else []
+
+    def names(self, line: str) -> list[Span]:
+        """The dictionary's matches that no other source takes."""
+        if not self.dictionary:
+            return []
+        matched = self.patterns.find(line)
+        names = {span for span, _ in self.dictionary.matches(line, matched)}
+        return [span for span in self.find(line) if span in names]
+
+
+def read_entries(path: str | Path | None) -> list[Entry]:
+    """A stored glossary or dictionary: one JSON `[source, target, label]` a line."""
+    return [Entry(*record) for record in read_records(path)] if path else []

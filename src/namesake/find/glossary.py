@@ -1,0 +1,124 @@
+"""Find the terms of a glossary, or the names of a dictionary, in a line."""
+
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+import ahocorasick
+import regex
+
+from namesake.text.scripts import ATTACHING
+from namesake.text.spans import GLOSSARY_LABEL, Span
+
+# Typographic forms of the space, the apostrophe and the hyphen.
+_PLAIN_FORMS = {"’": "'", "\u2010": "-", "\u2011": "-"}
+_NOT_PLAIN = regex.compile(r"[^\S ]|  |[’\u2010\u2011]")
+# What normalises as one. The bound keeps a line of nothing but accents linear.
+_CLUSTER = regex.compile(r"\s+|.[\p{M}\u1160-\u11ff]{0,30}", regex.DOTALL)
+
+_MARK = regex.compile(r"\p{M}")
+_WORD = regex.compile(r"[[\w\u00ad]--[\ufe0f\u20e3]]", regex.V1)
+_KATAKANA = regex.compile(r"[\p{Katakana}ーｰﾞﾟ]")
+_HANGUL = regex.compile(r"\p{Hangul}")
+_ATTACHING = regex.compile(f"[{ATTACHING}]")
+
+
+class Entry(NamedTuple):
+    """A term and its translation. A term to keep as it is has itself as its target."""
+
+    source: str
+    target: str
+    label: str = GLOSSARY_LABEL
+
+
+class Glossary:
+    """Case-sensitive, whole-word matching, with the longest match first."""
+
+    def __init__(self, entries: Iterable[Entry] = ()) -> None:
+        by_source = {fold(entry.source).strip(): entry for entry in entries}
+        by_source.pop("", None)
+        self.entries = list(by_source.values())
+        self._automaton = ahocorasick.Automaton()
+        for source, entry in by_source.items():
+            self._automaton.add_word(source, (len(source), entry))
+        self._automaton.make_automaton()
+
+    def __len__(self) -> int:
+        return len(self.entries)
+
+    def find(self, line: str) -> list[Span]:
+        return [span for span, _ in self.matches(line)]
+
+    def matches(self, line: str, avoid: Sequence[Span] = ()) -> list[tuple[Span, str]]:
+        """Sorted spans with no overlap, each with its target text.
+
+        A term may cover whole spans of `avoid`, but neither starts nor ends inside one.
+        """
+        if not self.entries:
+            return []
+        taken: set[int] = set()
+        chosen = []
+        longest_first = sorted(self._candidates(line, avoid), key=lambda found: found[0].start - found[0].end)
+        for span, entry in longest_first:
+            # An earlier match is no shorter, so if it overlaps this one it holds one of its ends.
+            if span.start not in taken and span.end - 1 not in taken:
+                taken.update(range(span.start, span.end))
+                chosen.append((span, span.text(line) if entry.source == entry.target else entry.target))
+        return sorted(chosen)
+
+    def _candidates(self, line: str, avoid: Sequence[Span]) -> Iterator[tuple[Span, Entry]]:
+        text, offsets = _fold_with_offsets(line)
+        inside = {position for span in avoid for position in range(span.start + 1, span.end)}
+        # `%sFile` holds the word `File`, though a letter comes before it.
+        edges = {edge for span in avoid if span.label == "PLACEHOLDER" for edge in (span.start, span.end)}
+        for last, (length, entry) in self._automaton.iter(text):
+            first = last + 1 - length
+            start, end = offsets[first], offsets[last + 1]
+            if start is None or end is None or start in inside or end in inside:
+                continue
+            if (start in edges or _starts_word(text, first)) and (end in edges or _ends_word(text, last)):
+                yield Span(start, end, entry.label), entry
+
+
+def fold(text: str) -> str:
+    """The form in which terms are compared: NFC, with plain single spaces, apostrophes and hyphens."""
+    return _fold_with_offsets(text)[0]
+
+
+def _fold_with_offsets(line: str) -> tuple[str, Sequence[int | None]]:
+    """The folded line, and where each position in it lies in the line (None within a cluster)."""
+    if not _NOT_PLAIN.search(line) and unicodedata.is_normalized("NFC", line):
+        return line, range(len(line) + 1)
+    pieces = []
+    offsets: list[int | None] = []
+    for found in _CLUSTER.finditer(line):
+        cluster = found[0]
+        piece = " " if cluster.isspace() else unicodedata.normalize("NFC", _PLAIN_FORMS.get(cluster, cluster))
+        pieces.append(piece)
+        offsets += [found.start(), *[None] * (len(piece) - 1)]
+    return "".join(pieces), [*offsets, len(line)]
+
+
+def _starts_word(text: str, first: int) -> bool:
+    if first == 0:
+        return True
+    before, edge = text[first - 1], text[first]
+    # Korean attaches particles to the end of a word, but nothing to its start.
+    return _is_apart(edge, before) and not (_HANGUL.match(before) and _HANGUL.match(edge))
+
+
+def _ends_word(text: str, last: int) -> bool:
+    if last + 1 == len(text):
+        return True
+    edge, after = text[last], text[last + 1]
+    return _is_apart(edge, after) and not _MARK.match(after)
+
+
+def _is_apart(edge: str, neighbour: str) -> bool:
+    """Whether the character beside a term belongs to another word."""
+    if not _WORD.match(neighbour):
+        return True
+    # As in Unicode's word breaking, a run of katakana is one word.
+    if _KATAKANA.match(edge) and _KATAKANA.match(neighbour):
+        return False
+    return bool(_ATTACHING.match(edge) or _ATTACHING.match(neighbour))

@@ -1,0 +1,70 @@
+"""What the taggers in other processes share: they get only plain, short lines that have some text."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from namesake.find.taggers.labels import normalise_label
+from namesake.progress import track
+from namesake.text.files import chunked
+from namesake.text.spans import Span, merge
+
+# Control characters, line breaks and lone surrogates. Each becomes one space, so that offsets hold.
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff\ud800-\udfff]")
+
+
+class Stretch(NamedTuple):
+    """The tagger reads characters `start` to `end`, and is believed on names that begin in `believed`."""
+
+    start: int
+    end: int
+    believed: range
+
+
+class ExternalTagger(ABC):
+    lines_per_chunk = 1024
+    longest_text = 10_000
+
+    @abstractmethod
+    def tag_texts(self, texts: list[str]) -> list[list[Span]]:
+        """The spans of each text, with the tagger's own labels."""
+
+    def tag(self, lines: Iterable[str]) -> Iterator[list[Span]]:
+        chunks = chunked(lines, self.lines_per_chunk)
+        return track((spans for chunk in chunks for spans in self._tag_chunk(chunk)), "Tagging names")
+
+    def _tag_chunk(self, lines: list[str]) -> Iterator[list[Span]]:
+        lines = [_UNSAFE.sub(" ", line) for line in lines]
+        cut = [(line, list(stretches(line, self.longest_text))) for line in lines]
+        texts = list(dict.fromkeys(line[part.start : part.end] for line, parts in cut for part in parts))
+        found = dict(zip(texts, self.tag_texts(texts) if texts else [], strict=True))
+        for line, parts in cut:
+            names = (
+                _tidy(span.shifted(part.start), line)
+                for part in parts
+                for span in found[line[part.start : part.end]]
+                if span.start + part.start in part.believed
+            )
+            yield merge(span for span in names if span.start < span.end)
+
+
+def stretches(line: str, size: int) -> Iterator[Stretch]:
+    """Stretches overlap, so that a name at the edge of one is read whole and with context."""
+    margin = size // 5
+    first = 0
+    while first < len(line):
+        start = max(first - margin, 0)
+        if start:
+            start = line.find(" ", start, first) + 1 or start
+        end = min(start + size, len(line))
+        last = end if end == len(line) else end - margin
+        if line[start:end].strip():
+            yield Stretch(start, end, range(first, last))
+        first = last
+
+
+def _tidy(span: Span, line: str) -> Span:
+    text = span.text(line)
+    start = span.end - len(text.lstrip())
+    return Span(start, start + len(text.strip()), normalise_label(span.label))

@@ -1,0 +1,69 @@
+"""What a tagger's spans depend on, so that a changed tagger is never taken for the old one."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from namesake.config.tagger import Tagger as Settings
+from namesake.find.taggers.deeppavlov import weight_folders
+from namesake.runtime.workflow_files import environment_file
+from namesake.text.files import checksum
+
+# Raise this with any change to Namesake that changes a tagger's spans.
+REVISION = 1
+LARGEST_FILE_READ = 1 << 20
+
+
+def local_files(settings: Settings) -> dict[str, str]:
+    """The state of each file that the settings name, and of those in each folder that they name."""
+    names = [settings.model, settings.weights or ""]
+    if settings.type == "deeppavlov" and not settings.weights:
+        names += weight_folders(settings.model)
+    if settings.command:
+        program, *arguments = settings.command
+        # An argument may hold paths, as in `--model=FILE` or in a class path.
+        parts = [part for argument in arguments for part in argument.rpartition("=")[2].split(os.pathsep)]
+        names = [shutil.which(program) or program, *arguments, *(part.removesuffix("*") for part in parts)]
+    return {str(file): _state(file) for name in names for file in _files(name)}
+
+
+def fingerprint(settings: Settings) -> dict[str, Any]:
+    facts = {"revision": REVISION, **settings.recipe(), "files": local_files(settings)}
+    if (environment := environment_file(settings.type)).is_file():
+        facts["environment"] = _state(environment)
+    if settings.type == "transformers":
+        facts["library"] = version("transformers")
+    if hub_model := settings.model if settings.type == "transformers" else settings.weights:
+        facts["snapshot"] = _snapshot(hub_model)
+    return facts
+
+
+def _files(name: str) -> Iterator[Path]:
+    # os.path takes an argument that is too long for a file name; pathlib raises.
+    if os.path.isfile(name):  # noqa: PTH113
+        yield Path(name)
+    # The working folder and those above it hold the results, which change all the time.
+    elif os.path.isdir(name) and not Path.cwd().is_relative_to(Path(name).resolve()):  # noqa: PTH112
+        files = (file for file in Path(name).rglob("*") if "__pycache__" not in file.parts)
+        yield from sorted(file for file in files if file.is_file())
+
+
+def _state(file: Path) -> str:
+    status = file.stat()
+    if status.st_size > LARGEST_FILE_READ or not os.access(file, os.R_OK):
+        return f"{status.st_size} bytes at {status.st_mtime_ns}"
+    return checksum(file)
+
+
+def _snapshot(model: str) -> str | None:
+    """The commit of a Hugging Face model that is in the local cache, which is the one that loads."""
+    from huggingface_hub import try_to_load_from_cache
+
+    try:
+        config = try_to_load_from_cache(model, "config.json")
+    except ValueError:
+        return None
+    return Path(config).parent.name if isinstance(config, str) else None

@@ -1,1 +1,0 @@
-"""The checker and the scores. Imports no torch."""

@@ -1,1 +1,0 @@
-"""The network and its loss. Imports nothing but torch."""

@@ -1,0 +1,1 @@
+"""The Transformer, its losses, subwords and beam search."""

@@ -1,0 +1,81 @@
+"""Subwords by a tokeniser, then subword-nmt's byte-pair encoding."""
+
+from collections import Counter
+from collections.abc import Iterable
+from contextlib import redirect_stderr
+from functools import lru_cache
+from io import StringIO
+from itertools import accumulate, pairwise
+from pathlib import Path
+
+from subword_nmt.apply_bpe import BPE
+from subword_nmt.learn_bpe import learn_bpe
+
+from namesake.errors import NamesakeError
+from namesake.network.subwords.tokenisers import Tokenise, tokeniser_for, words
+from namesake.progress import log, track
+from namesake.text.files import read_lines
+
+CODES_FILE = "bpe.codes"
+CACHED_WORDS = 100_000
+# Of distinct words. Learning takes memory in proportion, and in Japanese a word is a whole clause.
+MOST_CHARACTERS = 3_000_000
+
+
+class Bpe:
+    """For text that is tokenised already: words end at spaces only."""
+
+    @staticmethod
+    def tokeniser(language: str) -> Tokenise:
+        return str.split
+
+    def __init__(self, folder: Path, language: str) -> None:
+        self._tokenise = self.tokeniser(language)
+        self._bpe = BPE(StringIO((folder / CODES_FILE).read_text(encoding="utf-8")), separator="")
+        self._cut = lru_cache(CACHED_WORDS)(self._cut_word)
+
+    @classmethod
+    def learn(cls, texts: list[tuple[str, Path]], size: int, folder: Path) -> Iterable[str]:
+        spaced: Counter[tuple[str, str]] = Counter()
+        for language, path in texts:
+            tokenise = cls.tokeniser(language)
+            for line in track(read_lines(path), f"tokenise {language}"):
+                spaced.update(words(" " + line, tokenise))
+        counts: Counter[str] = Counter()
+        for (_, word), count in spaced.items():
+            if not word.isspace():
+                counts[word] += count
+        if not any(len(word) > 1 and count > 1 for word, count in counts.items()):
+            raise NamesakeError("Cannot learn subwords: no word of the training data repeats. Add data.")
+        counts = _most_frequent(counts)
+        log.info(f"Learning {size:,} merges from {len(counts):,} words")
+        # subword-nmt draws a progress bar that would fill the log.
+        with (folder / CODES_FILE).open("w", encoding="utf-8") as codes, redirect_stderr(StringIO()):
+            learn_bpe([f"{word} {count}" for word, count in counts.items()], codes, size, is_dict=True)
+        splitter = cls(folder, texts[0][0])
+        return sorted({piece for space, word in spaced for piece in splitter._cut(space, word)})
+
+    def split(self, text: str) -> list[str]:
+        return [piece for space, word in words(text, self._tokenise) for piece in self._cut(space, word)]
+
+    def _cut_word(self, space: str, word: str) -> list[str]:
+        if len(word) == 1 or "</w>" in word:
+            return [space + word]
+        ends = accumulate(map(len, self._bpe.segment_tokens([word])), initial=0)
+        self._bpe.cache.clear()  # It has no bound of its own.
+        first, *rest = (word[start:end] for start, end in pairwise(ends))
+        return [space + first, *rest]
+
+
+class MosesBpe(Bpe):
+    @staticmethod
+    def tokeniser(language: str) -> Tokenise:
+        return tokeniser_for(language)
+
+
+def _most_frequent(counts: Counter[str]) -> Counter[str]:
+    ranked = counts.most_common()
+    totals = accumulate(len(word) for word, _ in ranked)
+    return Counter(
+        {word: count for (word, count), total in zip(ranked, totals, strict=True) if total <= MOST_CHARACTERS}
+    )

@@ -1,0 +1,55 @@
+"""Subwords by sentencepiece's unigram model."""
+
+from collections import Counter
+from collections.abc import Iterable
+from io import BytesIO
+from itertools import accumulate, pairwise
+from pathlib import Path
+
+from sentencepiece import SentencePieceProcessor, SentencePieceTrainer, set_random_generator_seed
+
+from namesake.errors import NamesakeError
+from namesake.text.files import read_lines
+
+MODEL_FILE = "sentencepiece.model"
+# Learning takes some 20 bytes of memory for each character, so more text than this is sampled.
+MOST_CHARACTERS = 50_000_000
+
+
+class SentencePiece:
+    def __init__(self, folder: Path, language: str) -> None:
+        self._processor = SentencePieceProcessor(model_proto=(folder / MODEL_FILE).read_bytes())
+
+    @classmethod
+    def learn(cls, texts: list[tuple[str, Path]], size: int, folder: Path) -> Iterable[str]:
+        model = BytesIO()
+        lengths = Counter(len(line) + 1 for _, path in texts for line in read_lines(path))
+        characters = sum(length * lines for length, lines in lengths.items())
+        set_random_generator_seed(1)
+        try:
+            SentencePieceTrainer.train(
+                sentence_iterator=(" " + line for _, path in texts for line in read_lines(path)),
+                model_writer=model,
+                vocab_size=size,
+                hard_vocab_limit=False,
+                input_sentence_size=MOST_CHARACTERS * lengths.total() // max(characters, 1),
+                # With no normalising, a piece is as long as the text that it stands for.
+                normalization_rule_name="identity",
+                add_dummy_prefix=False,
+                remove_extra_whitespaces=False,
+                bos_id=-1,
+                eos_id=-1,
+                num_threads=1,
+                minloglevel=2,
+            )
+        except (RuntimeError, ValueError) as error:
+            reason = str(error).rpartition("] ")[2]
+            raise NamesakeError(f"Cannot learn {size} subwords. Raise `subwords.size`. {reason}") from None
+        (folder / MODEL_FILE).write_bytes(model.getvalue())
+        processor = SentencePieceProcessor(model_proto=model.getvalue())
+        return [processor.id_to_piece(index).replace("▁", " ") for index in range(1, len(processor))]
+
+    def split(self, text: str) -> list[str]:
+        # Slices of the text, because a piece does not tell a space from a literal "▁".
+        ends = accumulate(map(len, self._processor.encode(text, out_type=str)), initial=0)
+        return [text[start:end] for start, end in pairwise(ends)]

@@ -1,0 +1,1 @@
+"""All that mines or adds training pairs, and turns them into arrays."""

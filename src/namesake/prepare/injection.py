@@ -1,0 +1,151 @@
+"""Extra training pairs with masks put in, so that rare labels, crowded lines and users' terms are learnt."""
+
+import random
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+
+from namesake.alignment.aligner import Aligner
+from namesake.prepare.pairs import Link, Pair
+from namesake.protect.masks import GENERIC
+from namesake.text.spans import MARK, Span, remap, replace
+from namesake.text.words import tokens, words
+
+POOL_SIZE = 20_000
+MOST_CHARACTERS = 200
+PAIRS_JOINED = (1, 1, 1, 1, 1, 2, 2, 3, 4)
+MASKS_INJECTED = (1, 1, 1, 1, 2, 2, 3, 4, 6, 9)
+WORDS_IN_TAGS = (1, 2, 2, 3, 4, 5)
+MOST_ADDED_WORDS = 4
+SHORTEST_CONTENT_WORD = 5
+KIND_WEIGHTS = {
+    GENERIC: 8,
+    "PLACEHOLDER": 3,
+    "NUMBER": 3,
+    "OPEN": 5,
+    "IDENTIFIER": 1,
+    "URL": 1,
+    "EMAIL": 1,
+    "EMOJI": 1,
+    "MARKUP": 1,
+}
+
+
+def with_injections(pairs: Iterable[Pair], aligner: Aligner, share: float, seed: int) -> Iterator[Pair]:
+    """Every pair, and `share` times as many new ones, made from a pool of those seen so far."""
+    chance = random.Random(seed)
+    pool: list[Pair] = []
+    owed = 0.0
+    for pair in pairs:
+        yield pair
+        if len(pool) < POOL_SIZE:
+            pool.append(pair)
+        else:
+            pool[chance.randrange(POOL_SIZE)] = pair
+        owed += share
+        while owed >= 1:
+            owed -= 1
+            yield _new_pair(pair, pool, aligner, chance)
+
+
+def _new_pair(first: Pair, pool: Sequence[Pair], aligner: Aligner, chance: random.Random) -> Pair:
+    count = chance.choice(MASKS_INJECTED)
+    kinds = chance.choices(list(KIND_WEIGHTS), list(KIND_WEIGHTS.values()), k=count)
+    if chance.random() < 0.5:
+        kinds = kinds[:1] * count  # Many of one kind train the high indices.
+    longest = chance.choice(WORDS_IN_TAGS) if set(kinds) == {"OPEN"} else 1
+    pair, phrases = first, _aligned_phrases(first, aligner, longest)
+    for other in chance.choices(pool, k=chance.choice(PAIRS_JOINED) - 1):
+        if len(pair.source) + len(other.source) <= MOST_CHARACTERS:
+            phrases += _shifted(_aligned_phrases(other, aligner, longest), pair)
+            pair = _joined(pair, other)
+    chance.shuffle(phrases)
+    # One phrase in three stays, so that there is still something to translate.
+    chosen = zip(phrases[: (2 * len(phrases) + 1) // 3], kinds, strict=False)
+    return _injected(pair, [link._replace(kind=kind) for link, kind in chosen])
+
+
+def _aligned_phrases(pair: Pair, aligner: Aligner, length: int) -> list[Link]:
+    """Runs of about `length` words that hold a content word, and are aligned to each other only."""
+    source_words, target_words = words(pair.source), words(pair.target)
+    links = aligner.align(tokens(pair.source), tokens(pair.target))
+    targets_of: list[list[int]] = [[] for _ in source_words]
+    sources_of: list[list[int]] = [[] for _ in target_words]
+    for i, j in links:
+        targets_of[i].append(j)
+        sources_of[j].append(i)
+    phrases, start = [], 0
+    while start < len(source_words):
+        for end in range(start + length, min(start + length + MOST_ADDED_WORDS, len(source_words)) + 1):
+            if not (linked := list(chain(*targets_of[start:end]))):
+                continue
+            first, last = min(linked), max(linked)
+            linked_back = list(chain(*sources_of[first : last + 1]))
+            if start <= min(linked_back) and max(linked_back) < end:
+                source = Span(source_words[start].start, source_words[end - 1].end, "")
+                target = Span(target_words[first].start, target_words[last].end, "")
+                if _is_usable(pair, source, target):
+                    phrases.append(Link(source, target, ""))
+                    start = end - 1
+                break
+        start += 1
+    return phrases
+
+
+def _is_usable(pair: Pair, source: Span, target: Span) -> bool:
+    one, other = source.text(pair.source), target.text(pair.target)
+    return (
+        max(len(one), len(other)) >= SHORTEST_CONTENT_WORD
+        and min(len(one.encode()), len(other.encode())) >= SHORTEST_CONTENT_WORD - 1
+        and one.replace(" ", "").isalpha()
+        and other.replace(" ", "").isalpha()
+        and not any(map(Link(source, target, "").touches, pair.links))
+    )
+
+
+def _shifted(links: Iterable[Link], before: Pair) -> list[Link]:
+    source, target = len(before.source) + 1, len(before.target) + 1
+    return [Link(link.source.shifted(source), link.target.shifted(target), link.kind) for link in links]
+
+
+def _joined(first: Pair, second: Pair) -> Pair:
+    source, target = len(first.source) + 1, len(first.target) + 1
+    return Pair(
+        f"{first.source} {second.source}",
+        f"{first.target} {second.target}",
+        [*first.source_entities, *(span.shifted(source) for span in second.source_entities)],
+        [*first.target_entities, *(span.shifted(target) for span in second.target_entities)],
+        [*first.factors, *(span.shifted(source) for span in second.factors)],
+        [*first.links, *_shifted(second.links, first)],
+    )
+
+
+def _injected(pair: Pair, phrases: Sequence[Link]) -> Pair:
+    """Tags go around a phrase, emoji and lone tags after it, and other masks take its place."""
+    source = _Side(pair.source, [(link.source, link.kind) for link in phrases])
+    target = _Side(pair.target, [(link.target, link.kind) for link in phrases])
+    links = [
+        Link(source.moved([link.source])[0], target.moved([link.target])[0], link.kind) for link in pair.links
+    ]
+    for link in phrases:
+        sides = zip(source.masks[link.source], target.masks[link.target], strict=True)
+        links += [Link(one, other, one.label) for one, other in sides]
+    entities = source.moved(pair.source_entities), target.moved(pair.target_entities)
+    return Pair(source.text, target.text, *entities, source.moved(pair.factors), links)
+
+
+class _Side:
+    """One side of a pair, with room made for the new masks."""
+
+    def __init__(self, line: str, phrases: list[tuple[Span, str]]) -> None:
+        phrases = sorted(phrases)
+        self._old = [span for span, _ in phrases]
+        shapes = {"OPEN": MARK + "{}" + MARK, "EMOJI": "{} " + MARK, "MARKUP": "{}" + MARK}
+        texts = [shapes.get(kind, MARK).format(span.text(line)) for span, kind in phrases]
+        self.text, self._new = replace(line, self._old, texts)
+        self.masks: dict[Span, list[Span]] = {}
+        for (old, kind), (start, end, _) in zip(phrases, self._new, strict=True):
+            tags = [Span(start, start + 1, "OPEN"), Span(end - 1, end, "CLOSE")]
+            self.masks[old] = tags if kind == "OPEN" else [Span(end - 1, end, kind)]
+
+    def moved(self, spans: Sequence[Span]) -> list[Span]:
+        return remap(spans, self._old, self._new)

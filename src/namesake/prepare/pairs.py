@@ -1,0 +1,56 @@
+"""Training pairs with linked spans, and Post's rule that masks only what stands on both sides."""
+
+from collections import defaultdict, deque
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from namesake.protect.masks import mask_kind
+from namesake.text.spans import Marked, Span
+
+
+class Link(NamedTuple):
+    """A source span and its target span, which take the same mask."""
+
+    source: Span
+    target: Span
+    kind: str
+
+    def touches(self, other: "Link") -> bool:
+        return self.source.overlaps(other.source) or self.target.overlaps(other.target)
+
+
+class Pair(NamedTuple):
+    source: str
+    target: str
+    source_entities: Sequence[Span] = ()
+    target_entities: Sequence[Span] = ()
+    factors: Sequence[Span] = ()
+    links: Sequence[Link] = ()
+
+
+def link_both_sides(
+    source: str,
+    source_spans: Sequence[Span],
+    target: str,
+    target_spans: Sequence[Span],
+    localise: Callable[[str], str],
+) -> list[Link]:
+    """Link spans of one label and text, repeats in order. A number may have the target's separators."""
+    waiting: dict[tuple[str, str], deque[Span]] = defaultdict(deque)
+    for span in target_spans:
+        waiting[span.label, span.text(target)].append(span)
+    links = []
+    for span in source_spans:
+        text = span.text(source)
+        candidates = waiting[span.label, text]
+        if not candidates and span.label == "NUMBER":
+            candidates = waiting[span.label, localise(text)]
+        if candidates:
+            links.append(Link(span, candidates.popleft(), mask_kind(span.label, text)))
+    return links
+
+
+def marked_side(record: dict[str, Any], side: str) -> Marked:
+    """One side of a treated pair, from the record that the `mask` stage wrote."""
+    text, marks = record[side]
+    return Marked(text, [Span(*mark) for mark in marks])

@@ -1,0 +1,109 @@
+"""Extra training pairs with other names on both sides, so that a model learns to copy and not to recite."""
+
+import random
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+
+from namesake.alignment.aligner import Aligner
+from namesake.config.system import Swaps
+from namesake.prepare.copies import find_copies
+from namesake.prepare.pairs import Link, Pair
+from namesake.text.spans import Marked, Span, remap, replace
+from namesake.text.words import occurrences
+
+# Or a corpus's favourite name would give most of the new pairs.
+MOST_USES_OF_A_NAME = 20
+MOST_SWAPS_OF_A_PAIR = 8
+MOST_KEPT = 100_000
+
+
+def with_swaps(pairs: Iterable[Pair], aligner: Aligner, settings: Swaps, seed: int) -> Iterator[Pair]:
+    """Every pair, and then the new ones. Their sentences and their names all come from `pairs`."""
+    chance = random.Random(seed)
+    stock, count = _Stock(aligner, settings, chance), 0
+    for pair in pairs:
+        yield pair
+        stock.add(pair)
+        count += 1
+    chance.shuffle(stock.hosts)
+    for number in range(min(round(settings.share * count), MOST_SWAPS_OF_A_PAIR * stock.hosts_seen)):
+        pair, slots = stock.hosts[number % len(stock.hosts)]
+        yield _swapped(pair, slots, [stock.name_for(pair, slot) for slot in slots])
+
+
+class _Stock:
+    """Pairs that have a copied name, and names to put in its place."""
+
+    def __init__(self, aligner: Aligner, settings: Swaps, chance: random.Random) -> None:
+        self._aligner, self._settings, self._chance = aligner, settings, chance
+        self.hosts: list[tuple[Pair, list[Link]]] = []
+        self.hosts_seen = 0
+        self._uses: Counter[str] = Counter()
+        self._names: defaultdict[str, list[str]] = defaultdict(list)
+
+    def add(self, pair: Pair) -> None:
+        rare = [name for name in pair.target_entities if self._count(name, pair.target)]
+        if rare and (slots := _slots(pair, self._aligner)):
+            self.hosts_seen += 1
+            if len(self.hosts) < MOST_KEPT:
+                self.hosts.append((pair, slots))
+            elif (place := self._chance.randrange(self.hosts_seen)) < MOST_KEPT:
+                self.hosts[place] = pair, slots
+
+    def name_for(self, pair: Pair, slot: Link) -> str:
+        chance, names = self._chance, self._names[slot.kind] or [slot.target.text(pair.target)]
+        in_compound = "-" in pair.source[max(slot.source.start - 1, 0) : slot.source.end + 1]
+        parts = chance.choice(names).split()
+        parts = [max(parts, key=lambda part: (part[0].isupper(), len(part)))] if in_compound else parts
+        if chance.random() < self._settings.invented:
+            parts = [self._spliced(part, names) if part[0].isupper() else part for part in parts]
+        return " ".join(parts)
+
+    def _spliced(self, word: str, names: Sequence[str]) -> str:
+        other = self._chance.choice(self._chance.choice(names).split())
+        return word[: self._chance.randint(1, len(word))] + other[self._chance.randint(1, len(other)) :]
+
+    def _count(self, name: Span, line: str) -> bool:
+        """Note the name, and say whether it is still rare."""
+        text = name.text(line)
+        if text in self._uses or len(self._uses) < MOST_KEPT:
+            self._uses[text] += 1
+            if self._uses[text] == 1 and text.strip():
+                self._names[name.label].append(text)
+        return self._uses[text] <= MOST_USES_OF_A_NAME
+
+
+def _slots(pair: Pair, aligner: Aligner) -> list[Link]:
+    """The copied parts of names: all of "Ada Lovelace", or the "Bremen" of "Bremen Airport"."""
+    slots: list[Link] = []
+    for source, target in find_copies(Marked(pair.source), Marked(pair.target), aligner):
+        for name in filter(target.overlaps, pair.target_entities):
+            part = Span(max(name.start, target.start), min(name.end, target.end), "")
+            slot = Link(part.shifted(source.start - target.start), part, name.label)
+            text = part.text(pair.target)
+            if (
+                len(text) > 2
+                and text[0].isalpha()
+                and (pair.target.islower() or not text.islower())
+                and slot.source in occurrences(text, pair.source, "")
+                and slot.target in occurrences(text, pair.target, "")
+                and not any(slot.touches(other) for other in (*pair.links, *slots))
+            ):
+                slots.append(slot)
+    return slots
+
+
+def _swapped(pair: Pair, slots: Sequence[Link], names: Sequence[str]) -> Pair:
+    def rewritten(line: str, places: Iterable[Span]) -> tuple[str, Sequence[Span], Sequence[Span]]:
+        old, texts = zip(*sorted(zip(places, names, strict=True)), strict=True)
+        line, new = replace(line, old, texts)
+        return line, old, new
+
+    source, *in_source = rewritten(pair.source, (slot.source for slot in slots))
+    target, *in_target = rewritten(pair.target, (slot.target for slot in slots))
+    links = [
+        Link(remap([link.source], *in_source)[0], remap([link.target], *in_target)[0], link.kind)
+        for link in pair.links
+    ]
+    entities = remap(pair.source_entities, *in_source), remap(pair.target_entities, *in_target)
+    return Pair(source, target, *entities, remap(pair.factors, *in_source), links)

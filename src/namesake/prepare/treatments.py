@@ -1,0 +1,98 @@
+"""Apply a system's treatments to training or validation pairs."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import repeat
+from typing import Any
+
+from namesake.alignment.aligner import Aligner
+from namesake.backends.hints import Hinter
+from namesake.config.corpus import Languages
+from namesake.config.parts import Treatment
+from namesake.find.finder import Finder
+from namesake.find.numbers import localise
+from namesake.prepare.copies import find_copies
+from namesake.prepare.entity_table import count_translations, read_entity_table, read_links
+from namesake.prepare.injection import with_injections
+from namesake.prepare.pairs import Pair, link_both_sides
+from namesake.prepare.swaps import with_swaps
+from namesake.progress import track
+from namesake.protect.masks import MaskNamer, mark, reserved_masks
+from namesake.protect.names import NAME_TREATMENTS, name_kinds
+from namesake.text.files import read_parallel, read_spans, write_records
+from namesake.text.spans import Marked, merge, remap
+
+
+def treat_corpus(
+    texts: Sequence[str],
+    output: str,
+    treatment: Treatment,
+    finder: Finder,
+    languages: Languages,
+    *,
+    entities: Sequence[str] = (),
+    name_links: str | None = None,
+    entity_table: str | None = None,
+    aligner: Aligner | None = None,
+    seed: int = 1,
+) -> None:
+    """Write a record for each pair. Only training pairs come with an aligner, and only they are added to."""
+    pairs = _linked(texts, entities, treatment, finder, languages)
+    if treatment.names and name_links and entity_table:
+        names = NAME_TREATMENTS[treatment.names](read_entity_table(entity_table), treatment.name_labels)
+        pairs = map(names.treat_pair, pairs, read_links(name_links))
+    if aligner and treatment.swaps:
+        pairs = with_swaps(pairs, aligner, treatment.swaps, seed)
+    if aligner and treatment.inject:
+        pairs = with_injections(pairs, aligner, treatment.inject, seed)
+    reserved = reserved_masks(treatment.indices, name_kinds(treatment.name_labels))
+    namer = MaskNamer(dict.fromkeys(reserved, 1), indexed=treatment.indices > 0)
+    records = (treat_pair(pair, namer) for pair in track(pairs, "mask", "pairs"))
+    if aligner and treatment.copies:
+        records = (one | {"copies": find_copies(one["source"], one["target"], aligner)} for one in records)
+    if treatment.hints and entity_table:
+        table = read_entity_table(entity_table)
+        hinter = (
+            Hinter(
+                {name: seen for name, seen in count_translations(texts, name_links).items() if name in table}
+            )
+            if aligner and name_links
+            else Hinter.of_tables(table)
+        )
+        records = (
+            one | {"hints": hinter.find(one["source"].text, one["target"].text if aligner else "")}
+            for one in records
+        )
+    write_records(output, records)
+
+
+def _linked(
+    texts: Sequence[str], entities: Sequence[str], treatment: Treatment, finder: Finder, languages: Languages
+) -> Iterator[Pair]:
+    localised = partial(localise, source_language=languages.source, target_language=languages.target)
+    names = zip(*map(read_spans, entities), strict=True) if entities else repeat(([], []))
+    for (source, target), (source_names, target_names) in zip(read_parallel(*texts), names, strict=False):
+        found = finder.find(source) if treatment.masked or treatment.factor_labels else []
+        to_mask = treatment.to_mask(found)
+        links = link_both_sides(source, to_mask, target, finder.find(target), localised) if to_mask else []
+        yield Pair(source, target, source_names, target_names, treatment.to_factor(found), links)
+
+
+def treat_pair(pair: Pair, namer: MaskNamer) -> dict[str, Any]:
+    if not pair.links:
+        spans = {key: merge(getattr(pair, key)) for key in ("source_entities", "target_entities", "factors")}
+        return {"source": Marked(pair.source), "target": Marked(pair.target), **spans}
+    links = sorted(pair.links)
+    names = namer.names(link.kind for link in links)
+    source_spans = [link.source for link in links]
+    targets = sorted(zip((link.target for link in links), names, strict=True))
+    target_spans = [span for span, _ in targets]
+    source = mark(pair.source, source_spans, names)
+    target = mark(pair.target, target_spans, (name for _, name in targets))
+    return {
+        "source": source,
+        "target": target,
+        "source_entities": remap(pair.source_entities, source_spans, source.marks),
+        "target_entities": remap(pair.target_entities, target_spans, target.marks),
+        "factors": remap(pair.factors, source_spans, source.marks),
+    }

@@ -1,0 +1,1 @@
+"""Mask, translate, restore, check and try again, for any back end. Imports no torch."""

@@ -1,0 +1,75 @@
+"""What belongs together goes behind one mask: `-5 €`, `3/4`, `%d.%m.%Y`, `file_%s.txt`.
+
+Masked one by one, each span would survive, but the model could drop a sign or swap the parts.
+"""
+
+import html
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import regex
+
+from namesake.text.spans import Span, merge
+
+JOINABLE = ("NUMBER", "TIME", "VERSION", "IP", "IDENTIFIER", "PLACEHOLDER", "EMOJI")
+AMOUNTS = ("NUMBER", "PLACEHOLDER")
+JOINER = regex.compile(r"[-–./:,;x×_+=|\\#@~^*]{0,3}|[eE][-+]?|T")
+REACH = 40
+SIGN = r"(?<![\w%)\]}>.,-])[-−+±#.,]"
+# The patterns for what comes before a span are matched backwards from it.
+BEFORE_AMOUNT = regex.compile(rf"(?r)\p{{Latin}}*_+|(?:{SIGN})?\p{{Sc}}?[-−]?(?<![\w%)\]}}>.,][-−])")
+SPACED_SIGN_BEFORE = regex.compile(r"(?r)\p{Sc}[ \u00a0\u202f]")
+AFTER_AMOUNT = regex.compile(r"_[\p{Latin}_]*|\.[a-z]{2,4}\b|[ \u00a0\u202f]?\p{Sc}(?![\w{(])")
+LETTERS_BEFORE, LETTERS_AFTER = regex.compile(r"(?r)\p{Latin}*"), regex.compile(r"\p{Latin}*")
+# A model that has rarely seen one turns it into noise.
+LONE_SIGN = regex.compile(r"\p{Sc}")
+
+
+class Bundle(NamedTuple):
+    whole: Span
+    parts: list[Span]
+
+
+def bundle(line: str, spans: Sequence[Span]) -> list[Bundle]:
+    """Each of the sorted spans in one bundle, and a bundle with no parts for each lone currency sign."""
+    bundles: list[Bundle] = []
+    for whole, parts in _widened(line, spans):
+        last = bundles[-1] if bundles else None
+        if last and _is_joinable(line, last.parts[-1]) and _is_joinable(line, parts[0]):
+            gap = line[last.whole.end : whole.start]
+            if JOINER.fullmatch(gap) or (gap == " " and last.parts[-1].label == whole.label == "EMOJI"):
+                last.parts.extend(parts)
+                bundles[-1] = Bundle(last.whole._replace(end=whole.end), last.parts)
+                continue
+        bundles.append(Bundle(whole, parts))
+    parts_of = dict(bundles)
+    signs = (Span(*sign.span(), "CURRENCY") for sign in LONE_SIGN.finditer(line))
+    return [Bundle(whole, parts_of.get(whole, [])) for whole in merge(parts_of, signs)]
+
+
+def _widened(line: str, spans: Sequence[Span]) -> Iterator[Bundle]:
+    taken = 0
+    for index, span in enumerate(spans):
+        first = max(taken, span.start - REACH)
+        last = min(spans[index + 1].start if index + 1 < len(spans) else len(line), span.end + REACH)
+        before = after = None
+        if span.label in AMOUNTS:
+            before = SPACED_SIGN_BEFORE.match(line, first, span.start)
+            before = before or BEFORE_AMOUNT.match(line, first, span.start)
+            after = AFTER_AMOUNT.match(line, span.end, min(last + 1, len(line)))
+        elif _is_letter_entity(line, span):
+            before, after = (
+                LETTERS_BEFORE.match(line, first, span.start),
+                LETTERS_AFTER.match(line, span.end, last),
+            )
+        taken = min(after.end(), last) if after else span.end
+        yield Bundle(Span(before.start() if before else span.start, taken, span.label), [span])
+
+
+def _is_joinable(line: str, span: Span) -> bool:
+    return span.label in JOINABLE or _is_letter_entity(line, span)
+
+
+def _is_letter_entity(line: str, span: Span) -> bool:
+    """As in `Gr&ouml;&szlig;e`. The entities have to be kept, so their word is too."""
+    return span.label == "MARKUP" and html.unescape(span.text(line)).isalpha()

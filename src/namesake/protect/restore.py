@@ -1,0 +1,72 @@
+"""Put spans' text back in place of masks, with the spacing that they had in the source."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+import regex
+
+from namesake.text.scripts import UNSPACED
+from namesake.text.spans import Marked, between
+
+SPACED_LETTER = regex.compile(rf"(?![{UNSPACED}])\w")
+
+
+class Filling(NamedTuple):
+    """What a source mask turns back into."""
+
+    text: str
+    is_markup: bool = False
+    role: str | None = None  # "open" or "close", for a tag.
+
+
+def restore(
+    source: Marked,
+    fillings: Sequence[Filling],
+    output: Marked,
+    matches: Sequence[int | None],
+    set_apart: Collection[int] = (),
+) -> str:
+    """Unmatched masks are dropped. Source masks in `set_apart` get a space on both sides."""
+    source_gaps = list(between(source.text, source.marks))
+    first, *rest = between(output.text, output.marks)
+    gaps, order = [first], []
+    for match, gap in zip(matches, rest, strict=True):
+        if match is None:
+            gaps[-1] = gaps[-1].removesuffix(" ") + gap if gap[:1] in (" ", "", ".", ",") else gaps[-1] + gap
+        else:
+            order.append(match)
+            gaps.append(gap)
+    parts = []
+    for left, gap, right in zip([None, *order], gaps, [*order, None], strict=True):
+        if left is not None and right is not None and not gap.strip():
+            gap = _between_masks(gap, left, right, source_gaps, fillings)
+        elif gap.strip():
+            if left is not None:
+                gap = _beside_mask(gap, fillings[left], source_gaps, left + 1, "open")
+            if right is not None:
+                gap = _beside_mask(gap[::-1], fillings[right], source_gaps, right, "close")[::-1]
+        if left in set_apart and not gap.startswith(" "):
+            gap = " " + gap
+        if right in set_apart and not gap.endswith(" "):
+            gap += " "
+        parts += [gap, "" if right is None else fillings[right].text]
+    return "".join(parts).strip(" ")
+
+
+def _between_masks(
+    gap: str, left: int, right: int, source_gaps: Sequence[str], fillings: Sequence[Filling]
+) -> str:
+    if right == left + 1 and not source_gaps[right].strip():
+        return source_gaps[right]
+    return gap if fillings[left].is_markup or fillings[right].is_markup else gap or " "
+
+
+def _beside_mask(gap: str, filling: Filling, source_gaps: Sequence[str], index: int, inward: str) -> str:
+    """Mend the start of `gap`. The text before a mask is given reversed, so one rule serves both sides."""
+    beside = source_gaps[index] if inward == "open" else source_gaps[index][::-1]
+    at_line_end = not beside and index in (0, len(source_gaps) - 1)
+    was_spaced = beside[:1].isspace() or at_line_end
+    if filling.role == inward and not was_spaced:
+        return gap.lstrip(" ")
+    was_apart = was_spaced if filling.is_markup else not SPACED_LETTER.match(beside)
+    return " " + gap if was_apart and SPACED_LETTER.match(gap) else gap

@@ -1,0 +1,1 @@
+"""Spans, words, scripts, languages and line files, with one definition of each."""

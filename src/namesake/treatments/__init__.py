@@ -1,1 +1,0 @@
-"""Ways to show spans to a model, and to restore them in its output."""
