@@ -3,9 +3,9 @@
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from namesake.check.number_matching import Fate, NumberMatcher
+from namesake.check.problems import Problem
 from namesake.check.rewrites import is_date_format, skeleton
 from namesake.check.terms import find_terms, outside
 from namesake.find.digits import join_digit_groups
@@ -14,19 +14,6 @@ from namesake.find.structure import is_ordered, pair_tags, tag_name, tag_role
 from namesake.text.spans import Span
 
 _BY_VALUE = ("NUMBER", "TIME")
-
-
-class Problem(NamedTuple):
-    """`kind` is lost, invented, order, nesting or term.
-
-    `span` is in the output for an invented span, and in the source otherwise. For a term, `text` is the
-    target term that is missing.
-    """
-
-    kind: str
-    label: str
-    text: str
-    span: Span
 
 
 @dataclass(frozen=True)
@@ -40,8 +27,12 @@ class Verdict:
     output_spans: list[Span]
 
     @property
+    def errors(self) -> list[Problem]:
+        return [problem for problem in self.problems if problem.severity == "error"]
+
+    @property
     def intact(self) -> bool:
-        return not self.problems
+        return not self.errors
 
     @property
     def has_spans(self) -> bool:
@@ -64,8 +55,13 @@ class Checker:
         self.patterns = patterns or Patterns()
         self._numbers = NumberMatcher(source_language, target_language)
 
-    def check(self, source: str, output: str, terms: Sequence[tuple[Span, str]] = ()) -> Verdict:
-        """`terms` are the glossary's matches in the source, each with its target term."""
+    def check(
+        self, source: str, output: str, terms: Sequence[tuple[Span, str]] = (), dialects: Sequence[str] = ()
+    ) -> Verdict:
+        """`terms` are the glossary's matches in the source, each with its target term.
+
+        `dialects` are the formats that a file declares for the message, such as `c-format`.
+        """
         source_parts = self.patterns.find_ungrouped(source)
         output_parts = self._parts(output)
         if not (source_parts or output_parts or terms):

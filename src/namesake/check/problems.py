@@ -1,0 +1,21 @@
+"""What the check reports."""
+
+from typing import Literal, NamedTuple
+
+from namesake.text.spans import Span
+
+# An error breaks a program, or changes a value, an address, code or a term. A translator may mean a warning.
+Severity = Literal["error", "warning"]
+
+
+class Problem(NamedTuple):
+    """`span` is in the output for an invented span, and in the source otherwise.
+
+    For a term, `text` is the target term that is missing.
+    """
+
+    kind: str
+    label: str
+    text: str
+    span: Span
+    severity: Severity = "error"
