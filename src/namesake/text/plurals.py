@@ -1,0 +1,32 @@
+"""CLDR's plural categories, and the counts that each stands for."""
+
+from functools import cache
+
+from babel import Locale, UnknownLocaleError
+
+from namesake.text.languages import base_language
+
+CATEGORIES = ("zero", "one", "two", "few", "many", "other")
+_SAMPLED = range(202)
+
+
+@cache
+def plural_counts(language: str, ordinal: bool = False) -> dict[str, tuple[int, ...]]:
+    """The language's categories in CLDR's order, each with its whole numbers from 0 to 201.
+
+    A category for fractions or millions alone, as Russian's `other` and French's `many` are, has none.
+    An unknown language has no categories.
+    """
+    for code in (language.replace("-", "_"), base_language(language)):
+        try:
+            locale = Locale.parse(code)
+        except (UnknownLocaleError, ValueError):
+            continue
+        rule = locale.ordinal_form if ordinal else locale.plural_form
+        chosen = [rule(count) for count in _SAMPLED]
+        return {
+            category: tuple(count for count in _SAMPLED if chosen[count] == category)
+            for category in CATEGORIES
+            if category == "other" or category in rule.tags
+        }
+    return {}
