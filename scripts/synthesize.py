@@ -1,4 +1,4 @@
-from namesake.check.checker import Checker
+from namesake.check.literal import LiteralChecker
 from namesake.corpus.synthetic import synthesize
 from namesake.find.numbers import localise
 from namesake.pipeline.finders import load_finder
@@ -7,7 +7,7 @@ from namesake.pipeline.job import job
 with job(snakemake.log[0]):
     languages = snakemake.params.settings["languages"]
     finder = load_finder(snakemake.input, snakemake.params.settings)
-    checker = Checker(languages["source"], languages["target"], finder.patterns)
+    checker = LiteralChecker(languages["source"], languages["target"], finder.patterns)
     synthesize(
         *snakemake.input.texts,
         find=finder.find,

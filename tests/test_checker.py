@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from namesake.check.checker import Checker
+from namesake.check.literal import LiteralChecker
 from namesake.errors import NamesakeError
 from namesake.find.numbers import localise
 from namesake.find.patterns import MAX_LINE_LENGTH, Patterns
@@ -227,8 +228,8 @@ FILES = "{n, plural, one {# file of {user}} other {# files of {user}}}"
     ],
 )
 def test_rewrites_inside_a_span_pass_only_where_allowed(source, output, right):
-    assert Checker("en", "de", allow_rewrites=True).check(source, output).intact == right
-    assert not Checker("en", "de").check(source, output).intact
+    assert Checker("en", "de").check(source, output).intact == right
+    assert not LiteralChecker("en", "de").check(source, output).intact
 
 
 def test_terms_need_their_targets():

@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from namesake.check.checker import Checker
+from namesake.check.literal import LiteralChecker
 from namesake.corpus.generated import GENERATORS
 from namesake.corpus.sampling import DistinctSample, Reservoir
 from namesake.corpus.synthetic import synthesize
@@ -52,7 +52,7 @@ def test_generated_values_are_varied_and_found_whole(label):
 def test_each_value_is_recorded_and_each_reference_is_intact(make, label, origin):
     rows = make(PAIRS, label, origin=origin)
     assert Counter(record["context"] for _, _, record in rows) == dict.fromkeys(range(6), 20)
-    checker = Checker("de", "en")
+    checker = LiteralChecker("de", "en")
     for source, target, record in rows:
         span = Span(record["start"], record["end"], record["label"])
         assert span in find(source) and span.label == label

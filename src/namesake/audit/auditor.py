@@ -12,8 +12,9 @@ from typing import IO, TYPE_CHECKING, Any
 from namesake.audit.inputs import Material, Segment
 from namesake.audit.intact import IntactTally
 from namesake.audit.names import name_faults, script_of
-from namesake.check.checker import Checker, Verdict
+from namesake.check.checker import Checker
 from namesake.check.diagnosis import Fault, diagnose
+from namesake.check.verdict import Verdict
 from namesake.errors import NamesakeError
 from namesake.evaluation.bootstrap import Estimate
 from namesake.evaluation.entities import EntityScore, entities_of
@@ -91,9 +92,10 @@ def audited(material: Material, settings: Settings) -> Iterator[Audit]:
 
 class _Auditor:
     def __init__(self, audit: Audit, settings: Settings) -> None:
-        self._audit, self._settings, self._finder = audit, settings, settings.finder
+        self._audit, self._settings = audit, settings
+        self._finder = settings.finder.full(audit.material.languages[0])
         self._everyone = audit.everyone
-        self._checker = Checker(*audit.material.languages, self._finder.patterns, allow_rewrites=True)
+        self._checker = Checker(*audit.material.languages, self._finder.patterns)
         self._intact = IntactTally()
         self._overlap: list[dict[str, OverlapScore]] = []
         self._entities: list[EntityScore] = []

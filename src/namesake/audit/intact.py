@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from namesake.check.checker import Verdict
+from namesake.check.verdict import Verdict
 from namesake.evaluation.bootstrap import RESAMPLES, Estimate, share, with_interval
 
 _NO_SPAN, _BROKEN, _INTACT = range(3)

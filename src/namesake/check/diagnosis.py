@@ -11,7 +11,7 @@ from typing import NamedTuple
 import regex
 from rapidfuzz.distance import Levenshtein
 
-from namesake.check.checker import Verdict
+from namesake.check.verdict import Verdict
 from namesake.find.numbers import plain_digits
 from namesake.text.spans import Span
 

@@ -19,3 +19,7 @@ class Problem(NamedTuple):
     text: str
     span: Span
     severity: Severity = "error"
+
+
+def problem_at(kind: str, span: Span, line: str, severity: Severity = "error") -> Problem:
+    return Problem(kind, span.label, span.text(line), span, severity)

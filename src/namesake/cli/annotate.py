@@ -12,6 +12,10 @@ def annotate(
     output_file: Output = None,
     glossary: GlossaryFiles = None,
     pattern: PatternOptions = None,
+    language: Annotated[
+        str | None,
+        typer.Option(metavar="CODE", help="The text's language. Words in another script are then spans."),
+    ] = None,
     tagger: Annotated[
         str | None,
         typer.Option(metavar="NAME", help="Find names too: `transformers`, or a model's name or folder."),
@@ -26,6 +30,6 @@ def annotate(
     from namesake.find.taggers import tagger_named
 
     terms = Glossary(entry for path in glossary or [] for entry in read_glossary(path))
-    finder = Finder(Patterns(parse_pattern_options(pattern or [])), terms)
+    finder = Finder(Patterns(parse_pattern_options(pattern or [])), terms).full(language)
     with reading(input_file) as (source, name), writing(output_file) as sink:
         list_spans(source, name, sink, finder, tagger_named(tagger) if tagger else None)

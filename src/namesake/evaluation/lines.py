@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, TypedDict
 
-from namesake.check.checker import Verdict
+from namesake.check.verdict import Verdict
 from namesake.find.glossary import Entry, Glossary
 from namesake.text.spans import Span
 
@@ -54,6 +54,7 @@ class Line:
     reference: Side
     output: Side
     verdict: Verdict
+    literal: Verdict  # As the papers count. The sides have its spans.
     terms: Mapping[Span, str]
     names: Sequence[Span]
     record: Record

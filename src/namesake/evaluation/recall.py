@@ -53,7 +53,7 @@ def digit_class(number: str) -> str:
 def _source_cases(line: Line) -> Iterator[Case]:
     fates: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
     first: dict[tuple[str, str], Span] = {}
-    for span, fate in line.verdict.fates:
+    for span, fate in line.literal.fates:
         key = span.label, line.expected(span)
         fates[key].append(fate)
         first.setdefault(key, span)
@@ -72,11 +72,11 @@ def _source_cases(line: Line) -> Iterator[Case]:
 
 def _inserted_case(line: Line, inserted: Inserted) -> Case:
     span = Span(inserted["start"], inserted["end"], inserted["label"])
-    fate = dict(line.verdict.fates).get(span) or ("copied" if line.places(span, line.output) else "lost")
+    fate = dict(line.literal.fates).get(span) or ("copied" if line.places(span, line.output) else "lost")
     return Case(span.label, inserted["value"], fate, in_reference=True)
 
 
 def _stray_numbers(line: Line) -> int:
     """Numbers of the output that neither the source nor the reference accounts for."""
-    extra = (span.text(line.output.text) for span in line.verdict.extra_numbers)
+    extra = (span.text(line.output.text) for span in line.literal.extra_numbers)
     return sum(not line.reference.matches_of(text) for text in extra)

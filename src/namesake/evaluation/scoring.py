@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from namesake.check.checker import Checker
+from namesake.check.literal import LiteralChecker
 from namesake.evaluation.bootstrap import Estimate, Statistics, share
 from namesake.evaluation.entity_analysis import EntityAnalysis
 from namesake.evaluation.examples import Examples
@@ -99,8 +100,9 @@ class Scorer:
         compare: bool,
         bleu: Mapping[str, Any] | None = None,
     ) -> None:
-        self._finder = finder
+        self._finder, self._full_finder = finder, finder.full(source_language)
         self._checker = Checker(source_language, target_language, finder.patterns)
+        self._literal = LiteralChecker(source_language, target_language, finder.patterns)
         self._intact_signature = f"languages:{source_language}-{target_language}|terms:{len(finder.glossary)}"
         self._seed = seed
         self._compare = compare
@@ -149,13 +151,14 @@ class Scorer:
     def _annotate(self, row: dict[str, str]) -> Line:
         source, reference, output = row["source"], row["reference"], row["hypothesis"]
         terms = self._finder.terms(source)
-        verdict = self._checker.check(source, output, terms)
+        literal = self._literal.check(source, output, terms)
         return Line(
             number=self._lines,
-            source=Side(source, verdict.source_spans),
+            source=Side(source, literal.source_spans),
             reference=Side(reference, self._finder.patterns.find(reference)),
-            output=Side(output, verdict.output_spans),
-            verdict=verdict,
+            output=Side(output, literal.output_spans),
+            verdict=self._checker.check(source, output, self._full_finder.terms(source)),
+            literal=literal,
             terms=dict(terms),
             names=self._finder.names(source),
             record=json.loads(row["record"]) if "record" in row else _NO_MASKS,

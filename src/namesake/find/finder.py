@@ -1,7 +1,9 @@
 """The span sources of a system, merged by one precedence."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
+from namesake.find.full import FullPatterns
 from namesake.find.glossary import Entry, Glossary
 from namesake.find.patterns import Patterns
 from namesake.text.files import read_records
@@ -21,20 +23,24 @@ class Finder:
         self.glossary = glossary or Glossary()
         self.dictionary = dictionary or Glossary()
 
-    def find(self, line: str) -> list[Span]:
-        return self.find_with_terms(line)[0]
+    def full(self, language: str | None) -> "Finder":
+        """The same finder with every pattern family, for a source in this language. Not for training."""
+        return Finder(FullPatterns(self.patterns.custom, language), self.glossary, self.dictionary)
 
-    def find_with_terms(self, line: str) -> tuple[list[Span], dict[Span, str]]:
+    def find(self, line: str, dialects: Sequence[str] = ()) -> list[Span]:
+        return self.find_with_terms(line, dialects)[0]
+
+    def find_with_terms(self, line: str, dialects: Sequence[str] = ()) -> tuple[list[Span], dict[Span, str]]:
         """Every span, and the target text of those that are glossary terms."""
-        matched = self.patterns.find(line)
+        matched = self.patterns.find(line, dialects)
         if not (self.glossary.entries or self.dictionary.entries):
             return matched, {}
         terms = dict(self.glossary.matches(line, matched))
         names = [span for span, _ in self.dictionary.matches(line, matched)]
         return merge(terms, matched, names), terms
 
-    def terms(self, line: str) -> list[tuple[Span, str]]:
-        return self.glossary.matches(line, self.patterns.find(line)) if self.glossary else []
+    def terms(self, line: str, dialects: Sequence[str] = ()) -> list[tuple[Span, str]]:
+        return self.glossary.matches(line, self.patterns.find(line, dialects)) if self.glossary else []
 
     def names(self, line: str) -> list[Span]:
         """The dictionary's matches that no other source takes."""

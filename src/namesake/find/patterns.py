@@ -19,7 +19,6 @@ _PICTURE = r"""(?: [\p{Extended_Pictographic}\p{Emoji_Modifier}]
     [\ufe0e\ufe0f]? \p{Emoji_Modifier}? \ufe0f? [\U000e0020-\U000e007f]*+ )"""
 EMOJI = rf"(?: \p{{Regional_Indicator}}{{1,2}} | [0-9\#*]\ufe0f?\u20e3 | {_PICTURE} (?:\u200d{_PICTURE})*+ )"
 
-# Stands for text that is already in a span. No built-in pattern matches it.
 _TAKEN = "\x00"
 _LABEL = regex.compile(r"[A-Za-z][A-Za-z0-9_-]*")
 
@@ -83,29 +82,39 @@ _DIGITS = _WordStage(
 
 
 class Patterns:
-    """The built-in patterns, and a user's own, which may cover code and addresses but never split them."""
+    """The basic patterns, and a user's own, which may cover code and addresses but never split them.
+
+    Models are trained on what these find, so a change here changes training text. Add to `FullPatterns`.
+    """
 
     def __init__(self, custom: Mapping[str, str] | None = None) -> None:
         self.custom = dict(custom or {})
         self._compiled = {label: _compile(label, pattern) for label, pattern in self.custom.items()}
 
-    def find(self, line: str) -> list[Span]:
-        """Sorted spans that do not overlap."""
-        return join_digit_groups(line, self.find_ungrouped(line))
+    def find(self, line: str, dialects: Sequence[str] = ()) -> list[Span]:
+        """Sorted spans that do not overlap. `dialects` are the formats that a file declares for the line."""
+        return join_digit_groups(line, self.find_ungrouped(line, dialects))
 
-    def find_ungrouped(self, line: str, *, any_length: bool = False) -> list[Span]:
+    def find_ungrouped(
+        self, line: str, dialects: Sequence[str] = (), *, any_length: bool = False
+    ) -> list[Span]:
         """As `find`, but digits with a plain space between them are separate numbers."""
         if len(line) > MAX_LINE_LENGTH and not any_length:
             raise NamesakeError(
                 f"The line has {len(line):,} characters and the limit is {MAX_LINE_LENGTH:,}. "
                 "Split it into shorter lines."
             )
-        spans = (_CODE_AND_ADDRESSES if _CODE_AND_ADDRESSES.hint.search(line) else _CODE).find(line)
-        if emoji := _EMOJI.find(_blank(line, spans)):
+        return self._add_values(line, self._find_code(line, dialects), dialects)
+
+    def _find_code(self, line: str, dialects: Sequence[str]) -> list[Span]:
+        return (_CODE_AND_ADDRESSES if _CODE_AND_ADDRESSES.hint.search(line) else _CODE).find(line)
+
+    def _add_values(self, line: str, spans: list[Span], dialects: Sequence[str]) -> list[Span]:
+        if emoji := _EMOJI.find(blank(line, spans)):
             spans = sorted(spans + emoji)
         if self._compiled:
             spans = merge(_widened(self._find_custom(line, spans), spans), spans)
-        return sorted(spans + _DIGITS.find(_blank(line, spans)))
+        return sorted(spans + _DIGITS.find(blank(line, spans)))
 
     def _find_custom(self, line: str, solid: Sequence[Span]) -> list[Span]:
         """The user's matches, but for those that are only a part of a solid span."""
@@ -177,7 +186,8 @@ def _widened(custom: Sequence[Span], solid: Sequence[Span]) -> list[Span]:
     return grown
 
 
-def _blank(line: str, spans: Sequence[Span]) -> str:
+def blank(line: str, spans: Sequence[Span]) -> str:
+    """The line with NUL, which no built-in pattern matches, for each character of the sorted spans."""
     if not spans:
         return line
     blanks = [_TAKEN * (span.end - span.start) for span in spans] + [""]

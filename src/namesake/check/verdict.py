@@ -1,0 +1,30 @@
+"""What a check gives back."""
+
+from dataclasses import dataclass
+
+from namesake.check.number_matching import Fate
+from namesake.check.problems import Problem
+from namesake.text.spans import Span
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """`fates` has an entry for each source span. `extra_numbers` are in the output, and do no harm."""
+
+    problems: list[Problem]
+    fates: list[tuple[Span, Fate]]
+    extra_numbers: list[Span]
+    source_spans: list[Span]
+    output_spans: list[Span]
+
+    @property
+    def errors(self) -> list[Problem]:
+        return [problem for problem in self.problems if problem.severity == "error"]
+
+    @property
+    def intact(self) -> bool:
+        return not self.errors
+
+    @property
+    def has_spans(self) -> bool:
+        return bool(self.source_spans or self.output_spans)

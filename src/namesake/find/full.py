@@ -1,0 +1,35 @@
+"""All that the check and the guarantee keep: the basic patterns, revised by each pattern family."""
+
+from collections.abc import Mapping, Sequence
+
+from namesake.find.family import Context, Family
+from namesake.find.patterns import Patterns
+from namesake.text.spans import Span
+
+# In order. They are given the basic markup, placeholders, e-mail addresses and URLs.
+CODE_FAMILIES: tuple[Family, ...] = ()
+# In order. They are given every span, with emoji, a user's own, numbers and identifiers.
+VALUE_FAMILIES: tuple[Family, ...] = ()
+
+
+class FullPatterns(Patterns):
+    """No training text depends on these, so a trained model gains a new family as it is."""
+
+    def __init__(self, custom: Mapping[str, str] | None = None, language: str | None = None) -> None:
+        """`language` is that of the source, also where a translation is searched."""
+        super().__init__(custom)
+        self.language = language
+
+    def _find_code(self, line: str, dialects: Sequence[str]) -> list[Span]:
+        return self._revised(line, super()._find_code(line, dialects), dialects, CODE_FAMILIES)
+
+    def _add_values(self, line: str, spans: list[Span], dialects: Sequence[str]) -> list[Span]:
+        return self._revised(line, super()._add_values(line, spans, dialects), dialects, VALUE_FAMILIES)
+
+    def _revised(
+        self, line: str, spans: list[Span], dialects: Sequence[str], families: Sequence[Family]
+    ) -> list[Span]:
+        context = Context(self.language, dialects)
+        for family in families:
+            spans = family(line, spans, context)
+        return spans
