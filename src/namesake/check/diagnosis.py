@@ -59,7 +59,7 @@ def diagnose(verdict: Verdict, source: str, output: str) -> list[Fault]:
     became = _NearMisses(source, output, verdict.output_spans, surplus).pair(lost) if lost else {}
     known = {(span.label, span.text(source)) for span in verdict.source_spans}
     faults = []
-    for kind, label, text, span in verdict.problems:
+    for kind, label, text, span, _ in verdict.problems:
         if kind == "lost" and span in became:
             faults.append(_changed(span, source, became[span], output))
         elif kind != "invented":
