@@ -18,7 +18,7 @@ class IntactTally:
         self._outcomes: Counter[bytes] = Counter()
 
     def add(self, verdicts: Sequence[Verdict]) -> None:
-        self._outcomes[bytes(_BROKEN + v.intact if v.has_spans else _NO_SPAN for v in verdicts)] += 1
+        self._outcomes[bytes(_BROKEN + v.intact if v.is_scored else _NO_SPAN for v in verdicts)] += 1
 
     def estimates(self, signature: str, seed: int) -> list[Estimate | None]:
         """One for each system, or None where no line has a span. With no lines, the list is empty."""

@@ -36,7 +36,7 @@ class Wrapper:
             answers = self._by_sentence(questions, translate) if retry else translate(questions)
             for line, answer in zip(pending, answers, strict=True):
                 text = line.restored(answer, spelling)
-                line.offer(text, self._checker.check(line.source, text, line.terms).problems)
+                line.offer(text, self._checker.check(line.source, text, line.terms).errors)
             # With no mask, a second try would be the first one again.
             pending = [line for line in pending if line.problems and line.marked.marks]
             how = f"masks spelt {spelling}" if spelling else "no masks"

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from namesake.check.completeness import Completeness
 from namesake.check.copies import Search, Side, pair_copies
 from namesake.check.nesting import nesting_problems
 from namesake.check.number_matching import NumberMatcher
@@ -21,6 +22,7 @@ class Checker:
         self.source_language = source_language
         self.target_language = target_language
         self.patterns = FullPatterns(patterns.custom if patterns else None, source_language)
+        self._completeness = Completeness(source_language, target_language)
         self._numbers = NumberMatcher(source_language, target_language)
 
     def check(
@@ -34,7 +36,7 @@ class Checker:
         source_parts = self.patterns.find_ungrouped(source, dialects)
         output_parts = search.parts(output)
         if not (source_parts or output_parts or terms):
-            return Verdict([], [], [], [], [])
+            return Verdict(self._completeness.problems(source, output, []), [], [], [], [])
 
         placed = find_terms(output, output_parts, terms)
         missed = [(span, target) for span, target in terms if span not in placed]
@@ -58,6 +60,7 @@ class Checker:
         if misordered and not is_date_format(source):
             problems += misordered
         problems += nesting_problems(source, wanted.strings, output, found.strings, copies)
+        problems += self._completeness.problems(source, output, source_parts)
 
         fates |= {span: "copied" if span in placed else "lost" for span, _ in terms}
         return Verdict(

@@ -1,6 +1,6 @@
 """A verdict as a reader wants it: what was lost is paired with what it became.
 
-This only words the checker's problems. A line has a fault exactly when it is not intact.
+This only words the checker's problems. A line has a fault that is an error exactly when it is not intact.
 """
 
 import unicodedata
@@ -11,6 +11,7 @@ from typing import NamedTuple
 import regex
 from rapidfuzz.distance import Levenshtein
 
+from namesake.check.problems import Severity
 from namesake.check.verdict import Verdict
 from namesake.find.numbers import plain_digits
 from namesake.text.spans import Span
@@ -23,6 +24,10 @@ KINDS = {
     "order": "specifiers without a number changed places",
     "nesting": "tags that nest in the source do not in the output",
     "term": "the glossary's translation is missing",
+    "empty": "the output has no text",
+    "untranslated": "the output is a copy of the source",
+    "dropped": "the output is too short to say it all",
+    "repeated": "the output says one thing again and again",
 }
 
 # Pairing takes quadratic time, so the rest of a line with more stays lost and invented.
@@ -38,7 +43,7 @@ _UNIT = regex.compile(r"[百千万萬亿億兆]+|\s?[ap]\.m\.|\s?\p{L}{1,12}(?!\
 
 
 class Fault(NamedTuple):
-    """`kind` is a key of `KINDS`. `found` is what a changed text became."""
+    """`KINDS` explains the commoner values of `kind`. `found` is what a changed text became."""
 
     kind: str
     label: str
@@ -46,28 +51,35 @@ class Fault(NamedTuple):
     found: str | None
     source_span: Span | None
     output_span: Span | None
+    severity: Severity = "error"
 
     def record(self) -> dict[str, str]:
-        plain = {"kind": self.kind, "label": self.label, "text": self.text}
+        plain = {"severity": self.severity, "kind": self.kind, "label": self.label, "text": self.text}
         return plain if self.found is None else plain | {"found": self.found}
 
 
 def diagnose(verdict: Verdict, source: str, output: str) -> list[Fault]:
-    lost = [problem.span for problem in verdict.problems if problem.kind == "lost"]
-    invented = [problem.span for problem in verdict.problems if problem.kind == "invented"]
-    surplus = sorted([*invented, *verdict.extra_numbers])
+    spans = set(verdict.source_spans)
+    lost = [problem.span for problem in verdict.problems if problem.kind == "lost" and problem.span in spans]
+    invented = [problem for problem in verdict.problems if problem.kind == "invented"]
+    surplus = sorted({*(problem.span for problem in invented), *verdict.extra_numbers})
     became = _NearMisses(source, output, verdict.output_spans, surplus).pair(lost) if lost else {}
-    known = {(span.label, span.text(source)) for span in verdict.source_spans}
+    known = {(span.label, span.text(source)) for span in spans}
     faults = []
-    for kind, label, text, span, _ in verdict.problems:
+    for problem in verdict.problems:
+        kind, label, text, span, severity = problem[:5]
         if kind == "lost" and span in became:
-            faults.append(_changed(span, source, became[span], output))
+            # It stands for the invented spans too, and is as grave as the gravest.
+            if any(other.severity == "error" and other.span.overlaps(became[span]) for other in invented):
+                severity = "error"
+            faults.append(_changed(span, source, became[span], output)._replace(severity=severity))
         elif kind != "invented":
-            faults.append(Fault(kind, label, text, None, span, None))
-        elif not any(map(span.overlaps, became.values())):
             faults.append(
-                Fault("duplicated" if (label, text) in known else kind, label, text, None, None, span)
+                Fault(kind, label, text, None, span if span.start < span.end else None, None, severity)
             )
+        elif not any(map(span.overlaps, became.values())):
+            kind = "duplicated" if (label, text) in known else kind
+            faults.append(Fault(kind, label, text, None, None, span, severity))
     return faults
 
 

@@ -4,6 +4,9 @@ from typing import Literal, NamedTuple
 
 from namesake.text.spans import Span
 
+# In the signature of `intact`. Raise it with each release whose check gives some line another verdict.
+RULES_VERSION = 2
+
 # An error breaks a program, or changes a value, an address, code or a term. A translator may mean a warning.
 Severity = Literal["error", "warning"]
 

@@ -26,5 +26,10 @@ class Verdict:
         return not self.errors
 
     @property
+    def is_scored(self) -> bool:
+        """Whether the line counts in the `intact` score."""
+        return self.has_spans or not self.intact
+
+    @property
     def has_spans(self) -> bool:
         return bool(self.source_spans or self.output_spans)

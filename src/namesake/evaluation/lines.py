@@ -70,7 +70,7 @@ class Line:
 
     @property
     def counts_for_intact(self) -> bool:
-        return self.verdict.has_spans or self.fell_back
+        return self.verdict.is_scored or self.fell_back
 
     @property
     def unit(self) -> int:

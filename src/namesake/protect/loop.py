@@ -71,7 +71,7 @@ class Guarantee:
             if segment.start <= s.start < segment.end
         ]
         output, _ = self._demasker.restore(draft, segment)
-        return list(self._checker.check(draft.line[segment.start : segment.end], output, inside).problems)
+        return self._checker.check(draft.line[segment.start : segment.end], output, inside).errors
 
     def _neighbours(self, result: Hypothesis, masks: set[int]) -> set[int]:
         """The subwords beside these source masks. One can change a number's value, as `million` does."""
