@@ -47,6 +47,7 @@ def test_json_has_scores_problems_and_extra_numbers():
     assert (good["name"], good["scores"], good["problems"]) == ("good", {"intact": 100}, [])
     assert (bad["name"], bad["scores"], bad["n"]) == ("vendor", {"intact": 25}, {"intact": 4})
     url = {"text": "https://a.org/haus", "found": "https://a.org/house"}
+    assert [problem.pop("severity") for problem in bad["problems"]] == ["error"] * 4
     assert bad["problems"] == [
         {"line": 1, "kind": "changed", "label": "URL", **url},
         {"line": 3, "kind": "lost", "label": "PLACEHOLDER", "text": "%s"},

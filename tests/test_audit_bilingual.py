@@ -20,6 +20,8 @@ def audit(tmp_path):
             app, ["audit", str(tmp_path / name), "--json", *options], catch_exceptions=False
         )
         found = json.loads(done.stdout)
+        for problem in found["systems"][0]["problems"]:
+            del problem["severity"]
         problems = [" ".join(map(str, problem.values())) for problem in found["systems"][0]["problems"]]
         return found["lines"], found["untranslated"], problems
 
@@ -109,7 +111,7 @@ def xliff(*units):
     [
         ('<g id="1">a</g> <x id="2"/>', '<x id="2"/> <g id="1">b</g>', []),
         ('<g id="1">a</g>', '<bx id="1"/>b<ex id="1"/>', []),
-        ("a <!-- 5 -->", '<mrk mtype="term">b</mrk>', []),
+        ("a<!-- 5 -->", '<mrk mtype="term">b</mrk>', []),
         (
             '<ph id="1">&lt;img src="<sub>a</sub>"&gt;</ph>',
             '<ph id="1">&lt;img src="<sub>b</sub>"&gt;</ph>',

@@ -144,8 +144,21 @@ def test_an_accelerator_is_found_and_set_aside(label, plain, key):
 
 @pytest.mark.parametrize(
     "text",
-    ["AT&T", "Q&A", "Tips & tricks", "Tips &amp; tricks", "user_id", "MAX_SIZE", "_very good_", "__init__"]
-    + ["https://a.org/?a=1&b=2", "Edit _config.yml", "The key _id is missing.", "%(user_name)s", "de_DE"],
+    [
+        "AT&T",
+        "Q&A",
+        "Tips & tricks",
+        "Tips &amp; tricks",
+        "user_id",
+        "MAX_SIZE",
+        "_very good_",
+        "__init__",
+        "https://a.org/?a=1&b=2",
+        "Edit _config.yml",
+        "The key _id is missing.",
+        "%(user_name)s",
+        "de_DE",
+    ],
 )
 def test_other_markers_are_no_accelerator(text):
     assert find_accelerator(text) is None

@@ -57,7 +57,7 @@ PIECES = st.lists(
 def test_a_line_has_a_fault_exactly_when_it_is_broken(source, output):
     verdict = CHECKER.check(source, output)
     faults = diagnose(verdict, source, output)
-    assert bool(faults) != verdict.intact
+    assert any(fault.severity == "error" for fault in faults) != verdict.intact
     assert all(fault.output_span.text(output) == fault.found for fault in faults if fault.found)
 
 

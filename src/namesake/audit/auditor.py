@@ -173,7 +173,7 @@ class _Auditor:
     ) -> tuple[str, Verdict]:
         """The source that the output is closest to, and the verdict."""
         checked = [(source, self._checker.check(source, output, terms)) for source, terms in sources]
-        return min(checked, key=lambda pair: len(pair[1].problems))
+        return min(checked, key=lambda pair: (len(pair[1].errors), len(pair[1].problems)))
 
     def _compare(self, segment: Segment, reference: str, names: Mapping[str, list[Span]]) -> None:
         for output, scores in zip(segment.outputs, self._overlap, strict=True):

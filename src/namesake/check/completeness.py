@@ -1,7 +1,8 @@
-"""Faults of a line as a whole: nothing there, nothing translated, a part dropped or repeated, its edges lost."""
+"""Faults of a line as a whole: empty, copied, cut short, looping, or without its edges or accelerator."""
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from operator import eq
 
 import regex
@@ -29,7 +30,8 @@ _EXTRA_LETTERS = (
 )
 # A stop after an initial, an ordinal or a short title such as `Dr.` ends no sentence.
 _SENTENCE_END = regex.compile(
-    r"""(?: (?<! \b(?:\w|\d\d|\p{Lu}\p{Ll}{1,2}) | \. ) \. | [!?؟।۔።։] ) [\p{Pi}\p{Pf}\p{Pe}"']*+ \s++ (?=[^\p{Ll}])
+    r"""(?: (?<! \b(?:\w|\d\d|\p{Lu}\p{Ll}{1,2}) | \. ) \. | [!?؟।۔።։] )
+    [\p{Pi}\p{Pf}\p{Pe}"']*+ \s++ (?=[^\p{Ll}])
     | [。！？] [\p{Pf}\p{Pe}]*+ (?=\s*+\w)""",
     regex.VERBOSE,
 )
@@ -41,7 +43,7 @@ _LENGTHS = dict.fromkeys(("de", "fr", "es", "it", "pt", "ca", "nl", "el", "ro", 
     ("ar", "he", "ja", "zh"), 0.8
 )
 _WITHOUT_STOPS = ("th", "lo")
-# Shares of the usual length: under the first a sentence fewer is one dropped, and under the second any text is cut.
+# Shares of the usual length. Under the first, a sentence fewer was dropped, not joined to another.
 _SHORT, _FAR_TOO_SHORT = 0.7, 0.35
 _SHORTEST_CUT = 50
 _LONGEST_LOOP = 40
@@ -131,7 +133,7 @@ def _length(text: str) -> float:
 
 def _loop(text: str, *, lenient: bool = False) -> str | None:
     """What comes again and again: a word four times running, a phrase three times, or a long one twice."""
-    words = text.split()
+    words = text.lower().split()
     is_spaced = len(text) < 12 * len(words)
     if is_spaced and not lenient and not _may_loop(words):
         return None
@@ -149,7 +151,7 @@ def _loop(text: str, *, lenient: bool = False) -> str | None:
 
 def _may_loop(words: Sequence[str]) -> bool:
     """A quick test: in a loop, some pair of words comes twice, though the first and last may differ."""
-    return len(set(words)) < len(words) - 1 and len(set(zip(words, words[1:], strict=False))) < len(words) - 1
+    return len(set(words)) < len(words) - 1 and len(set(pairwise(words))) < len(words) - 1
 
 
 def _accelerator_problems(source: str, output: str) -> Iterator[Problem]:

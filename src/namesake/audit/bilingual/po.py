@@ -95,7 +95,9 @@ def _without_count(text: str) -> Iterator[str]:
     spans = _placeholders(text)
     for span in spans:
         if len(spans) == 1 or _COUNTING.fullmatch(span.text(text)):
-            yield text[: span.start] + text[span.end :]
+            yield text[: span.start].removesuffix(" " * (span.end == len(text))) + text[
+                span.end :
+            ].removeprefix(" ")
 
 
 def _placeholders(text: str) -> list[Span]:
