@@ -338,7 +338,7 @@ def test_any_arrangement_of_the_source_spans_is_intact(pieces, languages, seed):
             text = sign + (localise(text, *languages) if generator.random() < 0.7 else text)
         words.append(text)
         words += generator.choice([[], [], ["word"], ["and", "so"]])
-    assert Checker(*languages).check(source, " ".join(words), list(terms.items())).errors == []
+    assert Checker(*languages).check(source, " ".join(words) or source, list(terms.items())).errors == []
 
 
 @SEEDED

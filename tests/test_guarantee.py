@@ -83,6 +83,12 @@ def test_terms_and_own_patterns_need_no_training(guarded_model, tmp_path):
     assert [found.text.count(text) for text in ("Lena Vogel", "Window 11", r"C:\neu\1.txt")] == [1, 1, 1]
 
 
+def test_an_inflected_term_is_masked_and_put_in_as_written(guarded_model, tmp_path):
+    (tmp_path / "terms.tsv").write_text("Arbeitsbereich\tworkspace\n", encoding="utf-8")
+    translator = Translator.load(guarded_model, glossary=tmp_path / "terms.tsv")
+    assert translator.translate(["Arbeitsbereiche", "arbeitsbereichen"]) == ["Workspace", "workspace"]
+
+
 def test_a_line_that_no_search_can_keep_comes_back_as_it_is_with_a_warning(guarded_model):
     # Whatever the model writes for the second line is a match that its source lacks.
     translator = Translator.load(guarded_model, patterns={"CODE": r"^(?!Schlüssel).+"})

@@ -36,6 +36,10 @@ class Translator:
         self, folder: Path, manifest: layout.Manifest, finder: Finder, hints: Iterable[Entry] = ()
     ) -> None:
         self.languages, self.decoding = manifest.languages, manifest.decoding
+        if self.decoding.guarantee:
+            finder = Finder(
+                finder.patterns, finder.glossary.in_any_form(self.languages.source), finder.dictionary
+            )
         try:
             self._drafter = Drafter(folder, manifest, finder, {entry.source: entry.target for entry in hints})
             self._engine = load_engine(folder, manifest, self._drafter.encoder.vocabulary)

@@ -9,7 +9,7 @@ from namesake.check.number_matching import NumberMatcher
 from namesake.check.order import order_problems
 from namesake.check.problems import Problem, problem_at
 from namesake.check.rewrites import is_date_format, skeleton
-from namesake.check.terms import find_terms, outside
+from namesake.check.terms import InflectedForms, find_terms, outside
 from namesake.check.verdict import Verdict
 from namesake.find.full import FullPatterns
 from namesake.find.patterns import Patterns
@@ -38,7 +38,7 @@ class Checker:
         if not (source_parts or output_parts or terms):
             return Verdict(self._completeness.problems(source, output, []), [], [], [], [])
 
-        placed = find_terms(output, output_parts, terms)
+        placed = find_terms(output, output_parts, terms, InflectedForms(output, self.target_language))
         missed = [(span, target) for span, target in terms if span not in placed]
         wanted_parts = outside(source_parts, [span for span, _ in terms])
         found_parts = outside(output_parts, list(placed.values()))

@@ -65,7 +65,7 @@ class Search:
         free = list(output)
         for span in settled:
             free[span.start : span.end] = "\x00" * (span.end - span.start)
-        places = list(find_terms("".join(free), spans, literals, exact=True).values())
+        places = list(find_terms("".join(free), spans, literals).values())
         return sorted([*outside(spans, places), *places])
 
     def _is_found(self, text: str, span: Span, margin: str = "") -> bool:

@@ -1,13 +1,14 @@
 """The papers' way of counting: the basic patterns, with each span copied or lost."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from namesake.check.copies import Search, Side, pair_copies
 from namesake.check.nesting import nesting_problems
 from namesake.check.number_matching import NumberMatcher
 from namesake.check.order import order_problems
 from namesake.check.problems import Problem, problem_at
-from namesake.check.terms import find_terms, outside
+from namesake.check.terms import find_terms, outside, with_short_ending
 from namesake.check.verdict import Verdict
 from namesake.find.patterns import Patterns
 from namesake.text.spans import Span
@@ -30,7 +31,7 @@ class LiteralChecker:
         if not (source_parts or output_parts or terms):
             return Verdict([], [], [], [], [])
 
-        placed = find_terms(output, output_parts, terms)
+        placed = find_terms(output, output_parts, terms, partial(with_short_ending, output))
         missed = [(span, target) for span, target in terms if span not in placed]
         wanted_parts = outside(source_parts, [span for span, _ in terms])
         found_parts = outside(output_parts, list(placed.values()))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from namesake.find.full import FullPatterns
-from namesake.find.glossary import Entry, Glossary
+from namesake.find.glossary import Entry, Glossary, Match
 from namesake.find.patterns import Patterns
 from namesake.text.files import read_records
 from namesake.text.spans import Span, merge
@@ -24,8 +24,9 @@ class Finder:
         self.dictionary = dictionary or Glossary()
 
     def full(self, language: str | None) -> "Finder":
-        """The same finder with every pattern family, for a source in this language. Not for training."""
-        return Finder(FullPatterns(self.patterns.custom, language), self.glossary, self.dictionary)
+        """With every pattern family and form of a term, for a source in this language. Not for training."""
+        glossary = self.glossary.in_any_form(language) if language else self.glossary
+        return Finder(FullPatterns(self.patterns.custom, language), glossary, self.dictionary)
 
     def find(self, line: str, dialects: Sequence[str] = ()) -> list[Span]:
         return self.find_with_terms(line, dialects)[0]
@@ -41,6 +42,10 @@ class Finder:
 
     def terms(self, line: str, dialects: Sequence[str] = ()) -> list[tuple[Span, str]]:
         return self.glossary.matches(line, self.patterns.find(line, dialects)) if self.glossary else []
+
+    def term_matches(self, line: str, dialects: Sequence[str] = ()) -> list[Match]:
+        """As `terms`, with whether each is inflected in the line."""
+        return self.glossary.match(line, self.patterns.find(line, dialects)) if self.glossary else []
 
     def names(self, line: str) -> list[Span]:
         """The dictionary's matches that no other source takes."""

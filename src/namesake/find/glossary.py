@@ -1,12 +1,16 @@
 """Find the terms of a glossary, or the names of a dictionary, in a line."""
 
+import copy
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import ahocorasick
 import regex
 
+from namesake.find.inflection import inflection_of
+from namesake.find.term_forms import TermForms
 from namesake.text.scripts import ATTACHING
 from namesake.text.spans import GLOSSARY_LABEL, Span
 
@@ -31,8 +35,16 @@ class Entry(NamedTuple):
     label: str = GLOSSARY_LABEL
 
 
+class Match(NamedTuple):
+    """`inflected` says that the source differs from the entry by more than case, so the target may too."""
+
+    span: Span
+    target: str
+    inflected: bool
+
+
 class Glossary:
-    """Case-sensitive, whole-word matching, with the longest match first."""
+    """Whole-word matching, with the longest match first. It is exact, unless made by `in_any_form`."""
 
     def __init__(self, entries: Iterable[Entry] = ()) -> None:
         by_source = {fold(entry.source).strip(): entry for entry in entries}
@@ -42,6 +54,16 @@ class Glossary:
         for source, entry in by_source.items():
             self._automaton.add_word(source, (len(source), entry))
         self._automaton.make_automaton()
+        self._forms: TermForms[Entry] | None = None
+
+    def in_any_form(self, language: str) -> "Glossary":
+        """The same terms, matched across case and inflection in a source of this language."""
+        if self._forms or not self.entries:
+            return self
+        terms = ((fold(entry.source).strip(), entry.source == entry.target, entry) for entry in self.entries)
+        glossary = copy.copy(self)
+        glossary._forms = TermForms(terms, inflection_of(language))
+        return glossary
 
     def __len__(self) -> int:
         return len(self.entries)
@@ -50,7 +72,11 @@ class Glossary:
         return [span for span, _ in self.matches(line)]
 
     def matches(self, line: str, avoid: Sequence[Span] = ()) -> list[tuple[Span, str]]:
-        """Sorted spans with no overlap, each with its target text.
+        """As `match`, in the pairs that the check takes."""
+        return [(span, target) for span, target, _ in self.match(line, avoid)]
+
+    def match(self, line: str, avoid: Sequence[Span] = ()) -> list[Match]:
+        """Sorted matches with no overlap. Of two in one place, the exact one wins.
 
         A term may cover whole spans of `avoid`, but neither starts nor ends inside one.
         """
@@ -63,7 +89,9 @@ class Glossary:
             # An earlier match is no shorter, so if it overlaps this one it holds one of its ends.
             if span.start not in taken and span.end - 1 not in taken:
                 taken.update(range(span.start, span.end))
-                chosen.append((span, span.text(line) if entry.source == entry.target else entry.target))
+                text, term = fold(span.text(line)), fold(entry.source).strip()
+                target = span.text(line) if entry.source == entry.target and text == term else entry.target
+                chosen.append(Match(span, target, text.casefold() != term.casefold()))
         return sorted(chosen)
 
     def _candidates(self, line: str, avoid: Sequence[Span]) -> Iterator[tuple[Span, Entry]]:
@@ -71,9 +99,9 @@ class Glossary:
         inside = {position for span in avoid for position in range(span.start + 1, span.end)}
         # `%sFile` holds the word `File`, though a letter comes before it.
         edges = {edge for span in avoid if span.label == "PLACEHOLDER" for edge in (span.start, span.end)}
-        for last, (length, entry) in self._automaton.iter(text):
-            first = last + 1 - length
-            start, end = offsets[first], offsets[last + 1]
+        exact = ((last + 1 - length, last + 1, entry) for last, (length, entry) in self._automaton.iter(text))
+        for first, stop, entry in chain(exact, self._forms.find(text) if self._forms else ()):
+            start, end, last = offsets[first], offsets[stop], stop - 1
             if start is None or end is None or start in inside or end in inside:
                 continue
             if (start in edges or _starts_word(text, first)) and (end in edges or _ends_word(text, last)):

@@ -9,7 +9,7 @@ from namesake.backends.folder import ALIGNER, Manifest
 from namesake.protect.interface import Draft, Segment
 from namesake.protect.masks import kind_of
 from namesake.protect.matching import match_masks
-from namesake.protect.restore import SPACED_LETTER, restore
+from namesake.protect.restore import SPACED_LETTER, capitalisable, restore
 from namesake.text.spans import Span
 
 
@@ -61,7 +61,8 @@ class Demasker:
     def restore(self, draft: Draft, segment: Segment) -> tuple[str, list[int | None]]:
         matches = self._match(segment)
         fillings = draft.fillings[segment.masks]
-        return restore(segment.source, fillings, segment.output, matches, segment.set_apart), matches
+        terms = capitalisable(draft.line, segment.start, draft.masks[segment.masks], fillings)
+        return restore(segment.source, fillings, segment.output, matches, segment.set_apart, terms), matches
 
     def _match(self, segment: Segment) -> list[int | None]:
         if segment.bindings is not None:

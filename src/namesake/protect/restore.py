@@ -6,9 +6,11 @@ from typing import NamedTuple
 import regex
 
 from namesake.text.scripts import UNSPACED
-from namesake.text.spans import Marked, between
+from namesake.text.spans import GLOSSARY_LABEL, Marked, Span, between
 
 SPACED_LETTER = regex.compile(rf"(?![{UNSPACED}])\w")
+FIRST_LETTER = regex.compile(r"\p{L}")
+SENTENCE_START = regex.compile(r"\p{Ll}{3}[.!?]\s+\Z")
 
 
 class Filling(NamedTuple):
@@ -25,8 +27,12 @@ def restore(
     output: Marked,
     matches: Sequence[int | None],
     set_apart: Collection[int] = (),
+    terms: Collection[int] = (),
 ) -> str:
-    """Unmatched masks are dropped. Source masks in `set_apart` get a space on both sides."""
+    """Unmatched masks are dropped. Source masks in `set_apart` get a space on both sides.
+
+    Those in `terms` get a capital where they begin a sentence.
+    """
     source_gaps = list(between(source.text, source.marks))
     first, *rest = between(output.text, output.marks)
     gaps, order = [first], []
@@ -36,7 +42,7 @@ def restore(
         else:
             order.append(match)
             gaps.append(gap)
-    parts = []
+    parts, at_start = [], True
     for left, gap, right in zip([None, *order], gaps, [*order, None], strict=True):
         if left is not None and right is not None and not gap.strip():
             gap = _between_masks(gap, left, right, source_gaps, fillings)
@@ -49,8 +55,30 @@ def restore(
             gap = " " + gap
         if right in set_apart and not gap.endswith(" "):
             gap += " "
-        parts += [gap, "" if right is None else fillings[right].text]
+        filling = Filling("") if right is None else fillings[right]
+        at_start = bool(SENTENCE_START.search(gap)) or (at_start and not any(map(str.isalnum, gap)))
+        parts += [
+            gap,
+            _capitalised(filling.text) if at_start and right in terms else filling.text,
+        ]
+        at_start = at_start and filling.is_markup
     return "".join(parts).strip(" ")
+
+
+def capitalisable(line: str, start: int, masks: Sequence[Span], fillings: Sequence[Filling]) -> list[int]:
+    """The masks that are translated terms, unless the source begins in lower case at `start`."""
+    if (letter := FIRST_LETTER.search(line, start)) and letter[0].islower():
+        return []
+    return [
+        index
+        for index, mask in enumerate(masks)
+        if mask.label == GLOSSARY_LABEL and fillings[index].text != mask.text(line)
+    ]
+
+
+def _capitalised(term: str) -> str:
+    """A word with a capital inside, such as `iPhone`, is spelt so everywhere."""
+    return term[0].title() + term[1:] if term.partition(" ")[0].islower() else term
 
 
 def _between_masks(
