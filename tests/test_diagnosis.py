@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from namesake.audit.names import name_faults
 from namesake.check.checker import Checker
 from namesake.check.diagnosis import diagnose
-from namesake.evaluation.lines import Side
+from namesake.evaluation.lines import AnnotatedText
 from namesake.text.spans import Span
 
 CHECKER = Checker("de", "en")
@@ -62,7 +62,9 @@ def test_a_line_has_a_fault_exactly_when_it_is_broken(source, output):
 
 
 def tagged(text, **names):
-    return Side(text, [Span(text.index(n), text.index(n) + len(n), label) for label, n in names.items()])
+    return AnnotatedText(
+        text, [Span(text.index(n), text.index(n) + len(n), label) for label, n in names.items()]
+    )
 
 
 @pytest.mark.parametrize(
@@ -82,7 +84,7 @@ def test_without_a_reference_only_people_are_sought(output, expected):
 
 
 def test_a_reference_vouches_for_names_that_are_copied():
-    source = Side("Merkel besucht Siemens in den USA", [])
+    source = AnnotatedText("Merkel besucht Siemens in den USA", [])
     names = {"PERSON": "Angela Merkel", "ORGANIZATION": "Siemens", "LOCATION": "United States"}
     reference = tagged("Angela Merkel visits Siemens in the United States", **names)
     assert not list(name_faults(source, reference, "Merkel visits Siemens in the US", same_script=True))

@@ -15,7 +15,7 @@ from namesake.network.subwords.encoder import SETTINGS_FILE, Encoder, Hint
 from namesake.network.subwords.tags import copied_places, hinted_places
 from namesake.network.subwords.vocabulary import Vocabulary
 from namesake.prepare.copies import find_copies
-from namesake.prepare.pairs import Pair
+from namesake.prepare.pairs import LinkedPair
 from namesake.prepare.swaps import MOST_SWAPS_OF_A_PAIR, with_swaps
 from namesake.text.files import read_json, write_json, write_lines
 from namesake.text.spans import Marked
@@ -31,7 +31,9 @@ SHAPES = [
 
 def named(shape, name):
     source, target = (side.format(name) for side in shape)
-    return Pair(source, target, occurrences(name, source, "PERSON"), occurrences(name, target, "PERSON"))
+    return LinkedPair(
+        source, target, occurrences(name, source, "PERSON"), occurrences(name, target, "PERSON")
+    )
 
 
 PAIRS = [named(shape, name) for shape in SHAPES for name in PEOPLE]
@@ -83,7 +85,7 @@ def test_a_swap_puts_one_name_on_both_sides_and_leaves_the_rest(aligner, invente
 
 
 def test_a_few_pairs_with_names_cannot_fill_a_corpus(aligner):
-    corpus = [PAIRS[0], *[Pair("ja", "yes")] * 1000]
+    corpus = [PAIRS[0], *[LinkedPair("ja", "yes")] * 1000]
     assert len(list(with_swaps(corpus, aligner, Swaps(), seed=1))) == len(corpus) + MOST_SWAPS_OF_A_PAIR
 
 

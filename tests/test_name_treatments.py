@@ -2,7 +2,7 @@ import pytest
 
 from namesake.alignment.aligner import tokens, train_aligner
 from namesake.prepare.entity_table import build_entity_table, link_names, read_entity_table
-from namesake.prepare.pairs import Link, Pair
+from namesake.prepare.pairs import Link, LinkedPair
 from namesake.prepare.treatments import treat_pair
 from namesake.protect.masks import MaskNamer, reserved_masks
 from namesake.protect.names import NAME_TREATMENTS, name_kinds
@@ -10,7 +10,7 @@ from namesake.text.files import write_lines, write_records
 from namesake.text.spans import Span, replace
 
 LABELS = ["PERSON", "LOCATION"]
-PAIR = Pair(
+PAIR = LinkedPair(
     "Wien und Ida, 7 Uhus",
     "Ida and Vienna, 7 owls",
     links=[Link(Span(14, 15, "NUMBER"), Span(16, 17, "NUMBER"), "NUMBER")],

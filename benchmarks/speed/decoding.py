@@ -23,7 +23,7 @@ from namesake.runtime.environments import environment_python
 from namesake.text.files import read_lines, write_json
 from namesake.text.spans import Marked
 from speed.exported import POSITIONS, fairseq_weights
-from speed.material import SCRATCH, SMALL, bleu, make, model_folder, plan_of
+from speed.models import SCRATCH, SMALL, bleu, make, model_folder, plan_of
 from speed.rows import Row, in_turn, memory_row, middle
 from speed.watched import ours, watch
 

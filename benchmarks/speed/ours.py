@@ -23,7 +23,7 @@ from namesake.training.recipe import Run
 from namesake.training.run import Task, described, train_network
 from namesake.training.team import Team
 from namesake.training.with_fairseq import train_with_fairseq
-from speed.material import SCRATCH, bleu, data_files, model_folder, plan_of
+from speed.models import SCRATCH, bleu, data_files, model_folder, plan_of
 
 CPU = torch.device("cpu")
 MATRIX_SIZE = 2048

@@ -4,7 +4,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from statistics import mean
 
-from speed.material import data_files, make
+from speed.models import data_files, make
 from speed.watched import ours
 
 SEEDS, TOLERANCE = (1, 2, 3), 0.02

@@ -18,7 +18,7 @@ from namesake.errors import NamesakeError
 from namesake.evaluation.bootstrap import Estimate
 from namesake.evaluation.entities import EntityScore, entities_of
 from namesake.evaluation.examples import describe
-from namesake.evaluation.lines import Side
+from namesake.evaluation.lines import AnnotatedText
 from namesake.find.finder import Finder
 from namesake.progress import track
 from namesake.report.results import REFERENCE
@@ -189,7 +189,10 @@ class _Auditor:
         system.extra_numbers += len(extra)
         note: dict[str, Any] = {"line": segment.line, "unit": segment.unit, "extra_numbers": extra}
         if faults:
-            sides = Side(segment.source, verdict.source_spans), Side(output, verdict.output_spans)
+            sides = (
+                AnnotatedText(segment.source, verdict.source_spans),
+                AnnotatedText(output, verdict.output_spans),
+            )
             note |= describe(faults, *sides) | {"reference": segment.reference}
         system.notes.write(json.dumps({"problems": []} | note) + "\n")
 
@@ -199,6 +202,8 @@ def _translations(segment: Segment) -> Sequence[str]:
 
 
 def _name_faults(segment: Segment, output: str, names: Mapping[str, list[Span]]) -> Iterator[Fault]:
-    source = Side(segment.source, names.get(segment.source, []))
-    reference = None if segment.reference is None else Side(segment.reference, names[segment.reference])
+    source = AnnotatedText(segment.source, names.get(segment.source, []))
+    reference = (
+        None if segment.reference is None else AnnotatedText(segment.reference, names[segment.reference])
+    )
     return name_faults(source, reference, output, same_script=script_of(output) == script_of(source.text))

@@ -10,7 +10,7 @@ import regex
 from rapidfuzz.distance import Levenshtein
 
 from namesake.check.diagnosis import Fault
-from namesake.evaluation.lines import Side
+from namesake.evaluation.lines import AnnotatedText
 from namesake.text.scripts import ATTACHING
 from namesake.text.spans import NAME_LABELS, Span
 
@@ -22,7 +22,9 @@ _SHORTEST_STEM = 3
 _ALIKE = 0.6
 
 
-def name_faults(source: Side, reference: Side | None, output: str, *, same_script: bool) -> Iterator[Fault]:
+def name_faults(
+    source: AnnotatedText, reference: AnnotatedText | None, output: str, *, same_script: bool
+) -> Iterator[Fault]:
     """The spans of each side are a tagger's.
 
     With a reference, its people are sought, and its other names that the source spells the same way.

@@ -10,7 +10,7 @@ from namesake.text.spans import Span, replace
 Find = Callable[[str], list[Span]]
 
 
-class Side(NamedTuple):
+class Sentence(NamedTuple):
     line: str
     spans: list[Span]
 
@@ -27,20 +27,20 @@ class Side(NamedTuple):
                 places[text].append(index)
         return places
 
-    def swap(self, index: int, value: str) -> "Side":
+    def swap(self, index: int, value: str) -> "Sentence":
         """With `value` in that span. A new opening tag brings its own closing tag."""
         texts = [span.text(self.line) for span in self.spans]
         if self.spans[index].label == "MARKUP" and tag_role(value) == "open":
             name = value[1 : 1 + len(tag_name(value))]
             texts[pair_tags(self.line, self.spans)[index]] = f"</{name}>"
         texts[index] = value
-        return Side(*replace(self.line, self.spans, texts))
+        return Sentence(*replace(self.line, self.spans, texts))
 
     def specifiers(self) -> list[str]:
         return [text for span in self.spans if is_ordered(text := span.text(self.line))]
 
 
-class Slot(NamedTuple):
+class SharedSpan(NamedTuple):
     """The index of a source span, and that of the target span with the same text."""
 
     source: int
@@ -48,19 +48,21 @@ class Slot(NamedTuple):
 
 
 class Context(NamedTuple):
-    source: Side
-    target: Side
-    slots: list[Slot]
+    source: Sentence
+    target: Sentence
+    shared_spans: list[SharedSpan]
 
-    def fill(self, slot: Slot, value: str, target_value: str, find: Find) -> tuple[Side, Side] | None:
-        """The pair with the value in that slot, or None if that would not be a fair test."""
-        is_markup = self.source.spans[slot.source].label == "MARKUP"
-        if is_markup and _markup_kind(value) != _markup_kind(self.source.text(slot.source)):
+    def with_value(
+        self, shared: SharedSpan, value: str, target_value: str, find: Find
+    ) -> tuple[Sentence, Sentence] | None:
+        """The pair with the value in that span, or None if that would not be a fair test."""
+        is_markup = self.source.spans[shared.source].label == "MARKUP"
+        if is_markup and _markup_kind(value) != _markup_kind(self.source.text(shared.source)):
             return None
         # A second copy of the value would hide the loss of this one.
-        if any(self.source.text(i) == value for i in range(len(self.source.spans)) if i != slot.source):
+        if any(self.source.text(i) == value for i in range(len(self.source.spans)) if i != shared.source):
             return None
-        source, target = self.source.swap(slot.source, value), self.target.swap(slot.target, target_value)
+        source, target = self.source.swap(shared.source, value), self.target.swap(shared.target, target_value)
         if find(source.line) != source.spans or (target_value == value and find(target.line) != target.spans):
             return None
         if (
@@ -78,19 +80,19 @@ class Context(NamedTuple):
 
 def find_context(source_line: str, target_line: str, label: str, find: Find) -> Context | None:
     """The pair as a context, if a text of that label is on both sides equally often."""
-    source = Side(source_line, find(source_line))
+    source = Sentence(source_line, find(source_line))
     source_places = source.places(label)
     if not source_places:
         return None
-    target = Side(target_line, find(target_line))
+    target = Sentence(target_line, find(target_line))
     target_places = target.places(label)
-    slots = [
-        Slot(*indices)
+    shared_spans = [
+        SharedSpan(*indices)
         for text, places in source_places.items()
         if len(places) == len(target_places.get(text, ()))
         for indices in zip(places, target_places[text], strict=True)
     ]
-    return Context(source, target, slots) if slots else None
+    return Context(source, target, shared_spans) if shared_spans else None
 
 
 def _markup_kind(text: str) -> tuple[str | None, bool]:

@@ -5,10 +5,10 @@ from pathlib import Path
 from random import Random
 from typing import Literal
 
-from namesake.corpus.contexts import Context, Find, Side, find_context
+from namesake.corpus.contexts import Context, Find, Sentence, find_context
 from namesake.corpus.generated import GENERATORS
 from namesake.corpus.sampling import DistinctSample, Reservoir
-from namesake.progress import track
+from namesake.progress import log, track
 from namesake.text.files import json_line, open_output, read_parallel
 from namesake.text.spans import Span
 
@@ -45,13 +45,15 @@ def synthesize(
     drawn, seen_values = _sample(sound, contexts, random)
     generate = GENERATORS.get(label) if origin == "generated" else None
 
-    def variants(context: Context) -> Iterator[tuple[Side, Side, Span]]:
+    def variants(context: Context) -> Iterator[tuple[Sentence, Sentence, Span]]:
         for _ in range(values):
             for _ in range(ATTEMPTS_PER_LINE):
-                slot = random.choice(context.slots)
+                shared = random.choice(context.shared_spans)
                 value = generate(random) if generate else random.choice(seen_values)
-                if pair := context.fill(slot, value, localise(value) if label == "NUMBER" else value, find):
-                    yield *pair, pair[0].spans[slot.source]
+                if pair := context.with_value(
+                    shared, value, localise(value) if label == "NUMBER" else value, find
+                ):
+                    yield *pair, pair[0].spans[shared.source]
                     break
             else:
                 return
@@ -60,14 +62,14 @@ def synthesize(
     with (
         open_output(out_source) as sources,
         open_output(out_target) as targets,
-        open_output(out_values) as log,
+        open_output(out_values) as records,
     ):
         for number, context in enumerate(track(drawn, f"Synthesizing {label}", "contexts")):
             for source, target, span in variants(context):
                 sources.write(source.line + "\n")
                 targets.write(target.line + "\n")
                 record = {"context": number, "label": label, "value": span.text(source.line)}
-                log.write(json_line(record | {"start": span.start, "end": span.end}))
+                records.write(json_line(record | {"start": span.start, "end": span.end}))
                 written += 1
     outcome = (
         f"{written:,} of {contexts * values:,} pairs" if drawn else "no training pair has one on both sides"
@@ -81,8 +83,8 @@ def _sample(found: Iterable[Context], count: int, random: Random) -> tuple[list[
     values = DistinctSample(MOST_TRAINING_VALUES, random)
     for context in found:
         contexts.offer(context)
-        for slot in context.slots:
-            values.offer(context.source.text(slot.source))
+        for shared in context.shared_spans:
+            values.offer(context.source.text(shared.source))
     pool = contexts.items
     random.shuffle(pool)
     return [pool[draw % len(pool)] for draw in range(count if pool else 0)], values.texts()

@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 from typing import Any
 
 from namesake.check.diagnosis import Fault, diagnose
-from namesake.evaluation.lines import Line, Side
+from namesake.evaluation.lines import AnnotatedText, Line
 from namesake.text.spans import Span, merge
 
 # How many of each to keep: from a real set, and from a synthetic one.
@@ -66,10 +66,10 @@ def differences(expected: str, output: str) -> Iterator[tuple[str, str]]:
             yield "added", output[new_start:new_end]
 
 
-def describe(faults: Sequence[Fault], source: Side, output: Side) -> dict[str, Any]:
+def describe(faults: Sequence[Fault], source: AnnotatedText, output: AnnotatedText) -> dict[str, Any]:
     """A line for the report's browser. On each side, `faults` are those of its `spans` that went wrong."""
 
-    def marked(side: Side, places: Iterable[Span | None]) -> dict[str, Any]:
+    def marked(side: AnnotatedText, places: Iterable[Span | None]) -> dict[str, Any]:
         wrong = merge(filter(None, places))
         return {"text": side.text, "spans": merge(wrong, side.spans), "faults": wrong}
 
@@ -85,11 +85,11 @@ def _describe(line: Line) -> dict[str, Any]:
     if line.fell_back:
         faults.append(Fault("fell_back", "", "", None, None, None))
 
-    def with_words(side: Side) -> Side:
+    def with_words(side: AnnotatedText) -> AnnotatedText:
         found = (line.places(span, side) for span in [*line.terms, *line.names])
-        return Side(side.text, merge(*found, side.spans))
+        return AnnotatedText(side.text, merge(*found, side.spans))
 
-    source = Side(line.source.text, merge(line.source.spans, line.names))
+    source = AnnotatedText(line.source.text, merge(line.source.spans, line.names))
     return {
         "line": line.number,
         "intact": line.intact,

@@ -32,7 +32,7 @@ class Inserted(TypedDict):
     end: int
 
 
-class Side(NamedTuple):
+class AnnotatedText(NamedTuple):
     """A text with its protected spans."""
 
     text: str
@@ -50,9 +50,9 @@ class Side(NamedTuple):
 @dataclass(frozen=True)
 class Line:
     number: int
-    source: Side
-    reference: Side
-    output: Side
+    source: AnnotatedText
+    reference: AnnotatedText
+    output: AnnotatedText
     verdict: Verdict
     terms: Mapping[Span, str]
     names: Sequence[Span]
@@ -80,7 +80,7 @@ class Line:
         """What a source span should come out as: its target term, or else itself."""
         return self.terms.get(span) or span.text(self.source.text)
 
-    def places(self, span: Span, side: Side) -> list[Span]:
+    def places(self, span: Span, side: AnnotatedText) -> list[Span]:
         """Where the expected text of a source span stands verbatim on one side."""
         text = self.expected(span)
         if span not in self.terms and any(match[:2] == span[:2] for match in self.source.spans):

@@ -9,7 +9,7 @@ from namesake.check.checker import Checker
 from namesake.evaluation.bootstrap import Estimate, Statistics, share
 from namesake.evaluation.entity_analysis import EntityAnalysis
 from namesake.evaluation.examples import Examples
-from namesake.evaluation.lines import Line, Record, Side
+from namesake.evaluation.lines import AnnotatedText, Line, Record
 from namesake.evaluation.masks import MaskTally
 from namesake.evaluation.overlap import overlap_scores
 from namesake.evaluation.recall import RecallTally
@@ -152,9 +152,9 @@ class Scorer:
         verdict = self._checker.check(source, output, terms)
         return Line(
             number=self._lines,
-            source=Side(source, verdict.source_spans),
-            reference=Side(reference, self._finder.patterns.find(reference)),
-            output=Side(output, verdict.output_spans),
+            source=AnnotatedText(source, verdict.source_spans),
+            reference=AnnotatedText(reference, self._finder.patterns.find(reference)),
+            output=AnnotatedText(output, verdict.output_spans),
             verdict=verdict,
             terms=dict(terms),
             names=self._finder.names(source),

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
 from namesake.alignment.aligner import Aligner
-from namesake.prepare.pairs import Link, Pair
+from namesake.prepare.pairs import Link, LinkedPair
 from namesake.protect.masks import GENERIC
 from namesake.text.spans import MARK, Span, remap, replace
 from namesake.text.words import tokens, words
@@ -30,10 +30,12 @@ KIND_WEIGHTS = {
 }
 
 
-def with_injections(pairs: Iterable[Pair], aligner: Aligner, share: float, seed: int) -> Iterator[Pair]:
+def with_injections(
+    pairs: Iterable[LinkedPair], aligner: Aligner, share: float, seed: int
+) -> Iterator[LinkedPair]:
     """Every pair, and `share` times as many new ones, made from a pool of those seen so far."""
     chance = random.Random(seed)
-    pool: list[Pair] = []
+    pool: list[LinkedPair] = []
     owed = 0.0
     for pair in pairs:
         yield pair
@@ -47,7 +49,9 @@ def with_injections(pairs: Iterable[Pair], aligner: Aligner, share: float, seed:
             yield _new_pair(pair, pool, aligner, chance)
 
 
-def _new_pair(first: Pair, pool: Sequence[Pair], aligner: Aligner, chance: random.Random) -> Pair:
+def _new_pair(
+    first: LinkedPair, pool: Sequence[LinkedPair], aligner: Aligner, chance: random.Random
+) -> LinkedPair:
     count = chance.choice(MASKS_INJECTED)
     kinds = chance.choices(list(KIND_WEIGHTS), list(KIND_WEIGHTS.values()), k=count)
     if chance.random() < 0.5:
@@ -64,7 +68,7 @@ def _new_pair(first: Pair, pool: Sequence[Pair], aligner: Aligner, chance: rando
     return _injected(pair, [link._replace(kind=kind) for link, kind in chosen])
 
 
-def _aligned_phrases(pair: Pair, aligner: Aligner, length: int) -> list[Link]:
+def _aligned_phrases(pair: LinkedPair, aligner: Aligner, length: int) -> list[Link]:
     """Runs of about `length` words that hold a content word, and are aligned to each other only."""
     source_words, target_words = words(pair.source), words(pair.target)
     links = aligner.align(tokens(pair.source), tokens(pair.target))
@@ -91,7 +95,7 @@ def _aligned_phrases(pair: Pair, aligner: Aligner, length: int) -> list[Link]:
     return phrases
 
 
-def _is_usable(pair: Pair, source: Span, target: Span) -> bool:
+def _is_usable(pair: LinkedPair, source: Span, target: Span) -> bool:
     one, other = source.text(pair.source), target.text(pair.target)
     return (
         max(len(one), len(other)) >= SHORTEST_CONTENT_WORD
@@ -102,14 +106,14 @@ def _is_usable(pair: Pair, source: Span, target: Span) -> bool:
     )
 
 
-def _shifted(links: Iterable[Link], before: Pair) -> list[Link]:
+def _shifted(links: Iterable[Link], before: LinkedPair) -> list[Link]:
     source, target = len(before.source) + 1, len(before.target) + 1
     return [Link(link.source.shifted(source), link.target.shifted(target), link.kind) for link in links]
 
 
-def _joined(first: Pair, second: Pair) -> Pair:
+def _joined(first: LinkedPair, second: LinkedPair) -> LinkedPair:
     source, target = len(first.source) + 1, len(first.target) + 1
-    return Pair(
+    return LinkedPair(
         f"{first.source} {second.source}",
         f"{first.target} {second.target}",
         [*first.source_entities, *(span.shifted(source) for span in second.source_entities)],
@@ -119,7 +123,7 @@ def _joined(first: Pair, second: Pair) -> Pair:
     )
 
 
-def _injected(pair: Pair, phrases: Sequence[Link]) -> Pair:
+def _injected(pair: LinkedPair, phrases: Sequence[Link]) -> LinkedPair:
     """Tags go around a phrase, emoji and lone tags after it, and other masks take its place."""
     source = _Side(pair.source, [(link.source, link.kind) for link in phrases])
     target = _Side(pair.target, [(link.target, link.kind) for link in phrases])
@@ -130,7 +134,7 @@ def _injected(pair: Pair, phrases: Sequence[Link]) -> Pair:
         sides = zip(source.masks[link.source], target.masks[link.target], strict=True)
         links += [Link(one, other, one.label) for one, other in sides]
     entities = source.moved(pair.source_entities), target.moved(pair.target_entities)
-    return Pair(source.text, target.text, *entities, source.moved(pair.factors), links)
+    return LinkedPair(source.text, target.text, *entities, source.moved(pair.factors), links)
 
 
 class _Side:

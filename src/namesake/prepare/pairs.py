@@ -19,7 +19,7 @@ class Link(NamedTuple):
         return self.source.overlaps(other.source) or self.target.overlaps(other.target)
 
 
-class Pair(NamedTuple):
+class LinkedPair(NamedTuple):
     source: str
     target: str
     source_entities: Sequence[Span] = ()

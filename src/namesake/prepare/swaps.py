@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from namesake.alignment.aligner import Aligner
 from namesake.config.system import Swaps
 from namesake.prepare.copies import find_copies
-from namesake.prepare.pairs import Link, Pair
+from namesake.prepare.pairs import Link, LinkedPair
 from namesake.text.spans import Marked, Span, remap, replace
 from namesake.text.words import occurrences
 
@@ -17,7 +17,9 @@ MOST_SWAPS_OF_A_PAIR = 8
 MOST_KEPT = 100_000
 
 
-def with_swaps(pairs: Iterable[Pair], aligner: Aligner, settings: Swaps, seed: int) -> Iterator[Pair]:
+def with_swaps(
+    pairs: Iterable[LinkedPair], aligner: Aligner, settings: Swaps, seed: int
+) -> Iterator[LinkedPair]:
     """Every pair, and then the new ones. Their sentences and their names all come from `pairs`."""
     chance = random.Random(seed)
     stock, count = _Stock(aligner, settings, chance), 0
@@ -27,8 +29,8 @@ def with_swaps(pairs: Iterable[Pair], aligner: Aligner, settings: Swaps, seed: i
         count += 1
     chance.shuffle(stock.hosts)
     for number in range(min(round(settings.share * count), MOST_SWAPS_OF_A_PAIR * stock.hosts_seen)):
-        pair, slots = stock.hosts[number % len(stock.hosts)]
-        yield _swapped(pair, slots, [stock.name_for(pair, slot) for slot in slots])
+        pair, copies = stock.hosts[number % len(stock.hosts)]
+        yield _swapped(pair, copies, [stock.name_for(pair, copy) for copy in copies])
 
 
 class _Stock:
@@ -36,23 +38,23 @@ class _Stock:
 
     def __init__(self, aligner: Aligner, settings: Swaps, chance: random.Random) -> None:
         self._aligner, self._settings, self._chance = aligner, settings, chance
-        self.hosts: list[tuple[Pair, list[Link]]] = []
+        self.hosts: list[tuple[LinkedPair, list[Link]]] = []
         self.hosts_seen = 0
         self._uses: Counter[str] = Counter()
         self._names: defaultdict[str, list[str]] = defaultdict(list)
 
-    def add(self, pair: Pair) -> None:
+    def add(self, pair: LinkedPair) -> None:
         rare = [name for name in pair.target_entities if self._count(name, pair.target)]
-        if rare and (slots := _slots(pair, self._aligner)):
+        if rare and (copies := _copied_names(pair, self._aligner)):
             self.hosts_seen += 1
             if len(self.hosts) < MOST_KEPT:
-                self.hosts.append((pair, slots))
+                self.hosts.append((pair, copies))
             elif (place := self._chance.randrange(self.hosts_seen)) < MOST_KEPT:
-                self.hosts[place] = pair, slots
+                self.hosts[place] = pair, copies
 
-    def name_for(self, pair: Pair, slot: Link) -> str:
-        chance, names = self._chance, self._names[slot.kind] or [slot.target.text(pair.target)]
-        in_compound = "-" in pair.source[max(slot.source.start - 1, 0) : slot.source.end + 1]
+    def name_for(self, pair: LinkedPair, copy: Link) -> str:
+        chance, names = self._chance, self._names[copy.kind] or [copy.target.text(pair.target)]
+        in_compound = "-" in pair.source[max(copy.source.start - 1, 0) : copy.source.end + 1]
         parts = chance.choice(names).split()
         parts = [max(parts, key=lambda part: (part[0].isupper(), len(part)))] if in_compound else parts
         if chance.random() < self._settings.invented:
@@ -73,37 +75,37 @@ class _Stock:
         return self._uses[text] <= MOST_USES_OF_A_NAME
 
 
-def _slots(pair: Pair, aligner: Aligner) -> list[Link]:
+def _copied_names(pair: LinkedPair, aligner: Aligner) -> list[Link]:
     """The copied parts of names: all of "Ada Lovelace", or the "Bremen" of "Bremen Airport"."""
-    slots: list[Link] = []
+    copies: list[Link] = []
     for source, target in find_copies(Marked(pair.source), Marked(pair.target), aligner):
         for name in filter(target.overlaps, pair.target_entities):
             part = Span(max(name.start, target.start), min(name.end, target.end), "")
-            slot = Link(part.shifted(source.start - target.start), part, name.label)
+            copy = Link(part.shifted(source.start - target.start), part, name.label)
             text = part.text(pair.target)
             if (
                 len(text) > 2
                 and text[0].isalpha()
                 and (pair.target.islower() or not text.islower())
-                and slot.source in occurrences(text, pair.source, "")
-                and slot.target in occurrences(text, pair.target, "")
-                and not any(slot.touches(other) for other in (*pair.links, *slots))
+                and copy.source in occurrences(text, pair.source, "")
+                and copy.target in occurrences(text, pair.target, "")
+                and not any(copy.touches(other) for other in (*pair.links, *copies))
             ):
-                slots.append(slot)
-    return slots
+                copies.append(copy)
+    return copies
 
 
-def _swapped(pair: Pair, slots: Sequence[Link], names: Sequence[str]) -> Pair:
+def _swapped(pair: LinkedPair, copies: Sequence[Link], names: Sequence[str]) -> LinkedPair:
     def rewritten(line: str, places: Iterable[Span]) -> tuple[str, Sequence[Span], Sequence[Span]]:
         old, texts = zip(*sorted(zip(places, names, strict=True)), strict=True)
         line, new = replace(line, old, texts)
         return line, old, new
 
-    source, *in_source = rewritten(pair.source, (slot.source for slot in slots))
-    target, *in_target = rewritten(pair.target, (slot.target for slot in slots))
+    source, *in_source = rewritten(pair.source, (copy.source for copy in copies))
+    target, *in_target = rewritten(pair.target, (copy.target for copy in copies))
     links = [
         Link(remap([link.source], *in_source)[0], remap([link.target], *in_target)[0], link.kind)
         for link in pair.links
     ]
     entities = remap(pair.source_entities, *in_source), remap(pair.target_entities, *in_target)
-    return Pair(source, target, *entities, remap(pair.factors, *in_source), links)
+    return LinkedPair(source, target, *entities, remap(pair.factors, *in_source), links)

@@ -14,7 +14,7 @@ from namesake.find.numbers import localise
 from namesake.prepare.copies import find_copies
 from namesake.prepare.entity_table import count_translations, read_entity_table, read_links
 from namesake.prepare.injection import with_injections
-from namesake.prepare.pairs import Pair, link_both_sides
+from namesake.prepare.pairs import LinkedPair, link_both_sides
 from namesake.prepare.swaps import with_swaps
 from namesake.progress import track
 from namesake.protect.masks import MaskNamer, mark, reserved_masks
@@ -68,17 +68,17 @@ def treat_corpus(
 
 def _linked(
     texts: Sequence[str], entities: Sequence[str], treatment: Treatment, finder: Finder, languages: Languages
-) -> Iterator[Pair]:
+) -> Iterator[LinkedPair]:
     localised = partial(localise, source_language=languages.source, target_language=languages.target)
     names = zip(*map(read_spans, entities), strict=True) if entities else repeat(([], []))
     for (source, target), (source_names, target_names) in zip(read_parallel(*texts), names, strict=False):
         found = finder.find(source) if treatment.masked or treatment.factor_labels else []
         to_mask = treatment.to_mask(found)
         links = link_both_sides(source, to_mask, target, finder.find(target), localised) if to_mask else []
-        yield Pair(source, target, source_names, target_names, treatment.to_factor(found), links)
+        yield LinkedPair(source, target, source_names, target_names, treatment.to_factor(found), links)
 
 
-def treat_pair(pair: Pair, namer: MaskNamer) -> dict[str, Any]:
+def treat_pair(pair: LinkedPair, namer: MaskNamer) -> dict[str, Any]:
     if not pair.links:
         spans = {key: merge(getattr(pair, key)) for key in ("source_entities", "target_entities", "factors")}
         return {"source": Marked(pair.source), "target": Marked(pair.target), **spans}

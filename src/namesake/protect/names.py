@@ -5,7 +5,7 @@ A new one is a subclass and an entry in `NAME_TREATMENTS`.
 
 from collections.abc import Mapping, Sequence
 
-from namesake.prepare.pairs import Link, Pair
+from namesake.prepare.pairs import Link, LinkedPair
 from namesake.text.spans import MISC_LABEL, Span, remap, replace
 
 
@@ -25,7 +25,7 @@ class NameTreatment:
         """The stretches of a name that become masks, each labelled with its kind of mask."""
         return []
 
-    def treat_pair(self, pair: Pair, names: Sequence[tuple[Span, Span | None]]) -> Pair:
+    def treat_pair(self, pair: LinkedPair, names: Sequence[tuple[Span, Span | None]]) -> LinkedPair:
         """`names` has each source name with its place in the target. Patterns win over names."""
         free = [(name, place) for name, place in names if not _touches(name, place, pair.links)]
         old = [name for name, _ in free]
