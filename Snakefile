@@ -5,6 +5,7 @@ import sys
 from snakemake.utils import min_version
 
 from namesake.config.loading import overlay, with_types
+from namesake.config.released import stable_dump
 from namesake.errors import NamesakeError
 from namesake.pipeline.judgment import JudgmentPlan
 from namesake.pipeline.plan import REFERENCE, Plan, one_of

@@ -9,7 +9,7 @@ rule download:
         download=one_of(plan.downloads),
     localrule: True
     params:
-        file=lambda w: plan.downloads[w.download].model_dump(),
+        file=lambda w: stable_dump(plan.downloads[w.download], "file"),
     script:
         "../scripts/download.py"
 

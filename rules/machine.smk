@@ -22,6 +22,7 @@ def drop_idle_rate_limit():
     """Snakemake's limiter starts one more endless timer for each job, and a few hundred of them fill a core.
 
     A workstation never reaches the default limit of 100 jobs a second. A lower one is the user's, and stays.
+    No option switches the limiter off, and with a long timespan Snakemake waits for the timers before it exits.
     """
     limiter = getattr(workflow.scheduler, "job_rate_limiter", None)
     if limiter and not ON_CLUSTER and limiter.max_jobs / limiter.timespan >= 100:

@@ -24,7 +24,7 @@ rule mask:
     resources:
         **needs(mb=2500, mb_per_mb=1),
     params:
-        treatment=lambda w: plan.treatments[w.treatment].model_dump(),
+        treatment=lambda w: stable_dump(plan.treatments[w.treatment], "treatment"),
         settings=lambda w: plan.settings("languages", "seed"),
     script:
         "../scripts/mask.py"

@@ -23,7 +23,7 @@ rule train:
             plan.networks[w.network], training_gpus(w), threads, input.size_mb, attempt
         ),
     params:
-        network=lambda w: plan.networks[w.network].model_dump(),
+        network=lambda w: stable_dump(plan.networks[w.network], "network"),
     script:
         "../scripts/train.py"
 
@@ -53,8 +53,8 @@ rule export:
         f"{LOGS}/export/{{system}}.log",
     localrule: True
     params:
-        treatment=lambda w: plan.network_of[w.system].treatment.model_dump(),
-        decoding=lambda w: plan.systems[w.system].decoding.model_dump(),
+        treatment=lambda w: stable_dump(plan.network_of[w.system].treatment, "treatment"),
+        decoding=lambda w: stable_dump(plan.systems[w.system].decoding, "decoding"),
         tagger=lambda w: plan.source_tagger(w.system),
         settings=plan.settings("languages"),
     script:

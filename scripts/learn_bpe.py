@@ -1,18 +1,20 @@
 from pathlib import Path
 
+from namesake.config.experiment import Subwords
 from namesake.network.subwords.encoder import learn_subwords
 from namesake.pipeline.job import job
 from namesake.protect.masks import reserved_masks
 from namesake.protect.names import name_kinds
 
 with job(snakemake.log[0]):
-    languages, subwords = snakemake.params.settings["languages"], snakemake.params.settings["subwords"]
+    languages = snakemake.params.settings["languages"]
+    subwords = Subwords(**snakemake.params.settings["subwords"])
     learn_subwords(
         list(zip(languages.values(), map(Path, snakemake.input), strict=True)),
         Path(snakemake.output[0]),
-        splitter=subwords["type"],
-        size=subwords["size"],
-        joint=subwords["joint"],
-        detach_capitals=subwords["detach_capitals"],
-        masks=reserved_masks(subwords["mask_indices"], name_kinds(snakemake.params.name_labels)),
+        splitter=subwords.type,
+        size=subwords.size,
+        joint=subwords.joint,
+        detach_capitals=subwords.detach_capitals,
+        masks=reserved_masks(subwords.mask_indices, name_kinds(snakemake.params.name_labels)),
     )

@@ -58,6 +58,17 @@ def test_no_default_overrides_jobs_or_a_profile():
     assert (read.cores, read.scheduler) == (17, "ilp")
 
 
+@pytest.mark.parametrize("options", [[], ["--profile", "slurm"], ["report.html"]])
+def test_newer_code_runs_nothing_again_even_beside_a_default_profile_of_the_users(options):
+    Path("profiles").mkdir()
+    write_profile("profiles/default", "retries: 2\n")
+    triggers = {trigger.name for trigger in as_snakemake_reads(*options).rerun_triggers}
+    assert triggers == {"MTIME", "INPUT", "PARAMS", "SOFTWARE_ENV"}
+    assert [one.name for one in as_snakemake_reads(*options, "--rerun-triggers=code").rerun_triggers] == [
+        "CODE"
+    ]
+
+
 def test_a_shipped_profile_is_found_by_name_unless_the_user_has_one():
     for options in (["--profile", "slurm"], ["--profile=profiles/slurm"]):
         read = as_snakemake_reads(*options)

@@ -117,7 +117,8 @@ def test_the_slurm_profile_plans_jobs_with_no_slurm(tmp_path):
 
 def test_a_config_mistake_stops_before_any_job(tmp_path):
     output = snakemake(tmp_path, tiny("config.yaml", tmp_path, ("de", "en"), sytems={}), succeeds=False)
-    assert output.strip() == "Error in the config: `sytems` is not a known key. Did you mean `systems`?"
+    _, message = output.strip().splitlines()  # Snakemake names the workflow's profile first.
+    assert message == "Error in the config: `sytems` is not a known key. Did you mean `systems`?"
     assert not (tmp_path / "results").exists()
 
 

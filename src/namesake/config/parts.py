@@ -2,11 +2,13 @@
 
 import hashlib
 from collections.abc import Iterable
-from typing import Any
+from typing import ClassVar
 
 from pydantic import Field
+from pydantic_core import to_json
 
 from namesake.config.experiment import Experiment
+from namesake.config.released import stable_dump
 from namesake.config.system import (
     RUN_KEYS,
     Entities,
@@ -20,29 +22,19 @@ from namesake.config.system import (
 )
 from namesake.text.spans import NAME_LABELS, Span
 
-# A key names stored checkpoints, so a field that older releases lack counts only when it is used.
-OPTIONAL_IN_KEYS = {"copies", "swaps", "hints", "fairseq", "pointer", "clip_norm", "r_drop"}
-
 
 class Part(Section):
+    released_as: ClassVar[str]
+
     def key(self) -> str:
         """A short name for these settings."""
-        return hashlib.sha256(self.model_dump_json(exclude=_unused(self)).encode()).hexdigest()[:10]
-
-
-def _unused(section: Section) -> dict[str, Any]:
-    unused: dict[str, Any] = {}
-    for name, value in section:
-        if name in OPTIONAL_IN_KEYS and value == type(section).model_fields[name].default:
-            unused[name] = True
-        elif isinstance(value, Section):
-            unused[name] = _unused(value)
-    return unused
+        return hashlib.sha256(to_json(stable_dump(self, self.released_as, for_key=True))).hexdigest()[:10]
 
 
 class Treatment(Part):
     """All that changes a system's training text."""
 
+    released_as = "treatment"
     patterns: dict[str, str] = Field(default_factory=dict)
     masked: bool = False
     mask_labels: list[str] | None = None
@@ -67,6 +59,7 @@ class Treatment(Part):
 class Network(Part):
     """All that changes a system's weights."""
 
+    released_as = "network"
     treatment: Treatment
     fairseq: str | None = None  # The architecture, if fairseq trains it.
     factors: Factors | None

@@ -5,6 +5,7 @@ from typing import Any, Self
 
 from pydantic import Field, model_validator
 
+from namesake.config.released import stable_dump
 from namesake.config.system import Count, Label, Section
 from namesake.text.spans import MISC_LABEL
 
@@ -63,4 +64,5 @@ class Tagger(Section):
 
     def recipe(self) -> dict[str, Any]:
         """The settings that can change a span."""
-        return self.model_dump(include={"type", "model", "weights", "command"})
+        idle = ("keep_alive", "shards", "labels")
+        return {key: value for key, value in stable_dump(self, "tagger").items() if key not in idle}

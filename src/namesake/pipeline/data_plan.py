@@ -3,8 +3,11 @@
 import re
 from typing import Any
 
+from pydantic_core import to_json
+
 from namesake.config.corpus import HELD_OUT_SETS, DataSet, File
 from namesake.config.experiment import Experiment, Synthetic
+from namesake.config.released import RELEASED_FIELDS, stable_dump
 from namesake.corpus.pairs import digest
 from namesake.corpus.sources import resolve
 from namesake.pipeline.checks import known_labels
@@ -42,7 +45,8 @@ class DataPlan:
 
     def settings(self, *keys: str) -> dict[str, Any]:
         """Top-level settings as plain values, in which Snakemake can see a change."""
-        return self.experiment.model_dump(include=set(keys))
+        released = [key for key in RELEASED_FIELDS["experiment"].split() if key in keys]
+        return {key: stable_dump(getattr(self.experiment, key), key) for key in (*released, *keys)}
 
     def description(self) -> dict[str, Any]:
         """The whole config with its presets filled in, less the folders of this machine."""
@@ -72,11 +76,11 @@ class DataPlan:
     def extraction(self, group: str, name: str) -> dict[str, Any]:
         own = self.corpus(group, name)
         return {
-            "sources": [source.model_dump(exclude_defaults=True) for source in self.sources[group, name]],
+            "sources": [stable_dump(one, "origin", defaults=False) for one in self.sources[group, name]],
             "preprocessing": self.experiment.preprocessing
             if own.preprocessing is None
             else own.preprocessing,
-            "cleaning": own.cleaning.model_dump() if own.cleaning and group == "test_sets" else None,
+            "cleaning": stable_dump(own.cleaning, "cleaning") if group == "test_sets" else None,
             **self.settings("languages"),
         }
 
@@ -89,7 +93,7 @@ class DataPlan:
             name: {
                 "files": self.corpus_files("selected" if corpus.only_with else "extracted", name),
                 "selection": f"{self.work}/selected/{name}.json" if corpus.only_with else None,
-                "cleaning": (corpus.cleaning or self.experiment.cleaning).model_dump(),
+                "cleaning": stable_dump(corpus.cleaning or self.experiment.cleaning, "cleaning"),
                 "fill_to": corpus.fill_to,
             }
             for name, corpus in self.experiment.corpora.items()
@@ -143,4 +147,5 @@ class DataPlan:
 def _download_key(file: File) -> str:
     """Corpora that read one archive share its download."""
     name = re.sub(r"[^\w.-]", "_", file.wheel or file.whole().name())[-60:]
-    return f"{digest(file.whole().model_dump_json()):016x}-{name}"
+    spelt = to_json(stable_dump(file.whole(), "file", for_key=True)).decode()
+    return f"{digest(spelt):016x}-{name}"

@@ -9,6 +9,7 @@ from typing import Any
 from namesake.backends.folder import ENTITY_TABLE, WEIGHTS
 from namesake.config.loading import load_experiment
 from namesake.config.parts import Treatment, name_labels, network_of
+from namesake.config.released import stable_dump
 from namesake.config.system import Training
 from namesake.pipeline.checks import check_experiment, check_outside_systems
 from namesake.pipeline.data_plan import DataPlan
@@ -116,7 +117,11 @@ class Plan(DataPlan):
 
     def source_tagger(self, system: str) -> dict[str, Any] | None:
         """The tagger that a system runs on its input."""
-        return self.experiment.taggers[self.source].model_dump() if self.systems[system].names else None
+        return (
+            stable_dump(self.experiment.taggers[self.source], "tagger")
+            if self.systems[system].names
+            else None
+        )
 
     def export_inputs(self, system: str) -> dict[str, str]:
         treatment = self.network_of[system].treatment

@@ -4,27 +4,27 @@ import hashlib
 import os
 import pickle
 from collections.abc import Iterable, Mapping
-from dataclasses import fields
 from io import BytesIO
+from itertools import starmap
 from pathlib import Path
 from typing import Any
 
 import torch
 
+from namesake.config.released import stable_dump
 from namesake.errors import NamesakeError
 from namesake.progress import log
 from namesake.training.batches import Dataset
 
 FORMAT_VERSION = 1
-# Older releases lack these settings, so they count only when they are used.
-OPTIONAL_IN_FINGERPRINTS = {"pointer", "alignment_weight", "r_drop", "clip_norm"}
 
 
 def fingerprint_of(
     settings: Iterable[Any], data: Iterable[Dataset], start: Mapping[str, torch.Tensor]
 ) -> str:
-    """Of a run's dataclasses of settings, its pairs and the weights that it begins with."""
-    digest = hashlib.sha256(f"({', '.join(map(_spelt, settings))})".encode())
+    """Of a run's architecture, objective and recipe, in that order, its pairs and its first weights."""
+    spelt = starmap(_spelt, zip(("Architecture", "Objective", "Recipe"), settings, strict=True))
+    digest = hashlib.sha256(f"({', '.join(spelt)})".encode())
     for pairs in data:
         digest.update(pairs.checksum().encode())
     for _, weight in sorted(start.items()):
@@ -32,14 +32,9 @@ def fingerprint_of(
     return digest.hexdigest()
 
 
-def _spelt(settings: Any) -> str:
-    values = [
-        f"{field.name}={value!r}"
-        for field in fields(settings)
-        if (value := getattr(settings, field.name)) != field.default
-        or field.name not in OPTIONAL_IN_FINGERPRINTS
-    ]
-    return f"{type(settings).__name__}({', '.join(values)})"
+def _spelt(name: str, settings: Any) -> str:
+    values = (f"{key}={value!r}" for key, value in stable_dump(settings, name, for_key=True).items())
+    return f"{name}({', '.join(values)})"
 
 
 def save_checkpoint(path: Path, fingerprint: str, state: dict[str, Any]) -> None:

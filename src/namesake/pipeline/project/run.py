@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+import yaml
 from snakemake.cli import get_argument_parser, get_profile_dir
 
 from namesake.errors import NamesakeError
@@ -15,11 +16,14 @@ def snakemake_arguments(options: Sequence[str]) -> list[str]:
     options = list(_with_shipped_profiles(options))
     profiles = get_argument_parser().parse_args(options).profile or []
     parser = get_argument_parser([profile for profile in profiles if profile != "none"])
-    parser.set_defaults(scheduler=None)
+    parser.set_defaults(scheduler=None, rerun_triggers=None)
     # Snakemake's parser puts a profile's options last, where `--` would make targets of them.
     given = parser.parse_args(options[: options.index("--")] if "--" in options else options)
     # With `=`, no option takes a target that follows for one more of its values.
     defaults = [f"--snakefile={workflow_folder() / 'Snakefile'}", "--rerun-incomplete"]
+    if given.rerun_triggers is None:  # A `profiles/default` of the user's would hide the workflow's own.
+        shipped = yaml.safe_load((shipped_profiles()["default"] / "config.yaml").read_bytes())
+        defaults[:0] = ["--rerun-triggers", *shipped["rerun-triggers"]]
     if not given.configfile:
         defaults.append(f"--configfile={_own_config(given.directory or Path())}")
     if given.cores is None and given.jobs is None and given.executor in (None, "local"):
