@@ -7,7 +7,7 @@ rule collect:
     log:
         f"{LOGS}/collect/{{outside}}/{{testset}}.log",
     wildcard_constraints:
-        outside=one_of(name for name, system in plan.outside.items() if system.translations),
+        outside=one_of(plan.finished),
     localrule: True
     script:
         "../scripts/collect.py"
@@ -23,7 +23,7 @@ rule run_command:
     log:
         f"{LOGS}/run_command/{{outside}}/{{testset}}.log",
     wildcard_constraints:
-        outside=one_of(name for name, system in plan.outside.items() if system.command),
+        outside=one_of(plan.commands),
     localrule: True
     params:
         system=lambda w: plan.outside[w.outside].model_dump(

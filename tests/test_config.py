@@ -4,6 +4,7 @@ import pytest
 import yaml
 
 from namesake import NamesakeError
+from namesake.config.kinds import CommandSystem, FairseqSystem, FinishedSystem, NativeSystem, WrittenSystem
 from namesake.config.loading import overlay
 from namesake.config.reference import key_table
 from namesake.pipeline.plan import Plan
@@ -60,6 +61,13 @@ def test_the_shipped_configs_are_valid_and_their_description_gives_the_same_netw
         ({"systems": {"a": {"hints": True}}}, "`systems.a` needs a tagger"),
         ({"systems": {"a": {"architecture": "lstm"}}}, "add `backend: fairseq`"),
         ({"systems": {"guarded": {"backend": "fairseq"}}}, "`systems.guarded`: fairseq cannot do `entities`"),
+        ({"systems": {"a": {"backend": "fairsq"}}}, "`systems.a.backend`.*'namesake' or 'fairseq'"),
+        ({"systems": {"a": {"comand": "cat"}}}, "`systems.a.comand`.*Did you mean `command`?"),
+        ({"systems": {"a": {"command": "cat"}}}, "`systems.a.command` is 'cat'. Make it a list"),
+        ({"systems": {"a": {"command": ["cat"], "pointer": {}}}}, "with `command` cannot have `pointer`"),
+        ({"systems": {"a": {"command": ["cat"], "backend": "fairseq"}}}, "cannot have `backend`"),
+        ({"systems": {"a": {"translations": {"test": "x"}, "masks": {}}}}, "cannot have `masks`"),
+        ({"systems": {"a": "masked"}}, "`systems.a` is 'masked'. Make it a mapping"),
         ({"systems": {"lstm": {"factors": {}}}}, "fairseq cannot do `factors`"),
         ({"systems": {"fairseq": {"masks": {}, "decoding": {"guarantee": True}}}}, "do `decoding.guarantee`"),
         ({"systems": {"fairseq": {"training": {"optimiser": "muon"}}}}, "do `training.optimiser: muon`"),
@@ -74,6 +82,20 @@ def test_a_mistake_is_named_with_its_mend(changes, message):
 def test_guarded_has_the_parts_that_need_a_tagger_only_where_there_is_one(taggers):
     system = plan(systems={"guarded": {"entities": None}}, taggers=taggers).systems["guarded"]
     assert system.pointer and system.hints == bool(system.swaps) == bool(taggers)
+
+
+def test_a_system_is_parsed_into_its_kind_also_where_a_stored_config_spells_every_key():
+    written = {
+        "baseline": None,
+        "lstm": None,
+        "guarded": {"command": ["cat"]},
+        "vendor": {"translations": {"test": __file__}},
+    }
+    parsed = plan(systems=written, model={"width": 64})
+    systems = parsed.experiment.systems
+    assert list(map(type, systems.values())) == [NativeSystem, FairseqSystem, CommandSystem, FinishedSystem]
+    spelt = {name: WrittenSystem().model_dump() | system.model_dump() for name, system in systems.items()}
+    assert plan(systems=spelt).experiment.systems == Plan(parsed.description()).experiment.systems == systems
 
 
 def test_a_number_that_yaml_reads_as_text_is_still_a_number():

@@ -1,16 +1,18 @@
 """The settings of a whole experiment: data, span sources, subwords and systems."""
 
 from pathlib import Path
-from typing import Literal
+from typing import Literal, TypeVar
 
 from pydantic import Field, NonNegativeInt
 
 from namesake.config.corpus import Cleaning, Corpus, HeldOut, Language, Languages, Name, Step, TestSet
-from namesake.config.system import Count, Decoding, Label, Model, Section, System, Training
+from namesake.config.kinds import AnySystem, System
+from namesake.config.system import Count, Decoding, Label, Model, Section, Training
 from namesake.config.tagger import Tagger
 
 # sacreBLEU's tokenisers, less those that download a model.
 BleuTokeniser = Literal["13a", "intl", "char", "zh", "ja-mecab", "ko-mecab", "none"]
+Kind = TypeVar("Kind", bound=System)
 
 
 class Dictionary(Section):
@@ -96,9 +98,12 @@ class Experiment(Section):
     model: Model = Field(default=Model(), description="The network of every system.")
     training: Training = Field(default=Training(), description="The training of every system.")
     decoding: Decoding = Field(default=Decoding(), description="The decoding of every system.")
-    systems: dict[Name, System] = Field(min_length=1, description="The systems to compare, by name.")
+    systems: dict[Name, AnySystem] = Field(min_length=1, description="The systems to compare, by name.")
     jobs_per_gpu: Count = Field(default=1, description="On a workstation, this many jobs share each GPU.")
     skip_systems: list[str] = Field(default=[], description="Entries of `systems` to leave out this time.")
+
+    def systems_of(self, kind: type[Kind]) -> dict[str, Kind]:
+        return {name: system for name, system in self.systems.items() if isinstance(system, kind)}
 
     def locate(self, path: str) -> Path:
         return Path(self.data_folder).expanduser() / Path(path).expanduser()

@@ -11,6 +11,7 @@ from pydantic_core import ErrorDetails
 
 from namesake.config.corpus import Cleaning
 from namesake.config.experiment import Experiment
+from namesake.config.kinds import SHARED_KEYS, TrainedSystem, kind_of
 from namesake.config.presets import EXPERIMENT_PRESETS, ONLY_WHEN_TRAINED, ONLY_WITH_TAGGER, SYSTEM_PRESETS
 from namesake.config.reference import section_in
 from namesake.config.sweeps import expand_sweep
@@ -53,7 +54,7 @@ def load_experiment(raw: Mapping[str, Any]) -> Experiment:
         if isinstance(sets := settings.get(group), Mapping) and isinstance(settings.get("cleaning"), Mapping):
             settings[group] = {name: _with_cleaning(own, settings["cleaning"]) for name, own in sets.items()}
     if isinstance(systems := settings.get("systems"), Mapping):
-        shared = {key: settings[key] for key in _Shared.model_fields if key in settings}
+        shared = {key: settings[key] for key in SHARED_KEYS if key in settings}
         skipped = settings.pop("skip_systems") if isinstance(settings.get("skip_systems"), list) else []
         for name in skipped:
             check_choice("skip_systems", name, systems)
@@ -128,7 +129,7 @@ def _expand(name: str, own: Any, shared: Mapping[str, Any], has_tagger: bool) ->
     preset = own.get("preset") or (name if name in SYSTEM_PRESETS else "baseline")
     check_choice(f"systems.{name}.preset", preset, SYSTEM_PRESETS)
     left_out: tuple[str, ...] = () if has_tagger else ONLY_WITH_TAGGER
-    left_out += ONLY_WHEN_TRAINED if own.get("command") or own.get("translations") else ()
+    left_out += () if issubclass(kind_of(own), TrainedSystem) else ONLY_WHEN_TRAINED
     parts = {key: value for key, value in SYSTEM_PRESETS[preset].items() if key not in left_out}
     own = overlay(parts, own)
     # Muon is the default, and fairseq lacks it.

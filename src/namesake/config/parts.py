@@ -8,18 +8,9 @@ from pydantic import Field
 from pydantic_core import to_json
 
 from namesake.config.experiment import Experiment
+from namesake.config.kinds import FairseqSystem, TrainedSystem
 from namesake.config.released import stable_dump
-from namesake.config.system import (
-    RUN_KEYS,
-    Entities,
-    Factors,
-    Model,
-    Pointer,
-    Section,
-    Swaps,
-    System,
-    Training,
-)
+from namesake.config.system import RUN_KEYS, Entities, Factors, Model, Pointer, Section, Swaps, Training
 from namesake.text.spans import NAME_LABELS, Span
 
 
@@ -77,7 +68,7 @@ def name_labels(experiment: Experiment) -> list[str]:
     return tagger.labels if tagger else []
 
 
-def network_of(system: System, experiment: Experiment, seed: int) -> Network:
+def network_of(system: TrainedSystem, experiment: Experiment, seed: int) -> Network:
     entities = system.entities
     if entities and not (entities.source_tags or entities.target_tags):
         entities = None  # With every part off, it is the network without them.
@@ -100,7 +91,7 @@ def network_of(system: System, experiment: Experiment, seed: int) -> Network:
     )
     return Network(
         treatment=treatment,
-        fairseq=system.architecture if system.backend == "fairseq" else None,
+        fairseq=system.architecture if isinstance(system, FairseqSystem) else None,
         factors=system.factors,
         entities=entities,
         pointer=system.pointer,

@@ -7,6 +7,7 @@ from typing import get_args, get_origin
 from pydantic import BaseModel
 
 from namesake.config.experiment import Experiment
+from namesake.config.kinds import AnySystem, WrittenSystem
 
 
 def key_table() -> str:
@@ -32,7 +33,7 @@ def _rows(section: type[BaseModel], prefix: str, shown: dict[type[BaseModel], st
 
 def section_in(annotation: object) -> type[BaseModel] | None:
     """The section that a key holds: by itself, optionally, or by name."""
-    options = (annotation, *get_args(annotation))
+    options = (WrittenSystem if one == AnySystem else one for one in (annotation, *get_args(annotation)))
     return next((one for one in options if isinstance(one, type) and issubclass(one, BaseModel)), None)
 
 

@@ -29,13 +29,13 @@ def config_schema() -> JsonSchemaValue:
     sections = generated["$defs"]
     keys = sections["Experiment"]["properties"]
     keys["preset"] = _choice(keys["preset"], list(EXPERIMENT_PRESETS))
-    system = _swept("System", sections)
-    system_keys = sections["SweptSystem"]["properties"]
+    system = _swept("WrittenSystem", sections)
+    system_keys = sections["SweptWrittenSystem"]["properties"]
     system_keys["preset"] = _choice(system_keys["preset"], list(SYSTEM_PRESETS))
     # Only a preset's name says enough by itself.
     keys["systems"]["additionalProperties"] = system
     keys["systems"]["properties"] = {name: {"anyOf": [system, {"type": "null"}]} for name in SYSTEM_PRESETS}
-    del sections["System"]
+    del sections["WrittenSystem"]
     return {
         "$schema": DIALECT,
         "title": "A Namesake experiment",

@@ -4,6 +4,7 @@ import shutil
 from collections.abc import Iterator
 
 from namesake.config.experiment import Experiment
+from namesake.config.kinds import CommandSystem, FinishedSystem, RunningSystem, TrainedSystem
 from namesake.config.loading import check_choice
 from namesake.errors import NamesakeError
 from namesake.find.glossary_files import read_glossary
@@ -27,7 +28,8 @@ def check_experiment(experiment: Experiment) -> None:
         check_choice(f"taggers.{language}.type", tagger.type, TAGGERS)
     if second := experiment.scoring.second_tagger:
         check_choice("scoring.second_tagger.type", second.type, TAGGERS)
-    for name, system in experiment.systems.items():
+    trained = experiment.systems_of(TrainedSystem)
+    for name, system in trained.items():
         if system.names:
             check_choice(f"systems.{name}.names", system.names, NAME_TREATMENTS)
             if languages.source not in experiment.taggers:
@@ -36,9 +38,7 @@ def check_experiment(experiment: Experiment) -> None:
                     f"Add one as `taggers.{languages.source}`."
                 )
     tagger_users = [
-        f"systems.{name}"
-        for name, system in experiment.systems.items()
-        if system.entities or system.swaps or system.hints
+        f"systems.{name}" for name, one in trained.items() if one.entities or one.swaps or one.hints
     ]
     tagger_users += ["dictionary"] if experiment.dictionary else []
     if tagger_users and not experiment.taggers:
@@ -50,12 +50,13 @@ def check_experiment(experiment: Experiment) -> None:
 
 
 def check_outside_systems(experiment: Experiment, test_sets: list[str]) -> None:
-    for name, system in experiment.systems.items():
-        for testset, path in (system.translations or {}).items():
+    for name, finished in experiment.systems_of(FinishedSystem).items():
+        for testset, path in finished.translations.items():
             check_choice(f"systems.{name}.translations", testset, [*test_sets, *experiment.test_sets])
             if testset in test_sets:
                 check_file(f"systems.{name}.translations.{testset}", experiment.locate(path))
-        if system.command and not shutil.which(system.command[0]):
+    for name, system in experiment.systems_of(CommandSystem).items():
+        if not shutil.which(system.command[0]):
             raise NamesakeError(
                 f"`systems.{name}.command`: there is no program {system.command[0]}. "
                 "Give the program and each of its arguments as one item of a list."
@@ -79,7 +80,8 @@ def _labels_used(experiment: Experiment) -> Iterator[tuple[str, str]]:
     lists = {}
     if synthetic := experiment.synthetic:
         lists = {"synthetic.labels": synthetic.labels, "synthetic.generated": synthetic.generated}
-    for name, system in experiment.systems.items():
+    for name, system in experiment.systems_of(RunningSystem).items():
         lists[f"systems.{name}.masks.labels"] = system.masks.labels if system.masks else None
+    for name, system in experiment.systems_of(TrainedSystem).items():
         lists[f"systems.{name}.factors.labels"] = system.factors.labels if system.factors else None
     return ((key, label) for key, labels in lists.items() for label in labels or ())

@@ -7,6 +7,7 @@ from os.path import isfile
 from typing import Any
 
 from namesake.backends.folder import ENTITY_TABLE, WEIGHTS
+from namesake.config.kinds import CommandSystem, FinishedSystem, TrainedSystem
 from namesake.config.loading import load_experiment
 from namesake.config.parts import Treatment, name_labels, network_of
 from namesake.config.released import stable_dump
@@ -29,18 +30,24 @@ class Plan(DataPlan):
         experiment = load_experiment(config)
         check_experiment(experiment)
         super().__init__(experiment)
+        trained = experiment.systems_of(TrainedSystem)
+        seeds = {name: system.seeds for name, system in trained.items()}
         # A run is a system with one of its seeds. The first keeps the system's name.
         self._runs = {
             f"{name}.seed{seed}" if index else name: (name, seed)
-            for name, system in experiment.systems.items()
-            for index, seed in enumerate(dict.fromkeys(system.seeds or [experiment.seed]))
+            for name in experiment.systems
+            for index, seed in enumerate(dict.fromkeys(seeds.get(name) or [experiment.seed]))
         }
-        self.outside = {name: system for name, system in experiment.systems.items() if system.is_outside}
+        self.outside = {name: system for name, system in experiment.systems.items() if name not in trained}
+        self.commands, self.finished = (
+            experiment.systems_of(CommandSystem),
+            experiment.systems_of(FinishedSystem),
+        )
         # The runs that are trained here.
         self.systems = {
-            run: with_size_of_start(name, experiment)
+            run: with_size_of_start(name, trained[name], experiment)
             for run, (name, _) in self._runs.items()
-            if name not in self.outside
+            if name in trained
         }
         self.network_of = {
             run: network_of(system, experiment, self._runs[run][1]) for run, system in self.systems.items()
@@ -104,8 +111,8 @@ class Plan(DataPlan):
 
     def command_inputs(self, system: str) -> dict[str, Any]:
         """A file that a command names, such as its script, makes it run again when it changes."""
-        outside = self.outside[system]
-        files = {"named": [argument for argument in outside.command or () if isfile(argument)]}  # noqa: PTH113
+        outside = self.commands[system]
+        files = {"named": [argument for argument in outside.command if isfile(argument)]}  # noqa: PTH113
         return files | self.span_sources(dictionary=False, glossary=outside.masks is not None)
 
     def network_files(self, system: str) -> dict[str, str]:
@@ -159,7 +166,7 @@ class Plan(DataPlan):
         return files
 
     def scored(self) -> list[tuple[str, str]]:
-        given = {name: system.translations for name, system in self.outside.items()}
+        given = {name: system.translations for name, system in self.finished.items()}
         return [
             (system, testset)
             for system in (*self._runs, REFERENCE)

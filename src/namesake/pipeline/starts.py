@@ -5,22 +5,22 @@ from typing import Any
 
 from namesake.backends.folder import SUBWORDS, Manifest, read_manifest
 from namesake.config.experiment import Experiment
+from namesake.config.kinds import TrainedSystem
 from namesake.config.parts import name_labels
 from namesake.config.presets import SYSTEM_PRESETS
-from namesake.config.system import Model, System
+from namesake.config.system import Model
 from namesake.errors import NamesakeError
 from namesake.network.subwords.vocabulary import Vocabulary
 from namesake.protect.masks import reserved_masks
 from namesake.protect.names import name_kinds
 
 
-def start_folder(system: System, experiment: Experiment) -> Path | None:
+def start_folder(system: TrainedSystem, experiment: Experiment) -> Path | None:
     path = system.training.start_from
-    return experiment.locate(path) if path and not system.is_outside else None
+    return experiment.locate(path) if path else None
 
 
-def with_size_of_start(name: str, experiment: Experiment) -> System:
-    system = experiment.systems[name]
+def with_size_of_start(name: str, system: TrainedSystem, experiment: Experiment) -> TrainedSystem:
     if not (folder := start_folder(system, experiment)):
         return system
     try:
@@ -41,7 +41,8 @@ def with_size_of_start(name: str, experiment: Experiment) -> System:
 
 def borrowed_subwords(experiment: Experiment) -> Path | None:
     """All systems of an experiment share one subword model, so that they compare fairly."""
-    folders = list(filter(None, (start_folder(system, experiment) for system in experiment.systems.values())))
+    trained = experiment.systems_of(TrainedSystem).values()
+    folders = [folder for system in trained if (folder := start_folder(system, experiment))]
     for other in folders[1:]:
         if Vocabulary.load(other / SUBWORDS).spellings != Vocabulary.load(folders[0] / SUBWORDS).spellings:
             raise NamesakeError(
@@ -59,7 +60,7 @@ def borrowed_subwords(experiment: Experiment) -> Path | None:
     return folders[0] / SUBWORDS
 
 
-def _check_start(folder: Path, manifest: Manifest, system: System, experiment: Experiment) -> None:
+def _check_start(folder: Path, manifest: Manifest, system: TrainedSystem, experiment: Experiment) -> None:
     if folder.resolve().is_relative_to(Path("results", experiment.experiment).resolve()):
         raise NamesakeError(f"this experiment would overwrite {folder}. Give `experiment` a new name.")
     if manifest.backend != "namesake":
