@@ -35,7 +35,7 @@ def config_schema() -> JsonSchemaValue:
     # Only a preset's name says enough by itself.
     keys["systems"]["additionalProperties"] = system
     keys["systems"]["properties"] = {name: {"anyOf": [system, {"type": "null"}]} for name in SYSTEM_PRESETS}
-    del sections["WrittenSystem"]
+    del sections["WrittenSystem"], sections["System"]
     return {
         "$schema": DIALECT,
         "title": "A Namesake experiment",
