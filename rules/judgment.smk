@@ -6,6 +6,7 @@ DATA_FILES = [str(plan.human_scores), *plan.texts.values()]
 TABLE_FILES = [f"{ROOT}/tables/{name}.{suffix}" for name in JUDGMENT_TABLES for suffix in TABLE_FORMATS]
 FIGURE_FILES = [f"{ROOT}/figures/{name}.svg" for name in JUDGMENT_FIGURES]
 RESULTS = [f"{ROOT}/report.html", *TABLE_FILES, *FIGURE_FILES]
+SCORES = {submission: plan.score(*submission) for submission in plan.submissions}
 
 
 include: "captions.smk"
@@ -61,7 +62,7 @@ rule score:
 
 rule tables:
     input:
-        scores=[plan.score(pair, system) for pair, system in plan.submissions],
+        scores=list(SCORES.values()),
         human=plan.human_scores,
     output:
         tables=shown_tables(JUDGMENT_TABLES),
@@ -70,7 +71,7 @@ rule tables:
         f"{LOGS}/tables.log",
     localrule: True
     params:
-        submissions=lambda w: plan.submissions,
+        scores=lambda w: SCORES,
         notices=lambda w: plan.notices,
     script:
         "../scripts/judgment_tables.py"
@@ -78,7 +79,8 @@ rule tables:
 
 rule report:
     input:
-        tables=TABLE_FILES,
+        scores=list(SCORES.values()),
+        human=plan.human_scores,
         config=f"{ROOT}/config.yaml",
         provenance=f"{ROOT}/provenance.json",
     output:
@@ -86,5 +88,8 @@ rule report:
     log:
         f"{LOGS}/report.log",
     localrule: True
+    params:
+        scores=lambda w: SCORES,
+        notices=lambda w: plan.notices,
     script:
         "../scripts/judgment_report.py"

@@ -1,7 +1,7 @@
 rule describe:
     input:
         data=DATA_FILES,
-        histories=[] if JUDGING else plan.histories(),
+        histories=[] if JUDGING else list(plan.histories().values()),
     output:
         config=f"{ROOT}/config.yaml",
         provenance=f"{ROOT}/provenance.json",

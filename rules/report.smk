@@ -1,8 +1,8 @@
 include: "captions.smk"
 
 
-DATA_SETS = ["train", "valid", *plan.test_sets]
-DATA_FILES = [file for name in DATA_SETS for file in plan.data(name)]
+DATA = {name: plan.data(name) for name in ("train", "valid", *plan.test_sets)}
+DATA_FILES = [file for files in DATA.values() for file in files]
 TABLE_FILES = [f"{ROOT}/tables/{name}.{suffix}" for name in TABLES for suffix in TABLE_FORMATS]
 FIGURE_FILES = [f"{ROOT}/figures/{name}.svg" for name in FIGURES]
 MODELS = [f"{ROOT}/models/{system}" for system in plan.systems]
@@ -11,38 +11,40 @@ TRANSLATIONS = [plan.translation(system, testset) for system, testset in plan.sc
 RESULTS = [f"{ROOT}/report.html", *TABLE_FILES, *FIGURE_FILES, *MODELS, *TRANSLATIONS]
 RUNS = plan.run_descriptions()
 # A system's first run has its name, and stands for it in the learning curves.
-HISTORIES = {run: path for run, path in zip(plan.systems, plan.histories()) if RUNS[run]["system"] == run}
-ENTITY_FILES = {
-    (name, language): path for name, files in plan.entity_files().items() for language, path in files.items()
-}
+HISTORIES = {run: path for run, path in plan.histories().items() if RUNS[run]["system"] == run}
+SCORES = plan.scores()
+VALUES = {name: plan.values(name) for name in plan.synthetic_sets}
 
 
 rule tables:
     input:
         **SPAN_SOURCES,
-        scores=plan.scores(),
+        scores=list(SCORES.values()),
         data=DATA_FILES,
-        inserted=[plan.values(name) for name in plan.synthetic_sets],
+        inserted=list(VALUES.values()),
         cleaning=f"{WORK}/cleaning.json",
         histories=list(HISTORIES.values()),
         latencies=list(plan.latencies().values()),
         encoder_tags=list(plan.encoder_tags().values()),
-        entities=list(ENTITY_FILES.values()),
+        entities=[file for files in plan.entity_files().values() for file in files.values()],
     output:
-        shown_tables(TABLES),
+        tables=shown_tables(TABLES),
+        grids=f"{WORK}/tables.json",
     log:
         f"{LOGS}/tables.log",
     resources:
         **needs(mb_per_mb=1, minutes_per_mb=0.2),
     params:
-        scored=plan.scored(),
+        scores=lambda w: SCORES,
         runs=lambda w: RUNS,
-        systems=list(HISTORIES),
-        timed=list(plan.latencies()),
-        tagging=list(plan.encoder_tags()),
-        entity_sets=list(ENTITY_FILES),
-        data_sets=DATA_SETS,
-        synthetic_sets=list(plan.synthetic_sets),
+        files=lambda w: {
+            "data": DATA,
+            "values": VALUES,
+            "histories": HISTORIES,
+            "latencies": plan.latencies(),
+            "encoder_tags": plan.encoder_tags(),
+            "entities": plan.entity_files(),
+        },
         settings=lambda w: plan.settings("languages", "patterns"),
     script:
         "../scripts/tables.py"
@@ -50,7 +52,7 @@ rule tables:
 
 rule figures:
     input:
-        tables=TABLE_FILES,
+        scores=list(SCORES.values()),
         histories=list(HISTORIES.values()),
     output:
         shown_figures(FIGURES),
@@ -58,15 +60,17 @@ rule figures:
         f"{LOGS}/figures.log",
     localrule: True
     params:
-        systems=list(HISTORIES),
+        scores=lambda w: SCORES,
+        runs=lambda w: RUNS,
+        histories=lambda w: HISTORIES,
     script:
         "../scripts/figures.py"
 
 
 rule report:
     input:
-        tables=TABLE_FILES,
-        scores=plan.scores(),
+        grids=rules.tables.output.grids,
+        scores=list(SCORES.values()),
         histories=list(HISTORIES.values()),
         config=f"{ROOT}/config.yaml",
         provenance=f"{ROOT}/provenance.json",
@@ -76,8 +80,8 @@ rule report:
         f"{LOGS}/report.log",
     localrule: True
     params:
-        scored=plan.scored(),
+        scores=lambda w: SCORES,
         runs=lambda w: RUNS,
-        systems=list(HISTORIES),
+        histories=lambda w: HISTORIES,
     script:
         "../scripts/report.py"

@@ -1,8 +1,7 @@
+from namesake.evaluation.metrics import METRICS
+
 SPAN_SOURCES = plan.span_sources(dictionary=True, glossary=True)
-TAGGERS = {
-    "tagger_name": plan.experiment.taggers.get(plan.target),
-    "second_tagger_name": plan.experiment.scoring.second_tagger,
-}
+TAGGERS = {"first": plan.experiment.taggers.get(plan.target), "second": plan.experiment.scoring.second_tagger}
 
 
 rule score:
@@ -17,6 +16,7 @@ rule score:
         **needs(mb=2500, minutes=20),
     params:
         settings=lambda w: plan.settings("languages", "patterns", "seed"),
+        metrics=list(METRICS),
         bleu=plan.experiment.scoring.bleu.model_dump(),
         taggers={key: tagger.signature for key, tagger in TAGGERS.items() if tagger},
     script:

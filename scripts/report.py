@@ -2,8 +2,11 @@ from pathlib import Path
 
 import yaml
 
+from namesake.evaluation.stored import load
 from namesake.pipeline.job import job
+from namesake.report.cells import Grid
 from namesake.report.html import write_report
+from namesake.report.results import load_results
 from namesake.text.files import read_json
 
 with job(snakemake.log[0]):
@@ -12,10 +15,9 @@ with job(snakemake.log[0]):
     write_report(
         output=snakemake.output[0],
         experiment=config["experiment"],
-        tables=Path(files.tables[0]).parent,
-        scores=dict(zip(params.scored, files.scores, strict=True)),
-        runs=params.runs,
-        histories=dict(zip(params.systems, files.histories, strict=True)),
+        tables=load(files.grids, dict[str, Grid]),
+        results=load_results(params.scores, params.runs),
+        histories=params.histories,
         config=config,
         provenance=read_json(files.provenance),
     )

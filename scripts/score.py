@@ -1,17 +1,18 @@
+from namesake.evaluation.metrics.base import MetricSettings
+from namesake.evaluation.scores import Scores
 from namesake.evaluation.scoring import score_translation
+from namesake.evaluation.stored import save
 from namesake.pipeline.finders import load_finder
 from namesake.pipeline.job import job
 
 with job(snakemake.log[0]):
-    settings = snakemake.params.settings
+    settings, taggers = snakemake.params.settings, snakemake.params.taggers
     source, target = settings["languages"].values()
-    score_translation(
-        **{key: path for key, path in snakemake.input.items() if key not in ("dictionary", "glossary")},
-        output=snakemake.output[0],
-        source_language=source,
-        target_language=target,
-        finder=load_finder(snakemake.input, settings),
-        **snakemake.params.taggers,
-        bleu=snakemake.params.bleu,
-        seed=settings["seed"],
+    scores = score_translation(
+        {key: path for key, path in snakemake.input.items() if key not in ("dictionary", "glossary")},
+        MetricSettings(source, target, tagger_name=taggers.get("first"), bleu=snakemake.params.bleu),
+        load_finder(snakemake.input, settings),
+        settings["seed"],
+        second_tagger_name=taggers.get("second"),
     )
+    save(snakemake.output[0], Scores, scores)

@@ -1,7 +1,8 @@
-from namesake.evaluation.judgment import score_submission
+from namesake.evaluation.bootstrap import Estimate
+from namesake.evaluation.scoring import score_submission
+from namesake.evaluation.stored import save
 from namesake.pipeline.job import job
-from namesake.text.files import write_records
 
 with job(snakemake.log[0]):
-    estimate = score_submission(**dict(snakemake.input.items()), **dict(snakemake.params.items()))
-    write_records(snakemake.output[0], [estimate])
+    estimate = score_submission(dict(snakemake.input.items()), **dict(snakemake.params.items()))
+    save(snakemake.output[0], Estimate, estimate)

@@ -4,20 +4,13 @@ import re
 
 import pytest
 from lxml import html
+from reporting import read_table, write_everything, write_scores
 
-from namesake.evaluation.bootstrap import mean_estimate, paired_p_value
-from namesake.evaluation.scoring import score_translation
+from namesake.evaluation.bootstrap import Estimate, mean_estimate, paired_p_value
 from namesake.evaluation.seen import occurring
-from namesake.find.finder import Finder
-from namesake.find.patterns import Patterns
-from namesake.report.figures import write_figures
-from namesake.report.formats import read_table
-from namesake.report.html import write_report
-from namesake.report.results import mean_counts
-from namesake.report.tables import write_tables
+from namesake.report.results import mean_of
 from namesake.text.files import write_json, write_lines, write_records
 
-SETTINGS = {"source_language": "de", "target_language": "en", "finder": Finder(Patterns())}
 LABELS = {"Ann": "PERSON", "Bob": "PERSON", "Rob": "PERSON", "Rome": "LOCATION", "Oslo": "LOCATION"}
 SOURCE = ["Ann traf Bob in Rom", "Oslo hat 12 <b>alte</b> Parks", "Es regnet"]
 RIGHT = ["Ann met Bob in Rome", "Oslo has 12 <b>old</b> parks", "it rains all day long"]
@@ -63,7 +56,7 @@ def experiment(tmp_path_factory):
     for name, (_, lines) in RUNS.items():
         write_tagged(folder / name, lines)
         scores[name, "test"] = folder / f"{name}.json"
-        score_translation(
+        write_scores(
             source=folder / "source",
             reference=folder / "reference",
             hypothesis=folder / name,
@@ -75,7 +68,6 @@ def experiment(tmp_path_factory):
             tagger_name="toy",
             second_tagger_name="people",
             output=scores[name, "test"],
-            **SETTINGS,
         )
     write_json(folder / "cleaning", {"read": {}, "dropped": {}, "kept": {}})
     write_json(folder / "history", {"parameters": 120, "updates": 1, "best_update": 1, "validations": []})
@@ -87,27 +79,16 @@ def experiment(tmp_path_factory):
         ["B-PERSON", "O", "O", "B-LOCATION", "O"],
     )
     write_records(folder / "tags", [{"gold": gold, "predicted": predicted}])
-    histories = {"full": folder / "history"}
-    shared = {"scores": scores, "runs": runs, "histories": histories}
-    write_tables(
-        folder=folder / "tables",
-        data={},
-        values={},
+    write_everything(
+        folder,
+        scores,
+        runs,
+        {"full": folder / "history"},
+        {"experiment": "toy", "config": {}, "provenance": {"versions": {}, "data": {}, "hardware": ""}},
         cleaning=folder / "cleaning",
         latencies={name: folder / f"{name}.latency" for name in ("baseline", "full")},
         encoder_tags=dict.fromkeys(["full", "full.seed2"], folder / "tags"),
         entities={"test": {"en": folder / "reference.names"}},
-        **shared,
-        **SETTINGS,
-    )
-    write_figures(folder=folder / "figures", tables=folder / "tables", histories=histories)
-    write_report(
-        output=folder / "report.html",
-        experiment="toy",
-        tables=folder / "tables",
-        config={},
-        provenance={"versions": {}, "data": {}, "hardware": ""},
-        **shared,
     )
     return folder
 
@@ -222,19 +203,19 @@ def test_the_report_speaks_of_systems_and_marks_their_entities(experiment):
 
 
 def steady(value):
-    return {"value": value, "n": 5, "signature": "", "resampled": [value] * 1000}
+    return Estimate(value, value, value, 5, "", [value] * 1000)
 
 
 def test_seeds_that_disagree_widen_the_interval_and_weaken_the_test():
     agreeing, scattered = (mean_estimate([steady(a), steady(b)], seed=1) for a, b in ((51, 51), (41, 61)))
-    assert [agreeing[key] for key in ("value", "low", "high")] == [51, 51, 51]
-    assert [scattered[key] for key in ("value", "low", "high")] == [51, 41, 61]
+    assert [agreeing.value, agreeing.low, agreeing.high] == [51, 51, 51]
+    assert [scattered.value, scattered.low, scattered.high] == [51, 41, 61]
     assert paired_p_value(agreeing, steady(50)) < 0.01
     assert paired_p_value(scattered, steady(50)) > 0.4
 
 
 def test_counts_are_averaged_and_a_missing_one_is_zero():
-    assert mean_counts([{"URL": {"n": 4, "lost": 1}}, {"URL": {"n": 4}, "IP": {"n": 2}}]) == {
+    assert mean_of([{"URL": {"n": 4, "lost": 1}}, {"URL": {"n": 4}, "IP": {"n": 2}}]) == {
         "URL": {"n": 4, "lost": 0.5},
         "IP": {"n": 1},
     }

@@ -7,14 +7,14 @@ from pathlib import Path
 import pytest
 import yaml
 from lxml import html
+from reporting import read_table
 
 from namesake.corpus.submissions import read_human_scores
 from namesake.errors import NamesakeError
 from namesake.evaluation.correlation import correlate
-from namesake.evaluation.judgment import score_submission
+from namesake.evaluation.scoring import score_submission
 from namesake.pipeline.judgment import JudgmentPlan
 from namesake.report.catalog import FIGURES, JUDGMENT_FIGURES
-from namesake.report.formats import read_table
 from namesake.text.files import write_lines, write_records
 
 REPOSITORY = Path(__file__).parent.parent
@@ -143,7 +143,7 @@ def test_a_reference_without_entities_is_refused(tmp_path):
     write_records(names, [[]])
     files = {"reference": text, "hypothesis": text, "reference_entities": names, "hypothesis_entities": names}
     with pytest.raises(NamesakeError, match="toy finds no entity"):
-        score_submission(**files, tagger_name="toy", seed=1)
+        score_submission(files, tagger_name="toy", seed=1)
 
 
 def test_equal_scores_have_no_correlation():

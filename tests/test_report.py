@@ -6,23 +6,20 @@ import pytest
 from browser import chromium, open_page  # noqa: F401
 from lxml import etree, html
 from markdown_it import MarkdownIt
+from reporting import read_table, write_everything, write_scores
 
 from namesake.errors import NamesakeError
-from namesake.evaluation.scoring import score_translation
-from namesake.find.finder import Finder
+from namesake.evaluation.bootstrap import Estimate
+from namesake.evaluation.scores import Scores
 from namesake.find.patterns import Patterns
 from namesake.report.catalog import FIGURES, TABLE_FORMATS, TABLES
 from namesake.report.cells import Grid, percent, rate_with_count
 from namesake.report.conclusion import findings
-from namesake.report.figures import write_figures
-from namesake.report.formats import read_table, write_table
-from namesake.report.html import write_report
+from namesake.report.formats import write_table
 from namesake.report.publish import publish
 from namesake.report.results import Result
-from namesake.report.tables import write_tables
 from namesake.text.files import write_json, write_lines, write_records
 
-SETTINGS = {"source_language": "de", "target_language": "en", "finder": Finder(Patterns())}
 SCRIPT = "<script>alert('x')</script>"
 MASKED = "masked<i>$x$"
 URL = "http://a.org/index.jsp"
@@ -58,43 +55,33 @@ def score_set(folder, name):
         write_records(folder / f"{name}.values", VALUES[name])
     for system, hypothesis in (("baseline", baseline), (MASKED, masked), ("reference", reference)):
         output = folder / f"{hypothesis.name}.json"
-        score_translation(
+        write_scores(
             source=source,
             reference=reference,
             hypothesis=hypothesis,
             record=record if system == MASKED else None,
             values=folder / f"{name}.values" if name in VALUES else None,
             output=output,
-            **SETTINGS,
         )
         if name != "train":
             yield (system, name), output
 
 
 def write_results(folder, inputs, scores, histories, sets, runs=None):
-    write_tables(
-        folder=folder / "tables",
-        scores=scores,
+    page = {
+        "experiment": SCRIPT,
+        "config": {"note": SCRIPT, "folder": inputs, "sizes": (1, 2)},
+        "provenance": {"versions": {"torch": "2.13"}, "data": {"test.de": "abc123"}, "hardware": "2 cores"},
+    }
+    write_everything(
+        folder,
+        scores,
+        runs or {},
+        histories,
+        page,
         data={name: (inputs / f"{name}.s", inputs / f"{name}.r") for name in sets},
         values={name: inputs / f"{name}.values" for name in VALUES if name in sets},
         cleaning=inputs / "cleaning.json",
-        runs=runs or {},
-        histories=histories,
-        latencies={},
-        encoder_tags={},
-        entities={},
-        **SETTINGS,
-    )
-    write_figures(folder=folder / "figures", tables=folder / "tables", histories=histories)
-    write_report(
-        output=folder / "report.html",
-        experiment=SCRIPT,
-        tables=folder / "tables",
-        scores=scores,
-        runs=runs or {},
-        histories=histories,
-        config={"note": SCRIPT, "folder": inputs, "sizes": (1, 2)},
-        provenance={"versions": {"torch": "2.13"}, "data": {"test.de": "abc123"}, "hardware": "2 cores"},
     )
 
 
@@ -320,8 +307,8 @@ def test_the_report_shows_text_as_text_and_needs_no_network(experiment):
     assert all(link.startswith(("#", "data:")) for link in links)
     assert page.xpath("//del/text()") == ["s"]
     assert "</script>" in page.xpath("//mark[@class='fault']/text()")
-    for fact in ("abc123", "2 cores", "tok:13a", "1,234"):
-        assert fact in page.text_content()
+    for detail in ("abc123", "2 cores", "tok:13a", "1,234"):
+        assert detail in page.text_content()
 
 
 def test_figures_name_the_systems_as_they_are(experiment):
@@ -331,8 +318,8 @@ def test_figures_name_the_systems_as_they_are(experiment):
 
 def result(system, value, margin):
     resampled = [value + margin * (step - 50) / 50 * (-1) ** len(system) for step in range(101)]
-    score = {"value": value, "low": value - margin, "high": value + margin, "n": 30, "resampled": resampled}
-    return Result(system, "test", {"is_reference": False, "metrics": {"intact": score}, "mask_events": {}})
+    score = Estimate(value, value - margin, value + margin, 30, "", resampled)
+    return Result(system, "test", Scores(30, 1, {"intact": score}))
 
 
 def test_the_conclusion_names_a_leader_only_when_the_intervals_part():

@@ -7,7 +7,10 @@ import pytest
 from namesake.errors import NamesakeError
 from namesake.evaluation.bootstrap import Statistics, paired_interval, paired_p_value, share
 from namesake.evaluation.examples import differences
+from namesake.evaluation.metrics.base import MetricSettings
+from namesake.evaluation.scores import Scores
 from namesake.evaluation.scoring import score_translation
+from namesake.evaluation.stored import save
 from namesake.find.finder import Finder
 from namesake.find.glossary import Entry, Glossary
 from namesake.find.patterns import Patterns
@@ -24,15 +27,9 @@ def score(tmp_path):
             write_lines(files[name], [row[column] for row in rows])
         for name, lines in records.items():
             write_records(files[name], lines)
-        score_translation(
-            **files,
-            output=tmp_path / "scores.json",
-            source_language="de",
-            target_language=target_language,
-            finder=finder or Finder(Patterns()),
-            tagger_name="toy",
-            seed=seed,
-        )
+        settings = MetricSettings("de", target_language, tagger_name="toy")
+        scores = score_translation(files, settings, finder or Finder(Patterns()), seed)
+        save(tmp_path / "scores.json", Scores, scores)
         return read_json(tmp_path / "scores.json")
 
     return run
@@ -251,12 +248,12 @@ def test_the_paired_test_sees_a_steady_gain_that_the_intervals_hide():
         return statistics.estimate(n=100, signature="", seed=1)
 
     worse, better = estimate(50), estimate(60)
-    assert worse["high"] > better["low"]
+    assert worse.high > better.low
     assert paired_p_value(better, worse) < 0.01
     assert paired_p_value(worse, estimate(51)) > 0.05
     assert paired_p_value(worse, worse) == 1
     low, high = paired_interval(better, worse)
-    assert 0 < low < better["value"] - worse["value"] < high
+    assert 0 < low < better.value - worse.value < high
     assert paired_interval(worse, worse) == (0, 0)
 
 
@@ -272,4 +269,4 @@ def test_a_resample_with_no_case_is_no_score_of_zero():
     statistics = Statistics(share)
     for line in range(100):
         statistics.add(line, [line < 3, line < 3])
-    assert statistics.estimate(n=3, signature="", seed=1)["low"] == 100
+    assert statistics.estimate(n=3, signature="", seed=1).low == 100

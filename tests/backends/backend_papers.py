@@ -3,11 +3,11 @@
 import sys
 
 import pytest
+from reporting import read_table
 from safetensors.numpy import load_file
 from workflow import TAGGER, TINY, scores, snakemake, tiny
 
 from namesake import NamesakeError, Translator
-from namesake.report.formats import read_table
 
 
 def test_all_of_post_runs_from_japanese_and_publishes(tmp_path):

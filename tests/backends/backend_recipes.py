@@ -95,7 +95,7 @@ def test_a_paper_scale_config_runs_through(redirected, tmp_path, name):
     for system in plan.systems:
         assert all(0 <= table[system, testset, "chrf"] <= 100 for testset in plan.test_sets)
         assert system in (results / "report.html").read_text(encoding="utf-8")
-    signature = read_json(tmp_path / plan.scores()[0])["metrics"]["bleu"]["signature"]
+    signature = read_json(tmp_path / plan.scores()[plan.scored()[0]])["metrics"]["bleu"]["signature"]
     tokeniser = (
         "none|smooth:none"
         if "de" in plan.languages

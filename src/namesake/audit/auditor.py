@@ -16,9 +16,10 @@ from namesake.check.checker import Checker, Verdict
 from namesake.check.diagnosis import Fault, diagnose
 from namesake.errors import NamesakeError
 from namesake.evaluation.bootstrap import Estimate
-from namesake.evaluation.entities import EntityScore, entities_of
 from namesake.evaluation.examples import describe
 from namesake.evaluation.lines import AnnotatedText
+from namesake.evaluation.metrics import METRICS, metric_titles, usable_metrics
+from namesake.evaluation.metrics.base import MetricSettings, ScoredLine, estimates
 from namesake.find.finder import Finder
 from namesake.progress import track
 from namesake.report.results import REFERENCE
@@ -26,7 +27,6 @@ from namesake.text.files import chunked
 from namesake.text.spans import Span
 
 if TYPE_CHECKING:
-    from namesake.evaluation.overlap import OverlapScore
     from namesake.find.taggers import Tagger
 
 SEED = 1
@@ -95,17 +95,15 @@ class _Auditor:
         self._everyone = audit.everyone
         self._checker = Checker(*audit.material.languages, self._finder.patterns, allow_rewrites=True)
         self._intact = IntactTally()
-        self._overlap: list[dict[str, OverlapScore]] = []
-        self._entities: list[EntityScore] = []
-        if audit.reference:
-            from namesake.evaluation.overlap import overlap_scores  # sacreBLEU is slow to import.
-
-            target, options = audit.material.languages[1], settings
-            self._overlap = [
-                overlap_scores(target, tokenize=options.tokenize, lowercase=options.lowercase)
-                for _ in audit.systems
-            ]
-            self._entities = [EntityScore(settings.tagger_name) for _ in audit.systems if settings.tagger]
+        given = {"reference": audit.reference, "tagger": settings.tagger}
+        usable = usable_metrics([need for need, value in given.items() if value])
+        bleu = {"tokenize": settings.tokenize, "lowercase": settings.lowercase}
+        shared = MetricSettings(
+            *audit.material.languages, len(self._finder.glossary), settings.tagger_name, bleu
+        )
+        # `intact` has a tally of its own here, whose memory does not grow with the lines.
+        chosen = [name for name in metric_titles() if name in usable and name != "intact"]
+        self._metrics = [{name: METRICS[name](shared) for name in chosen} for _ in audit.systems]
 
     def run(self) -> None:
         audit = self._audit
@@ -120,10 +118,8 @@ class _Auditor:
         signature += "|rewrites:allowed"
         for system, intact in zip(self._everyone, self._intact.estimates(signature, SEED), strict=False):
             system.metrics |= {"intact": intact} if intact else {}
-        for system, entities in zip(audit.systems, self._entities, strict=False):
-            system.metrics |= {"entity_f1": f1} if (f1 := entities.estimate(SEED)) else {}
-        for system, scores in zip(audit.systems, self._overlap, strict=False):
-            system.metrics |= {name: found for name, s in scores.items() if (found := s.estimate(SEED))}
+        for system, metrics in zip(audit.systems, self._metrics, strict=True):
+            system.metrics |= estimates(metrics, SEED)
 
     def _with_names(self) -> Iterator[tuple[Segment, Mapping[str, list[Span]]]]:
         """Each segment with the names in its texts: the reference and outputs, or else the source."""
@@ -163,8 +159,7 @@ class _Auditor:
                 if faults or verdict.extra_numbers:
                     self._note(system, segment._replace(source=source), output, verdict, faults)
         self._intact.add(verdicts)
-        if segment.reference is not None:
-            self._compare(segment, segment.reference, names)
+        self._score(segment, names)
 
     def _check(
         self, sources: Sequence[tuple[str, Sequence[tuple[Span, str]]]], output: str
@@ -173,12 +168,12 @@ class _Auditor:
         checked = [(source, self._checker.check(source, output, terms)) for source, terms in sources]
         return min(checked, key=lambda pair: len(pair[1].problems))
 
-    def _compare(self, segment: Segment, reference: str, names: Mapping[str, list[Span]]) -> None:
-        for output, scores in zip(segment.outputs, self._overlap, strict=True):
-            for score in scores.values():
-                score.add(segment.line, output, reference)
-        for output, entities in zip(segment.outputs, self._entities, strict=False):
-            entities.add(segment.line, *(entities_of(text, names[text]) for text in (output, reference)))
+    def _score(self, segment: Segment, names: Mapping[str, list[Span]]) -> None:
+        reference = segment.reference or ""
+        for output, metrics in zip(segment.outputs, self._metrics, strict=True):
+            for metric in metrics.values():
+                entities = names.get(output, ()), names.get(reference, ())
+                metric.add(segment.line, ScoredLine(segment.source, output, reference, *entities))
 
     def _note(
         self, system: System, segment: Segment, output: str, verdict: Verdict, faults: Sequence[Fault]

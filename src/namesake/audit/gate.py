@@ -5,10 +5,8 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from namesake.audit.auditor import Audit
 from namesake.errors import NamesakeError
+from namesake.evaluation.metrics import METRICS, metric_titles
 from namesake.report.cells import percent, visible
-from namesake.report.results import METRIC_NAMES
-
-_NEEDS = {"bleu": "--reference", "chrf": "--reference", "entity_f1": "--reference and --tagger"}
 
 
 def parse_gates(options: Iterable[str], available: Collection[str]) -> dict[str, float]:
@@ -21,13 +19,14 @@ def parse_gates(options: Iterable[str], available: Collection[str]) -> dict[str,
             least = float(figure.removesuffix("%"))
         except ValueError:
             least = math.nan
-        if metric not in METRIC_NAMES or not 0 <= least <= 100:
+        if metric not in METRICS or not 0 <= least <= 100:
             raise NamesakeError(
                 f"Cannot read --fail-under {option}. Give a score from 0 to 100, as in 99.5 or bleu=30. "
-                f"The metrics are {', '.join(METRIC_NAMES)}."
+                f"The metrics are {', '.join(metric_titles())}."
             )
         if metric not in available:
-            raise NamesakeError(f"--fail-under {option} needs {_NEEDS[metric]}.")
+            needs = " and ".join(f"--{need}" for need in METRICS[metric].needs)
+            raise NamesakeError(f"--fail-under {option} needs {needs}.")
         gates[metric] = least
     return gates
 
@@ -36,5 +35,5 @@ def failures(audit: Audit, gates: Mapping[str, float]) -> Iterator[str]:
     """A metric with no cases has nothing broken, and passes."""
     for system in audit.systems:
         for metric, least in gates.items():
-            if (score := system.metrics.get(metric)) and score["value"] < least:
-                yield visible(f"{system.name} fails: {metric} is {percent(score['value'])}, under {least:g}.")
+            if (score := system.metrics.get(metric)) and score.value < least:
+                yield visible(f"{system.name} fails: {metric} is {percent(score.value)}, under {least:g}.")

@@ -6,13 +6,15 @@ from typing import Any
 
 from namesake.audit.auditor import SEED, Audit, System
 from namesake.evaluation.bootstrap import paired_p_value
+from namesake.evaluation.scores import Scores
 from namesake.report.results import MAIN_SET, Result
 
 
 def results(audit: Audit) -> list[Result]:
-    shared = {"lines": audit.lines, "synthetic": False, "seed": SEED, "mask_events": {}, "entity_scores": {}}
     return [
-        Result(own.name, MAIN_SET, shared | {"metrics": own.metrics, "is_reference": own is audit.reference})
+        Result(
+            own.name, MAIN_SET, Scores(audit.lines, SEED, own.metrics, is_reference=own is audit.reference)
+        )
         for own in audit.everyone
     ]
 
@@ -50,10 +52,10 @@ def as_json(audit: Audit) -> Iterator[str]:
 
 def _scores(system: System) -> dict[str, Any]:
     return {
-        "scores": {metric: score["value"] for metric, score in system.metrics.items()},
-        "intervals": {metric: [score["low"], score["high"]] for metric, score in system.metrics.items()},
-        "n": {metric: score["n"] for metric, score in system.metrics.items()},
-        "signatures": {metric: score["signature"] for metric, score in system.metrics.items()},
+        "scores": {metric: score.value for metric, score in system.metrics.items()},
+        "intervals": {metric: [score.low, score.high] for metric, score in system.metrics.items()},
+        "n": {metric: score.n for metric, score in system.metrics.items()},
+        "signatures": {metric: score.signature for metric, score in system.metrics.items()},
     }
 
 

@@ -9,9 +9,9 @@ from tabulate import tabulate
 
 from namesake.audit.auditor import Audit, System
 from namesake.audit.summary import p_values, results
+from namesake.evaluation.metrics import metric_titles
 from namesake.report.cells import counted, percent, visible
 from namesake.report.conclusion import findings
-from namesake.report.results import METRIC_NAMES
 
 _SPAN = "a number, URL, placeholder or the like"
 
@@ -34,12 +34,12 @@ def _problem_lines(audit: Audit, context: bool) -> Iterator[str]:
 
 
 def _score_lines(audit: Audit) -> Iterator[str]:
-    metrics = [metric for metric in METRIC_NAMES if any(metric in own.metrics for own in audit.everyone)]
+    metrics = [metric for metric in metric_titles() if any(metric in own.metrics for own in audit.everyone)]
     rows = [
         [visible(own.name), *(_cell(audit, own, metric) for metric in metrics), _problems(audit, own)]
         for own in audit.everyone
     ]
-    yield tabulate(rows, ["System", *map(METRIC_NAMES.get, metrics), "Problems"], disable_numparse=True)
+    yield tabulate(rows, ["System", *map(metric_titles().get, metrics), "Problems"], disable_numparse=True)
     yield ""
     yield from map(visible, _remarks(audit))
 
@@ -50,8 +50,8 @@ def _remarks(audit: Audit) -> Iterator[str]:
         yield from (f"{found.metric}: {found.claim}" for found in findings(results(audit), first.name))
         yield f"p is that of a paired bootstrap test against {first.name}."
     if len(audit.systems) == 1 and (intact := first.metrics.get("intact")):
-        whole = round(intact["value"] * intact["n"] / 100)
-        yield f"Intact: {whole:,} of {counted(intact['n'], 'line')} with {_SPAN}."
+        whole = round(intact.value * intact.n / 100)
+        yield f"Intact: {whole:,} of {counted(intact.n, 'line')} with {_SPAN}."
     intervals = " In brackets are 95% intervals." if any(own.metrics for own in audit.everyone) else ""
     yield f"Audited {counted(audit.lines, 'line')}.{intervals}"
     if audit.untranslated:
@@ -62,7 +62,7 @@ def _remarks(audit: Audit) -> Iterator[str]:
         yield f"Extra numbers, such as 2 for 'two', are no problems: --json lists all {extra:,}."
     for metric, score in first.metrics.items():
         if metric != "intact":
-            yield f"{METRIC_NAMES[metric]} signature: {score['signature']}"
+            yield f"{metric_titles()[metric]} signature: {score.signature}"
 
 
 def _worded(problem: Mapping[str, Any]) -> str:
@@ -73,7 +73,7 @@ def _worded(problem: Mapping[str, Any]) -> str:
 def _cell(audit: Audit, system: System, metric: str) -> str:
     if not (score := system.metrics.get(metric)):
         return ""
-    cell = f"{percent(score['value'])} ({percent(score['low'], 1)}-{percent(score['high'], 1)})"
+    cell = f"{percent(score.value)} ({percent(score.low, 1)}-{percent(score.high, 1)})"
     p_value = p_values(audit, system).get(metric)
     return cell if p_value is None else f"{cell} p={p_value:.3f}"
 

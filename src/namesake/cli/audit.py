@@ -59,14 +59,13 @@ def audit(
     """Say what any system's output lost, changed or invented."""
     from namesake.audit.auditor import Settings, audited
     from namesake.audit.gate import failures, parse_gates
+    from namesake.evaluation.metrics import usable_metrics
 
     if not reference and (tokenize or lowercase):
         raise NamesakeError("--tokenize and --lowercase change BLEU, which needs --reference.")
-    metrics = [
-        "intact",
-        *(["bleu", "chrf"] if reference else []),
-        *(["entity_f1"] if reference and tagger else []),
-    ]
+    metrics = usable_metrics(
+        [need for need, given in (("reference", reference), ("tagger", tagger)) if given]
+    )
     gates = parse_gates(fail_under or [], metrics)
     material = _material(bilingual_file, source, hypothesis or [], reference, languages, skip_fuzzy)
     if html:

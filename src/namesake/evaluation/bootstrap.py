@@ -1,18 +1,19 @@
 """Corpus scores with bootstrap intervals, from statistics that add up over lines."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from statistics import fmean
-from typing import TypedDict
 
 import numpy as np
 
 RESAMPLES = 1000
 _CELLS_AT_ONCE = 2_000_000
 
-Formula = Callable[[Sequence[int]], float]
+Formula = Callable[[Sequence[float]], float]
 
 
-class Estimate(TypedDict):
+@dataclass(frozen=True)
+class Estimate:
     """A score from 0 to 100, its 95% interval, and the score on each resampled test set."""
 
     value: float
@@ -30,13 +31,14 @@ class Statistics:
         self._formula = formula
         self._units: dict[int, np.ndarray] = {}
 
-    def add(self, unit: int, counts: Sequence[int]) -> None:
-        self._units[unit] = self._units.get(unit, 0) + np.asarray(counts, dtype=np.int64)
+    def add(self, unit: int, counts: Sequence[float]) -> None:
+        self._units[unit] = self._units.get(unit, 0) + np.asarray(counts)
 
-    def totals(self) -> list[int]:
-        return [int(total) for total in np.sum(list(self._units.values()), axis=0)]
+    def totals(self) -> list[float]:
+        return np.sum(list(self._units.values()), axis=0).tolist()
 
     def value_on(self, units: Iterable[int]) -> float:
+        """The score of those units alone."""
         return self._formula(np.sum([self._units[unit] for unit in units], axis=0).tolist())
 
     def estimate(self, *, n: int, signature: str, seed: int) -> Estimate:
@@ -49,51 +51,44 @@ class Statistics:
 
 def mean_estimate(runs: Sequence[Estimate], seed: int) -> Estimate:
     """The mean over training runs. Each resampled test set is scored by runs drawn with replacement too."""
-    scores = np.array([run["resampled"] for run in runs])
+    scores = np.array([run.resampled for run in runs])
     # A stream of its own, so that the draws of runs do not echo the draws of lines.
     draws = np.random.default_rng([seed, len(runs)]).integers(len(runs), size=scores.shape)
     resampled = np.take_along_axis(scores, draws, axis=0).mean(axis=0).tolist()
-    value, n = fmean(run["value"] for run in runs), round(fmean(run["n"] for run in runs))
-    return with_interval(value, resampled, n, runs[0]["signature"])
+    value, n = fmean(run.value for run in runs), round(fmean(run.n for run in runs))
+    return with_interval(value, resampled, n, runs[0].signature)
 
 
 def with_interval(value: float, resampled: Sequence[float], n: int, signature: str) -> Estimate:
-    low, high = _middle(resampled)
-    return Estimate(
-        value=value,
-        low=low,
-        high=high,
-        n=n,
-        signature=signature,
-        resampled=[round(score, 4) for score in resampled],
-    )
+    """The estimate whose interval is the middle 95% of `resampled`."""
+    return Estimate(value, *_middle(resampled), n, signature, [round(score, 4) for score in resampled])
 
 
-def _resampled_totals(units: np.ndarray, seed: int) -> list[list[int]]:
+def _resampled_totals(units: np.ndarray, seed: int) -> list[list[float]]:
     """The draws depend only on the seed and the number of units, so all systems see the same ones."""
     generator = np.random.default_rng(seed)
     size = len(units)
     counts = units.astype(np.float64)  # exact for any corpus, and only floats multiply through BLAS
     step = max(1, _CELLS_AT_ONCE // size)
-    totals: list[list[int]] = []
+    totals: list[list[float]] = []
     for done in range(0, RESAMPLES, step):
         draws = generator.integers(size, size=(min(step, RESAMPLES - done), size))
         weights = np.array([np.bincount(draw, minlength=size) for draw in draws], dtype=np.float64)
-        totals += (weights @ counts).astype(np.int64).tolist()
+        totals += (weights @ counts).tolist()
     return totals
 
 
 def paired_p_value(first: Estimate, second: Estimate) -> float:
     """Two-sided paired bootstrap test, for two systems scored on one test set with one seed."""
-    differences = np.subtract(first["resampled"], second["resampled"])
-    observed = abs(first["value"] - second["value"])
+    differences = np.subtract(first.resampled, second.resampled)
+    observed = abs(first.value - second.value)
     as_large = np.abs(differences - differences.mean()) >= observed
     return float((as_large.sum() + 1) / (len(differences) + 1))
 
 
 def paired_interval(first: Estimate, second: Estimate) -> tuple[float, float]:
     """The 95% interval of the first score less the second, on the same resamples."""
-    return _middle(np.subtract(first["resampled"], second["resampled"]).tolist())
+    return _middle(np.subtract(first.resampled, second.resampled).tolist())
 
 
 def _middle(resampled: Sequence[float]) -> tuple[float, float]:
@@ -101,7 +96,7 @@ def _middle(resampled: Sequence[float]) -> tuple[float, float]:
     return float(low), float(high)
 
 
-def share(counts: Sequence[int]) -> float:
+def share(counts: Sequence[float]) -> float:
     """The formula for `(hits, cases)`."""
     hits, cases = counts
     return 100 * hits / cases if cases else 0.0

@@ -1,99 +1,65 @@
 """What lies behind one entity F1: types, seen and unseen names, entity-rich lines and examples."""
 
-import hashlib
-import json
-from bisect import insort
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
-from typing import Any
 
-from namesake.evaluation.bootstrap import Estimate, Statistics
-from namesake.evaluation.entities import Entities, EntityScore, entities_of
+from namesake.evaluation.bootstrap import Estimate
+from namesake.evaluation.examples import Sample
+from namesake.evaluation.metrics.base import Metric, MetricSettings, ScoredLine, estimates
+from namesake.evaluation.metrics.entity_f1 import EntityF1, compare_entities
 from namesake.evaluation.name_recall import NameRecall
-from namesake.text.spans import Span
+from namesake.evaluation.scores import EntityExample, Excerpt
 
 NAME_GROUPS = ("seen", "unseen")
+RICH_LINE_METRICS = ("bleu", "entity_f1")
 HIGHEST_THRESHOLD = 10
 _EXAMPLES = 6
 
 
 class EntityAnalysis:
-    """Takes the rows of `Scorer`. `seen` holds the names that occur in training, if that is known."""
+    """`seen` holds the names that occur in training, if that is known."""
 
-    def __init__(
-        self, tagger_name: str | None, second_tagger_name: str | None, seen: Collection[str] | None, seed: int
-    ) -> None:
-        self.score = EntityScore(tagger_name)
-        self._second = EntityScore(second_tagger_name)
-        self._seen = seen
-        self._groups = {group: EntityScore(tagger_name) for group in NAME_GROUPS}
+    def __init__(self, settings: MetricSettings, seen: Collection[str] | None, seed: int) -> None:
+        self.by_type: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        self.by_group: dict[str, Counter[str]] = {group: Counter() for group in NAME_GROUPS}
+        self.examples = Sample[EntityExample](seed)
+        self._seen, self._seed = seen, seed
+        self._groups = {group: EntityF1(settings) for group in NAME_GROUPS}
         self._recall = NameRecall(seen)
-        self._seed = seed
         self._richness: dict[int, int] = {}
-        self._examples: list[tuple[bytes, dict[str, Any]]] = []
 
-    def add(self, number: int, row: Mapping[str, str]) -> None:
-        if "second_reference_entities" in row and "second_hypothesis_entities" in row:
-            self._second.add(number, *_entities(row, "second_"))
-        if "reference_entities" not in row or "hypothesis_entities" not in row:
-            return
-        found, expected = _entities(row)
-        self.score.add(number, found, expected)
-        self._richness[number] = expected.total()
-        names = Counter(text for _, text in expected.elements())
-        self._recall.add(number, names, row["source"], row["hypothesis"])
+    def add(self, number: int, line: ScoredLine) -> None:
+        for part, entities in compare_entities(line).items():
+            for label, text in entities.elements():
+                self.by_type[label][part] += 1
+                if self._seen is not None:
+                    self.by_group["seen" if text in self._seen else "unseen"][part] += 1
+        self._richness[number] = len(line.reference_entities)
+        self._recall.add(number, line)
         if self._seen is not None:
-            seen_found, seen_expected = _among(found, self._seen), _among(expected, self._seen)
-            self._groups["seen"].add(number, seen_found, seen_expected)
-            self._groups["unseen"].add(number, found - seen_found, expected - seen_expected)
-        if expected:
-            self._offer_example(number, row)
+            for group, metric in self._groups.items():
+                metric.add(number, _with_names(line, self._seen, among=group == "seen"))
+        if line.reference_entities:
+            reference = Excerpt(line.reference, list(line.reference_entities))
+            output = Excerpt(line.output, list(line.output_entities))
+            self.examples.offer(number, EntityExample(number, line.source, reference, output), _EXAMPLES)
 
     def estimates(self) -> dict[str, Estimate]:
-        scores = {"second_tagger": self._second, **self._groups}
-        found = {name: estimate for name, score in scores.items() if (estimate := score.estimate(self._seed))}
-        return found | self._recall.estimates(self._seed)
+        return estimates(self._groups, self._seed) | self._recall.estimates(self._seed)
 
-    def group_counts(self) -> dict[str, Counter[str]]:
-        return {group: score.counts() for group, score in self._groups.items()}
-
-    def rich_lines(self, bleu: Statistics) -> dict[str, dict[str, float]]:
+    def rich_lines(self, metrics: Mapping[str, Metric]) -> dict[int, dict[str, float]]:
         """For each k, the scores on the lines whose reference has at least k entities."""
         most = max(self._richness.values(), default=0)
         curve = {}
         for threshold in range(min(most, HIGHEST_THRESHOLD) + 1) if most else ():
             lines = [number for number, count in self._richness.items() if count >= threshold]
-            curve[str(threshold)] = {
-                "lines": len(lines),
-                "bleu": bleu.value_on(lines),
-                "entity_f1": self.score.statistics.value_on(lines),
-            }
+            scores = {name: metrics[name].statistics.value_on(lines) for name in RICH_LINE_METRICS}
+            curve[threshold] = {"lines": len(lines), **scores}
         return curve
 
-    def examples(self) -> list[dict[str, Any]]:
-        return sorted((example for _, example in self._examples), key=lambda example: example["line"])
 
-    def _offer_example(self, number: int, row: Mapping[str, str]) -> None:
-        """The choice depends on the reference alone, so all systems show the same lines."""
-        rank = hashlib.sha256(f"{self._seed}:{number}".encode()).digest()
-        example = {"line": number, "source": row["source"]} | {
-            side: {"text": row[side], "spans": _spans(row[f"{side}_entities"])}
-            for side in ("reference", "hypothesis")
-        }
-        insort(self._examples, (rank, example), key=lambda ranked: ranked[0])
-        del self._examples[_EXAMPLES:]
-
-
-def _spans(record: str) -> list[Span]:
-    return [Span(*span) for span in json.loads(record)]
-
-
-def _entities(row: Mapping[str, str], prefix: str = "") -> list[Entities]:
-    return [
-        entities_of(row[side], _spans(row[f"{prefix}{side}_entities"]))
-        for side in ("hypothesis", "reference")
-    ]
-
-
-def _among(entities: Entities, names: Collection[str]) -> Entities:
-    return Counter({(label, text): count for (label, text), count in entities.items() if text in names})
+def _with_names(line: ScoredLine, names: Collection[str], *, among: bool) -> ScoredLine:
+    """The line with only the entities that are among the names, or only those that are not."""
+    found = [span for span in line.output_entities if (span.text(line.output) in names) == among]
+    expected = [span for span in line.reference_entities if (span.text(line.reference) in names) == among]
+    return line._replace(output_entities=found, reference_entities=expected)

@@ -4,22 +4,39 @@ import hashlib
 from bisect import insort
 from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
-from typing import Any
+from operator import itemgetter
+from typing import Any, Generic, TypeVar
 
 from namesake.check.diagnosis import Fault, diagnose
 from namesake.evaluation.lines import AnnotatedText, Line
+from namesake.evaluation.scores import Example, Excerpt, MangledUrl
 from namesake.text.spans import Span, merge
 
 # How many of each to keep: from a real set, and from a synthetic one.
 _SIZES = {"broken": (12, 2), "intact": (3, 1), "mangled": (10, 5)}
 
+T = TypeVar("T")
 
-class Examples:
+
+class Sample(Generic[T]):
     """Lines are ranked by a hash of their number, so systems tend to show the same ones."""
 
     def __init__(self, seed: int) -> None:
         self._seed = seed
-        self._kept: dict[str, list[tuple[bytes, Line]]] = {kind: [] for kind in _SIZES}
+        self._kept: list[tuple[bytes, int, T]] = []
+
+    def offer(self, number: int, item: T, size: int) -> None:
+        rank = hashlib.sha256(f"{self._seed}:{number}".encode()).digest()
+        insort(self._kept, (rank, number, item), key=itemgetter(0))
+        del self._kept[size:]
+
+    def in_order(self) -> list[T]:
+        return [item for _, _, item in sorted(self._kept, key=itemgetter(1))]
+
+
+class Examples:
+    def __init__(self, seed: int) -> None:
+        self._samples = {kind: Sample[Line](seed) for kind in _SIZES}
 
     def add(self, line: Line) -> None:
         if line.counts_for_intact:
@@ -27,23 +44,15 @@ class Examples:
         if any(mangled_urls(line)):
             self._offer("mangled", line)
 
-    def lines(self) -> list[dict[str, Any]]:
-        return [_describe(line) for kind in ("broken", "intact") for line in self._sample(kind)]
+    def lines(self) -> list[Example]:
+        return [_example(line) for kind in ("broken", "intact") for line in self._samples[kind].in_order()]
 
-    def urls(self) -> list[dict[str, Any]]:
-        return [
-            {"line": line.number, "expected": expected, "output": output}
-            for line in self._sample("mangled")
-            for expected, output in mangled_urls(line)
-        ]
+    def urls(self) -> list[MangledUrl]:
+        lines = self._samples["mangled"].in_order()
+        return [MangledUrl(line.number, *change) for line in lines for change in mangled_urls(line)]
 
     def _offer(self, kind: str, line: Line) -> None:
-        rank = hashlib.sha256(f"{self._seed}:{line.number}".encode()).digest()
-        insort(self._kept[kind], (rank, line), key=lambda ranked: ranked[0])
-        del self._kept[kind][_SIZES[kind][line.inserted is not None] :]
-
-    def _sample(self, kind: str) -> list[Line]:
-        return sorted((line for _, line in self._kept[kind]), key=lambda line: line.number)
+        self._samples[kind].offer(line.number, line, _SIZES[kind][line.inserted is not None])
 
 
 def mangled_urls(line: Line) -> Iterator[tuple[str, str]]:
@@ -67,20 +76,20 @@ def differences(expected: str, output: str) -> Iterator[tuple[str, str]]:
 
 
 def describe(faults: Sequence[Fault], source: AnnotatedText, output: AnnotatedText) -> dict[str, Any]:
-    """A line for the report's browser. On each side, `faults` are those of its `spans` that went wrong."""
-
-    def marked(side: AnnotatedText, places: Iterable[Span | None]) -> dict[str, Any]:
-        wrong = merge(filter(None, places))
-        return {"text": side.text, "spans": merge(wrong, side.spans), "faults": wrong}
-
+    """The `problems`, `source` and `output` of an `Example`, as JSON values."""
     return {
         "problems": [fault.record() for fault in faults],
-        "source": marked(source, (fault.source_span for fault in faults)),
-        "output": marked(output, (fault.output_span for fault in faults)),
+        "source": vars(_excerpt(source, (fault.source_span for fault in faults))),
+        "output": vars(_excerpt(output, (fault.output_span for fault in faults))),
     }
 
 
-def _describe(line: Line) -> dict[str, Any]:
+def _excerpt(annotated: AnnotatedText, faults: Iterable[Span | None] = ()) -> Excerpt:
+    wrong = merge(filter(None, faults))
+    return Excerpt(annotated.text, merge(wrong, annotated.spans), wrong)
+
+
+def _example(line: Line) -> Example:
     faults = diagnose(line.verdict, line.source.text, line.output.text)
     if line.fell_back:
         faults.append(Fault("fell_back", "", "", None, None, None))
@@ -90,9 +99,11 @@ def _describe(line: Line) -> dict[str, Any]:
         return AnnotatedText(side.text, merge(*found, side.spans))
 
     source = AnnotatedText(line.source.text, merge(line.source.spans, line.names))
-    return {
-        "line": line.number,
-        "intact": line.intact,
-        **describe(faults, source, with_words(line.output)),
-        "reference": with_words(line.reference)._asdict(),
-    }
+    return Example(
+        line.number,
+        line.intact,
+        [fault.record() for fault in faults],
+        _excerpt(source, (fault.source_span for fault in faults)),
+        _excerpt(with_words(line.output), (fault.output_span for fault in faults)),
+        _excerpt(with_words(line.reference)),
+    )

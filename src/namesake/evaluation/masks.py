@@ -18,9 +18,7 @@ ORDERS = {
 class MaskTally:
     def __init__(self) -> None:
         self.events: Counter[str] = Counter()
-        self.recall: defaultdict[str, defaultdict[str, Counter[str]]] = defaultdict(
-            lambda: defaultdict(Counter)
-        )
+        self.recall: dict[str, dict[str, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
         self.order: Counter[str] = Counter()
 
     def add(self, line: Line) -> None:

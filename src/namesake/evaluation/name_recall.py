@@ -5,6 +5,7 @@ from collections.abc import Collection
 from itertools import product
 
 from namesake.evaluation.bootstrap import Estimate, Statistics, share
+from namesake.evaluation.metrics.base import ScoredLine
 from namesake.text.words import occurrences
 
 GROUPS = list(product(("verbatim", "translated"), ("all", "seen", "unseen")))
@@ -19,14 +20,14 @@ class NameRecall:
         self._groups = {group: Statistics(share) for group in GROUPS}
         self._cases: Counter[tuple[str, str]] = Counter()
 
-    def add(self, unit: int, names: Counter[str], source: str, output: str) -> None:
+    def add(self, unit: int, line: ScoredLine) -> None:
         hits: Counter[tuple[str, str]] = Counter()
         cases: Counter[tuple[str, str]] = Counter()
-        for name, count in names.items():
-            kind = "verbatim" if occurrences(name, source, "") else "translated"
+        for name, count in Counter(span.text(line.reference) for span in line.reference_entities).items():
+            kind = "verbatim" if occurrences(name, line.source, "") else "translated"
             known = [] if self._seen is None else ["seen" if name in self._seen else "unseen"]
             for group in product([kind], ["all", *known]):
-                hits[group] += min(count, len(occurrences(name, output, "")))
+                hits[group] += min(count, len(occurrences(name, line.output, "")))
                 cases[group] += count
         self._cases += cases
         for group, statistics in self._groups.items():

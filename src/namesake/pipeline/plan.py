@@ -174,11 +174,11 @@ class Plan(DataPlan):
             if testset in (given.get(system) or self.test_sets)
         ]
 
-    def scores(self) -> list[str]:
-        return [f"{self.work}/scores/{system}/{testset}.json" for system, testset in self.scored()]
+    def scores(self) -> dict[tuple[str, str], str]:
+        return {(run, testset): f"{self.work}/scores/{run}/{testset}.json" for run, testset in self.scored()}
 
-    def histories(self) -> list[str]:
-        return [f"{self.trained(system)}/history.json" for system in self.systems]
+    def histories(self) -> dict[str, str]:
+        return {run: f"{self.trained(run)}/history.json" for run in self.systems}
 
     def run_descriptions(self) -> dict[str, dict[str, Any]]:
         systems = self.systems | self.outside

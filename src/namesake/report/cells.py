@@ -13,29 +13,38 @@ FEW = "few cases"
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 
 # A number is a count, or the mean of one over seeds.
-Row = Sequence[str | float]
+Row = Sequence[str | int | float]
 
 
 class Grid(NamedTuple):
     columns: Sequence[str]
-    rows: Iterable[Row]
+    rows: Sequence[Row]
+
+
+def rounded(value: float, digits: int = 2) -> float:
+    """Only a perfect score reads as 100: one broken line in 100,000 must not round away."""
+    ceiling = 100 if value > 100 - 1e-9 else 100 - 10**-digits
+    return round(min(value, ceiling), digits)
 
 
 def percent(value: float, digits: int = 2) -> str:
-    """Only a perfect score reads as 100: one broken line in 100,000 must not round away."""
-    ceiling = 100 if value > 100 - 1e-9 else 100 - 10**-digits
-    return f"{min(value, ceiling):.{digits}f}"
+    return f"{rounded(value, digits):.{digits}f}"
+
+
+def with_bounds(score: Estimate) -> list[str]:
+    """The cells `value`, `low` and `high`."""
+    return [percent(score.value), percent(score.low), percent(score.high)]
 
 
 def value_of(score: Estimate | None) -> str:
-    return percent(score["value"]) if score else ""
+    return percent(score.value) if score else ""
 
 
 def against(score: Estimate | None, rival: Estimate | None) -> list[str]:
     """The difference from a rival, and its paired bootstrap p-value."""
     if not score or not rival:
         return ["", ""]
-    return [f"{score['value'] - rival['value']:z.2f}", f"{paired_p_value(score, rival):.3f}"]
+    return [f"{score.value - rival.value:z.2f}", f"{paired_p_value(score, rival):.3f}"]
 
 
 def spell(cell: str | float) -> str:
@@ -59,7 +68,7 @@ def rate_with_count(hits: int, cases: int) -> str:
     return f"{percent(100 * hits / cases, 1)}{star(cases)} ({spell(cases)})" if cases else NO_DATA
 
 
-def star(cases: int) -> str:
+def star(cases: float) -> str:
     return "*" if cases < FEW_CASES else ""
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from statistics import stdev
 
 from namesake.evaluation.bootstrap import Estimate, paired_interval
+from namesake.evaluation.metrics import METRICS
 from namesake.report.cells import Grid, Row, against, percent, value_of
 from namesake.report.results import BASELINE, Result, on_real_sets
 from namesake.text.files import read_json
@@ -19,9 +20,9 @@ def significance(results: Sequence[Result]) -> Grid:
     rows: list[Row] = []
     for result in real:
         rival = {} if result.system == BASELINE else baselines.get(result.testset, {})
-        for metric in filter(result.metrics.get, PAPER_METRICS):
-            score, values = result.metrics[metric], _values(result, metric)
-            over_seeds = [percent(score["value"]), _spread(values), *map(percent, (min(values), max(values)))]
+        for metric in (name for name in result.metrics if METRICS[name].in_significance_table):
+            score, values = result.metrics[metric], result.by_seed(metric)
+            over_seeds = [percent(score.value), _spread(values), *map(percent, (min(values), max(values)))]
             gain = [*against(score, rival.get(metric)), *_interval(score, rival.get(metric))]
             rows.append([*result.key, metric, result.seeds, *over_seeds, *gain])
     columns = ["system", "testset", "metric", "seeds", "mean", "sd", "min", "max", "difference", "p"]
@@ -56,10 +57,6 @@ def _cost(timing: Mapping[str, float] | None, baseline: Mapping[str, float] | No
 
 def _interval(score: Estimate, rival: Estimate | None) -> list[str]:
     return [f"{end:z.2f}" for end in paired_interval(score, rival)] if rival else ["", ""]
-
-
-def _values(result: Result, metric: str) -> list[float]:
-    return [run.metrics[metric]["value"] for run in result.runs]
 
 
 def _spread(values: Sequence[float]) -> str:

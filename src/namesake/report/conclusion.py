@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from namesake.evaluation.bootstrap import Estimate, paired_p_value
+from namesake.evaluation.metrics import metric_titles
 from namesake.report.catalog import FEW_CASES
 from namesake.report.cells import counted, percent
-from namesake.report.results import BASELINE, METRIC_NAMES, Result, main_set_of
+from namesake.report.results import BASELINE, Result, main_set
 
 SIGNIFICANT = 0.05
 _MOST_LISTED = 4
@@ -18,22 +19,18 @@ class Finding(NamedTuple):
     evidence: str
 
 
-def main_set(results: Sequence[Result]) -> str | None:
-    return main_set_of(result.testset for result in results if result.metrics and not result.is_reference)
-
-
 def findings(results: Sequence[Result], baseline: str = BASELINE) -> list[Finding]:
     """One finding for each metric on the main test set, and one each for absent systems and fallbacks."""
     testset = main_set(results)
     scored = [result for result in results if result.testset == testset]
     found = []
-    for metric, name in METRIC_NAMES.items():
+    for metric, name in metric_titles().items():
         scores = {r.system: r.metrics[metric] for r in scored if metric in r.metrics and not r.is_reference}
         if not scores:
             continue
         claim, evidence = _compare(scores, baseline)
         evidence += _seeds([result for result in scored if result.system in scores], metric)
-        cases = next(iter(scores.values()))["n"]
+        cases = next(iter(scores.values())).n
         if cases < FEW_CASES:
             evidence.append(f"This rests on only {counted(cases, 'case')}.")
         evidence += [
@@ -46,12 +43,12 @@ def findings(results: Sequence[Result], baseline: str = BASELINE) -> list[Findin
 
 
 def _compare(scores: dict[str, Estimate], baseline: str) -> tuple[str, list[str]]:
-    best, *others = sorted(scores, key=lambda system: -scores[system]["value"])
+    best, *others = sorted(scores, key=lambda system: -scores[system].value)
     top = scores[best]
     if not others:
         return f"{best} scores {_with_interval(top)}.", []
-    level = [system for system in others if scores[system]["value"] == top["value"]]
-    close = [system for system in others if scores[system]["high"] >= top["low"]]
+    level = [system for system in others if scores[system].value == top.value]
+    close = [system for system in others if scores[system].high >= top.low]
     if level:
         claim = f"{_listed([best, *level])} tie for the lead."
     elif not close:
@@ -73,10 +70,10 @@ def _seeds(results: Sequence[Result], metric: str) -> list[str]:
     """How far the seeds of the leader and of the baseline lie apart, if any system has several."""
     if all(result.seeds == 1 for result in results):
         return []
-    best = max(results, key=lambda result: result.metrics[metric]["value"])
+    best = max(results, key=lambda result: result.metrics[metric].value)
     sentences = []
     for result in [best, *(other for other in results if other.system == BASELINE and other is not best)]:
-        values = sorted(run.metrics[metric]["value"] for run in result.runs if metric in run.metrics)
+        values = sorted(result.by_seed(metric))
         sentences.append(
             f"The {len(values)} seeds of {result.system} run from {percent(values[0], 1)} "
             f"to {percent(values[-1], 1)}."
@@ -98,10 +95,10 @@ def _absent(results: Sequence[Result], scored: Sequence[Result]) -> list[Finding
 
 def _fallbacks(results: Sequence[Result]) -> list[Finding]:
     counts = [
-        f"{count:,} of {run.data['lines']:,} for {run.system} on {run.testset}"
+        f"{count:,} of {run.scores.lines:,} for {run.system} on {run.testset}"
         for result in results
         for run in result.runs or [result]
-        if (count := run.data["mask_events"].get("fallbacks"))
+        if (count := run.scores.mask_events["fallbacks"])
     ]
     if not counts:
         return []
@@ -109,7 +106,7 @@ def _fallbacks(results: Sequence[Result]) -> list[Finding]:
 
 
 def _with_interval(score: Estimate) -> str:
-    return f"{percent(score['value'], 1)} ({percent(score['low'], 1)} to {percent(score['high'], 1)})"
+    return f"{percent(score.value, 1)} ({percent(score.low, 1)} to {percent(score.high, 1)})"
 
 
 def _listed(items: Sequence[str]) -> str:

@@ -3,16 +3,17 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from namesake.evaluation.entities import entities_of, f1
 from namesake.evaluation.entity_analysis import NAME_GROUPS
+from namesake.evaluation.metrics.entity_f1 import PARTS, entities_of, f1
 from namesake.evaluation.name_recall import GROUPS
+from namesake.evaluation.scores import Excerpt
 from namesake.evaluation.tags import tag_counts
-from namesake.report.cells import Grid, Row, against, note, percent, rate, value_of
-from namesake.report.results import BASELINE, REFERENCE, Result, Runs, mean_counts, on_real_sets, system_of
+from namesake.report.cells import Grid, Row, against, note, percent, rate, value_of, with_bounds
+from namesake.report.results import BASELINE, REFERENCE, Result, Runs, mean_of, on_real_sets, system_of
 from namesake.text.files import read_records
-from namesake.text.spans import Span, between
+from namesake.text.spans import between
 
 _SCORE_COLUMNS = ("entity_f1", "low", "high", "difference", "p", "n", "note")
 _MARKS = {"text": "{}", "entity": "[{}]", "right": "[+{}+]", "wrong": "[-{}-]"}
@@ -26,7 +27,7 @@ class Piece(NamedTuple):
     label: str = ""
 
 
-class Example(NamedTuple):
+class LineVersions(NamedTuple):
     testset: str
     line: int
     versions: list[tuple[str, list[Piece]]]
@@ -35,7 +36,7 @@ class Example(NamedTuple):
 def entity_types(results: Sequence[Result]) -> Grid:
     rows: list[Row] = []
     for result in on_real_sets(results):
-        by_type = {label: Counter(counts) for label, counts in result.data["entities"].items()}
+        by_type = result.scores.entities
         ranked = sorted((-_f1(counts), label) for label, counts in by_type.items() if counts["expected"])
         for rank, (_, label) in enumerate(ranked, 1):
             counts = by_type[label]
@@ -46,7 +47,7 @@ def entity_types(results: Sequence[Result]) -> Grid:
 
 def seen_names(results: Sequence[Result]) -> Grid:
     rows = [
-        [*result.key, group, *_precision_and_recall(Counter(result.data["name_groups"][group])), *cells]
+        [*result.key, group, *_precision_and_recall(result.scores.name_groups[group]), *cells]
         for group in NAME_GROUPS
         for result, cells in _entity_scores(results, group)
     ]
@@ -74,20 +75,19 @@ def _entity_scores(results: Sequence[Result], name: str) -> Iterator[tuple[Resul
     scored = [
         (result, score)
         for result in on_real_sets(results)
-        if (score := result.data["entity_scores"].get(name))
+        if (score := result.scores.entity_scores.get(name))
     ]
     baselines = {result.testset: score for result, score in scored if result.system == BASELINE}
     for result, score in scored:
         compared = against(score, None if result.system == BASELINE else baselines.get(result.testset))
-        figures = (percent(score[key]) for key in ("value", "low", "high"))
-        yield result, [*figures, *compared, score["n"], note(score["n"])]
+        yield result, [*with_bounds(score), *compared, score.n, note(score.n)]
 
 
 def entity_rich(results: Sequence[Result]) -> Grid:
     rows = [
         [*result.key, k, percent(at["bleu"]), percent(at["entity_f1"]), at["lines"], note(at["lines"])]
         for result in on_real_sets(results)
-        for k, at in result.data["entity_rich"].items()
+        for k, at in result.scores.entity_rich.items()
     ]
     return Grid(["system", "testset", "min_entities", "bleu", "entity_f1", "lines", "note"], rows)
 
@@ -98,7 +98,7 @@ def encoder_ner(encoder_tags: Mapping[str, Path], runs: Runs) -> Grid:
         by_system[system_of(run, runs)].append(tag_counts(read_records(path)))
     rows: list[Row] = []
     for system, each in by_system.items():
-        counts = Counter(mean_counts(each))
+        counts = mean_of(each)
         sizes = ("tokens", "entity_tokens")
         accuracies = [rate(counts[f"right_{size}"], counts[size]) for size in sizes]
         score = percent(_f1(counts)) if counts["expected"] else ""
@@ -115,21 +115,21 @@ def entity_examples(results: Sequence[Result]) -> Grid:
     return Grid(["testset", "line", "system", "text"], rows)
 
 
-def marked_examples(results: Sequence[Result]) -> list[Example]:
+def marked_examples(results: Sequence[Result]) -> list[LineVersions]:
     """Each sampled line as the source, the reference and every system have it."""
-    examples: dict[tuple[str, int], Example] = {}
+    examples: dict[tuple[str, int], LineVersions] = {}
     for result in on_real_sets(results):
-        for sample in result.data["entity_examples"]:
-            key, reference = (result.testset, sample["line"]), sample["reference"]
-            given = [("source", [Piece("text", sample["source"])]), (REFERENCE, list(_pieces(reference)))]
-            example = examples.setdefault(key, Example(*key, given))
-            example.versions.append((result.system, list(_pieces(sample["hypothesis"], reference))))
+        for sample in result.scores.entity_examples:
+            key, reference = (result.testset, sample.line), sample.reference
+            given = [("source", [Piece("text", sample.source)]), (REFERENCE, list(_pieces(reference)))]
+            example = examples.setdefault(key, LineVersions(*key, given))
+            example.versions.append((result.system, list(_pieces(sample.hypothesis, reference))))
     return list(examples.values())
 
 
-def _pieces(side: Mapping[str, Any], reference: Mapping[str, Any] | None = None) -> Iterator[Piece]:
-    line, spans = side["text"], [Span(*span) for span in side["spans"]]
-    unmatched = entities_of(reference["text"], (Span(*s) for s in reference["spans"])) if reference else None
+def _pieces(excerpt: Excerpt, reference: Excerpt | None = None) -> Iterator[Piece]:
+    line, spans = excerpt.text, excerpt.spans
+    unmatched = entities_of(reference.text, reference.spans) if reference else None
     gaps = between(line, spans)
     yield Piece("text", next(gaps))
     for span, gap in zip(spans, gaps, strict=True):
@@ -142,7 +142,7 @@ def _pieces(side: Mapping[str, Any], reference: Mapping[str, Any] | None = None)
 
 
 def _f1(counts: Counter[str]) -> float:
-    return f1([counts["matched"], counts["found"], counts["expected"]])
+    return f1(*(counts[part] for part in PARTS))
 
 
 def _precision_and_recall(counts: Counter[str]) -> list[str]:

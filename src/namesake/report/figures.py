@@ -8,53 +8,47 @@ from pathlib import Path
 from typing import Any
 
 import matplotlib as mpl
-import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator
 
-from namesake.report.cells import NO_DATA, sorted_labels, star
+from namesake.evaluation.entity_analysis import RICH_LINE_METRICS
+from namesake.evaluation.metrics import METRICS, metric_titles
+from namesake.report.cells import NO_DATA, note, percent, rounded, sorted_labels, star
 from namesake.report.colours import GREY, system_colours
 from namesake.report.drawing import WIDTH, Plot, house_style, inline_panels, save_figure
-from namesake.report.formats import read_table
-from namesake.report.results import METRIC_NAMES, REFERENCE, main_set_of, synthetic_label
+from namesake.report.results import Result, main_set, on_real_sets
+from namesake.report.views import LabelCount, recall_by_set
 from namesake.text.files import read_json
 
 _LEGEND_COLUMNS = 3
 
 
-def write_figures(*, folder: str | Path, tables: str | Path, histories: Mapping[str, Path]) -> None:
-    scores, recall = read_table(tables, "scores"), read_table(tables, "recall")
-    trained, rich = _validated(histories), read_table(tables, "entity_rich")
-    colours = system_colours([*scores["system"], *histories])
+def write_figures(folder: str | Path, results: Sequence[Result], histories: Mapping[str, Path]) -> None:
+    trained, rich = _validated(histories), _with_entities(results)
+    colours = system_colours([*(result.system for result in results if result.metrics), *histories])
     with house_style():
         figures = {
-            "scores": _scores(scores, colours),
+            "scores": _scores(results, colours),
             "learning_curves": _in_pairs(_loss_plots(trained, colours), trained, colours),
-            "recall_by_label": _recall_by_label(recall),
-            "entity_rich": _in_pairs(_entity_plots(rich, colours), rich["system"], colours),
+            "recall_by_label": _recall_by_label(results),
+            "entity_rich": _in_pairs(_entity_plots(rich, colours), (own.system for own in rich), colours),
         }
         for name, figure in figures.items():
             save_figure(figure, folder, name)
 
 
 def page_panels(
-    tables: str | Path, histories: Mapping[str, Path], colours: Mapping[str, str]
+    results: Sequence[Result], histories: Mapping[str, Path], colours: Mapping[str, str]
 ) -> dict[str, list[str]]:
     """The plots of the report one by one, so that they can stack on a narrow screen."""
     plots = {
         "learning_curves": _loss_plots(_validated(histories), colours),
-        "entity_rich": _entity_plots(read_table(tables, "entity_rich"), colours),
+        "entity_rich": _entity_plots(_with_entities(results), colours),
     }
     return {name: inline_panels(each, name) for name, each in plots.items()}
-
-
-def _panels(count: int, height: float, *, share_y: bool = False) -> tuple[Figure, list[Axes]]:
-    figure = Figure(figsize=(WIDTH, height))
-    figure.set_layout_engine("constrained", wspace=0.06)
-    return figure, list(figure.subplots(1, count, squeeze=False, sharey=share_y).flat)
 
 
 def _empty() -> Figure:
@@ -63,23 +57,24 @@ def _empty() -> Figure:
     return figure
 
 
-def _scores(scores: pd.DataFrame, colours: Mapping[str, str]) -> Figure:
-    testset = main_set_of(scores[scores["system"] != REFERENCE]["testset"])
-    if testset is None:
+def _scores(results: Sequence[Result], colours: Mapping[str, str]) -> Figure:
+    testset = main_set(results)
+    systems = {own.system: own.metrics for own in results if own.testset == testset and own.metrics}
+    if not systems:
         return _empty()
-    scores = scores[scores["testset"] == testset]
-    systems = list(dict.fromkeys(scores["system"]))
-    metrics = [metric for metric in METRIC_NAMES if metric in set(scores["metric"])]
-    figure, panels = _panels(len(metrics), 0.7 + 0.36 * len(systems), share_y=True)
+    metrics = [metric for metric in metric_titles() if any(metric in own for own in systems.values())]
+    figure = Figure(figsize=(WIDTH, 0.7 + 0.36 * len(systems)))
+    figure.set_layout_engine("constrained", wspace=0.06)
+    panels = figure.subplots(1, len(metrics), squeeze=False, sharey=True).flat
     for axes, metric in zip(panels, metrics, strict=True):
-        for row in scores[scores["metric"] == metric].to_dict("records"):
-            place, colour = systems.index(row["system"]), colours[row["system"]]
-            value = float(row["value"])
-            axes.plot([float(row["low"]), float(row["high"])], [place, place], color=colour, linewidth=2)
-            axes.plot(value, place, "o", color=colour)
-            axes.annotate(row["value"], (value, place), (0, 5), textcoords="offset points", ha="center")
-        axes.set(title=METRIC_NAMES[metric], ylim=(len(systems) - 0.5, -0.8))
-        axes.set_yticks(range(len(systems)), systems)
+        for place, (system, own) in enumerate(systems.items()):
+            if score := own.get(metric):
+                value, colour = rounded(score.value), colours[system]
+                axes.plot([rounded(score.low), rounded(score.high)], [place] * 2, color=colour, linewidth=2)
+                axes.plot(value, place, "o", color=colour)
+                axes.annotate(percent(value), (value, place), (0, 5), textcoords="offset points", ha="center")
+        axes.set(title=METRICS[metric].title, ylim=(len(systems) - 0.5, -0.8))
+        axes.set_yticks(range(len(systems)), list(systems))
         axes.margins(x=0.15)
         axes.xaxis.set_major_locator(MaxNLocator(4))
         axes.set_xticks([tick for tick in axes.get_xticks() if _is_score_in_view(tick, axes)])
@@ -111,20 +106,24 @@ def _loss_plots(histories: Mapping[str, Any], colours: Mapping[str, str]) -> lis
     return [partial(draw, loss, title) for loss, title in losses.items() if histories]
 
 
-def _entity_plots(curves: pd.DataFrame, colours: Mapping[str, str]) -> list[Plot]:
-    def draw(testset: object, points: pd.DataFrame, metric: str, axes: Axes) -> None:
-        for system, own in points.groupby("system", sort=False):
-            x, y, few = own["min_entities"].astype(int), own[metric].astype(float), own["note"] != ""
-            axes.plot(x, y, "o-", color=colours[str(system)], markersize=4)
-            axes.plot(x[few], y[few], "o", color=colours[str(system)], markersize=4, mfc="white")
-        axes.set(title=f"{METRIC_NAMES[metric]} on {testset}", xlabel="least entities in a line")
+def _with_entities(results: Sequence[Result]) -> list[Result]:
+    return [result for result in on_real_sets(results) if result.scores.entity_rich]
+
+
+def _entity_plots(results: Sequence[Result], colours: Mapping[str, str]) -> list[Plot]:
+    def draw(testset: str, metric: str, axes: Axes) -> None:
+        for result in (own for own in results if own.testset == testset):
+            curve, colour = result.scores.entity_rich, colours[result.system]
+            values = {least: rounded(point[metric]) for least, point in curve.items()}
+            few = [least for least, point in curve.items() if note(point["lines"])]
+            axes.plot(list(values), list(values.values()), "o-", color=colour, markersize=4)
+            axes.plot(few, [values[least] for least in few], "o", color=colour, markersize=4, mfc="white")
+        axes.set(title=f"{METRICS[metric].title} on {testset}", xlabel="least entities in a line")
         axes.xaxis.set_major_locator(MaxNLocator(integer=True))
         axes.grid(axis="y")
 
-    sets = curves.groupby("testset", sort=False)
-    return [
-        partial(draw, testset, points, metric) for testset, points in sets for metric in ("bleu", "entity_f1")
-    ]
+    testsets = dict.fromkeys(result.testset for result in results)
+    return [partial(draw, testset, metric) for testset in testsets for metric in RICH_LINE_METRICS]
 
 
 def _in_pairs(plots: Sequence[Plot], systems: Iterable[str], colours: Mapping[str, str]) -> Figure:
@@ -140,33 +139,29 @@ def _in_pairs(plots: Sequence[Plot], systems: Iterable[str], colours: Mapping[st
     return figure
 
 
-def _recall_by_label(recall: pd.DataFrame) -> Figure:
-    recall = recall[recall["recall"] != ""]
-    if recall.empty:
+def _recall_by_label(results: Sequence[Result]) -> Figure:
+    if not (groups := recall_by_set(results, "synthetic")):
         return _empty()
-    panel = recall["testset"].map(lambda testset: "synthetic" if synthetic_label(testset) else testset)
-    groups = list(recall.groupby(panel, sort=False))
-    systems = list(dict.fromkeys(recall["system"]))
-    heights = [rows["label"].nunique() for _, rows in groups]
+    shown = {system for rows in groups.values() for system, *_ in rows}
+    systems = list(dict.fromkeys(result.system for result in results if result.system in shown))
+    heights = [len({label for _, label, *_ in rows}) for rows in groups.values()]
     size = (2 + 0.7 * len(systems), 0.24 * sum(heights) + 0.55 * len(groups))
     figure = Figure(figsize=size, layout="constrained")
     panels = figure.subplots(len(groups), squeeze=False, height_ratios=heights).flat
-    for axes, (title, rows) in zip(panels, groups, strict=True):
+    for axes, (title, rows) in zip(panels, groups.items(), strict=True):
         _recall_grid(axes, rows, systems)
-        axes.annotate(
-            str(title), (0, 1), (-4, 4), "axes fraction", "offset points", ha="right", weight="bold"
-        )
+        axes.annotate(title, (0, 1), (-4, 4), "axes fraction", "offset points", ha="right", weight="bold")
     return figure
 
 
-def _recall_grid(axes: Axes, rows: pd.DataFrame, systems: Sequence[str]) -> None:
-    labels = sorted_labels(rows["label"])
-    for row in rows.to_dict("records"):
-        x, y = systems.index(row["system"]), labels.index(row["label"])
-        shade = mpl.colormaps["Oranges"](0.6 * (1 - float(row["recall"]) / 100) ** 0.7)
+def _recall_grid(axes: Axes, rows: Sequence[LabelCount], systems: Sequence[str]) -> None:
+    cases = {label: round(count) for _, label, _, count in rows}
+    labels = sorted_labels(cases)
+    for system, label, hits, count in rows:
+        x, y, recall = systems.index(system), labels.index(label), rounded(100 * hits / count)
+        shade = mpl.colormaps["Oranges"](0.6 * (1 - recall / 100) ** 0.7)
         axes.add_patch(Rectangle((x - 0.5, y - 0.5), 1, 1, facecolor=shade, edgecolor="white"))
-        axes.text(x, y, row["recall"], ha="center", va="center_baseline")
-    cases = dict(zip(rows["label"], rows["n"].astype(int), strict=True))
+        axes.text(x, y, percent(recall), ha="center", va="center_baseline")
     axes.set_yticks(range(len(labels)), [f"{name}{star(cases[name])} ({cases[name]:,})" for name in labels])
     headings = [textwrap.fill(system, 11, break_long_words=False) for system in systems]
     axes.set_xticks(range(len(systems)), headings, size=8)

@@ -1,7 +1,7 @@
 """Write a table as TSV, Markdown and LaTeX, so that in each a user's text stays text."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -36,31 +36,27 @@ _LATEX = str.maketrans(
 
 
 def write_table(folder: Path, name: str, grid: Grid) -> None:
-    cells = [[visible(spell(cell)) for cell in row] for row in grid.rows]
-    frame = pd.DataFrame(cells, columns=list(grid.columns), dtype=object)
-    for suffix, text in {
-        "tsv": _tsv(frame),
-        "md": _markdown(frame, name),
-        "tex": _latex(frame, name),
-    }.items():
+    frame = _frame(grid)
+    texts = {"tsv": _tsv(frame), "md": _markdown(frame, name), "tex": _latex(frame, name)}
+    for suffix, text in texts.items():
         with open_output(folder / f"{name}.{suffix}") as stream:
             stream.write(text)
 
 
-def read_table(folder: str | Path, name: str) -> pd.DataFrame:
-    """The cells of a written table, as text."""
-    frame = pd.read_csv(Path(folder) / f"{name}.tsv", sep="\t", dtype=str, keep_default_na=False)
-    return _map_text(frame, lambda cell: cell.removeprefix("'"))
-
-
-def load_tables(folder: str | Path, tables: Mapping[str, Table]) -> dict[str, dict[str, Any]]:
-    """Written tables as a report's templates take them."""
-    frames = {name: read_table(folder, name) for name in tables}
-    return {
-        name: tables[name]._asdict()
-        | {"columns": list(frame.columns), "right": figure_columns(frame), "rows": frame.to_numpy().tolist()}
-        for name, frame in frames.items()
+def shown_table(table: Table, grid: Grid) -> dict[str, Any]:
+    """A table as the templates take it."""
+    frame = _frame(grid)
+    cells = {
+        "columns": list(frame.columns),
+        "right": figure_columns(frame),
+        "rows": frame.to_numpy().tolist(),
     }
+    return table._asdict() | cells
+
+
+def _frame(grid: Grid) -> pd.DataFrame:
+    cells = [[visible(spell(cell)) for cell in row] for row in grid.rows]
+    return pd.DataFrame(cells, columns=list(grid.columns), dtype=object)
 
 
 def figure_columns(frame: pd.DataFrame) -> list[bool]:

@@ -1,41 +1,32 @@
 """The score files of an experiment, loaded, with each system's seeds taken together."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from statistics import mean
 from typing import Any, NamedTuple
 
-from namesake.evaluation.bootstrap import mean_estimate
-from namesake.text.files import read_json
+from namesake.evaluation.bootstrap import Estimate, mean_estimate
+from namesake.evaluation.metrics import METRICS, usable_metrics
+from namesake.evaluation.scores import Scores
+from namesake.evaluation.stored import load
 
-METRIC_NAMES = {"intact": "Intact", "entity_f1": "Entity F1", "bleu": "BLEU", "chrf": "chrF"}
 BASELINE = "baseline"
 REFERENCE = "reference"
 MAIN_SET = "test"
 _SYNTHETIC_PREFIX = "synthetic-"
-_ESTIMATES = ("metrics", "entity_scores")
-_AVERAGED = (
-    "entities",
-    "name_groups",
-    "entity_rich",
-    "recall",
-    "numbers",
-    "mask_events",
-    "mask_recall",
-    "mask_order",
-)
 
 # By run, as `Plan.run_descriptions` gives them. A run is one seed of one system.
 Runs = Mapping[str, Mapping[str, Any]]
 
 
 class Result(NamedTuple):
-    """What `score_translation` wrote for one system on one set, or the mean of that over its `runs`."""
+    """One system's scores on one set, or their mean over its `runs`."""
 
     system: str
     testset: str
-    data: dict[str, Any]
+    scores: Scores
     runs: Sequence["Result"] = ()
 
     @property
@@ -48,22 +39,23 @@ class Result(NamedTuple):
 
     @property
     def is_reference(self) -> bool:
-        return self.system == REFERENCE or self.data["is_reference"]
+        return self.system == REFERENCE or self.scores.is_reference
 
     @property
-    def metrics(self) -> dict[str, Any]:
-        return {
-            name: estimate
-            for name, estimate in self.data["metrics"].items()
-            if name == "intact" or not self.is_reference
-        }
+    def metrics(self) -> dict[str, Estimate]:
+        """The reference is not scored against itself."""
+        shown = usable_metrics([]) if self.is_reference else METRICS
+        return {name: estimate for name, estimate in self.scores.metrics.items() if name in shown}
+
+    def by_seed(self, metric: str) -> list[float]:
+        return [run.metrics[metric].value for run in self.runs if metric in run.metrics]
 
 
 def load_results(scores: Mapping[tuple[str, str], Path], runs: Runs) -> list[Result]:
     """One result for each system and set, from the score files by (run, set)."""
     groups = defaultdict(list)
     for (run, testset), path in scores.items():
-        groups[system_of(run, runs), testset].append(Result(run, testset, read_json(path)))
+        groups[system_of(run, runs), testset].append(Result(run, testset, load(path, Scores)))
     return [mean_result(system, group) for (system, _), group in groups.items()]
 
 
@@ -73,39 +65,38 @@ def system_of(run: str, runs: Runs) -> str:
 
 def mean_result(system: str, runs: Sequence[Result]) -> Result:
     """Counts are means, since more seeds bring no more test cases. Examples are the first run's."""
-    data = dict(runs[0].data)
+    scores = runs[0].scores
     if len(runs) > 1:
-        data |= {part: mean_counts([run.data[part] for run in runs]) for part in _AVERAGED}
-        for part in _ESTIMATES:
-            each = [run.data[part] for run in runs]
-            data[part] = {
-                name: mean_estimate([own[name] for own in each if name in own], data["seed"])
-                for name in _keys(each)
-            }
-    return Result(system, runs[0].testset, data, runs)
+        parts = {part: [vars(run.scores)[part] for run in runs] for part in vars(scores)}
+        means = {
+            part: mean_of(each, scores.seed) for part, each in parts.items() if isinstance(each[0], dict)
+        }
+        scores = replace(scores, **means)
+    return Result(system, runs[0].testset, scores, runs)
 
 
-def mean_counts(counts: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
-    """The mean of nested mappings of numbers. A missing number is 0, and a whole mean stays an int."""
-    return {
-        key: mean_counts([own.get(key, {}) for own in counts])
-        if any(isinstance(own.get(key), Mapping) for own in counts)
-        else mean(own.get(key, 0) for own in counts)
-        for key in _keys(counts)
-    }
-
-
-def _keys(mappings: Iterable[Mapping[str, Any]]) -> list[str]:
-    return list(dict.fromkeys(key for mapping in mappings for key in mapping))
+def mean_of(tallies: Sequence[Mapping[Any, Any]], seed: int = 1) -> Any:
+    """Key by key, through nested mappings. A missing count is 0, and a whole mean stays an int."""
+    means: Any = Counter() if isinstance(tallies[0], Counter) else {}
+    for key in dict.fromkeys(key for tally in tallies for key in tally):
+        present = [tally[key] for tally in tallies if key in tally]
+        if isinstance(present[0], Estimate):
+            means[key] = mean_estimate(present, seed)
+        elif isinstance(present[0], Mapping):
+            means[key] = mean_of([tally.get(key, type(present[0])()) for tally in tallies], seed)
+        else:
+            means[key] = mean(tally.get(key, 0) for tally in tallies)
+    return means
 
 
 def on_real_sets(results: Iterable[Result]) -> list[Result]:
     """The systems' results, less those on synthetic and on empty sets."""
-    return [result for result in results if "bleu" in result.metrics and not result.data["synthetic"]]
+    return [result for result in results if "bleu" in result.metrics and not result.scores.synthetic]
 
 
-def main_set_of(testsets: Iterable[str]) -> str | None:
+def main_set(results: Iterable[Result]) -> str | None:
     """Among the sets that systems were scored on: the held-out one, or else the first."""
+    testsets = (result.testset for result in results if result.metrics and not result.is_reference)
     return min(testsets, key=lambda testset: testset != MAIN_SET, default=None)
 
 

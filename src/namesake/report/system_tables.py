@@ -7,15 +7,25 @@ from namesake.evaluation.bootstrap import RESAMPLES, Estimate
 from namesake.evaluation.examples import differences
 from namesake.evaluation.masks import MASK_GROUPS, ORDERS
 from namesake.evaluation.recall import DIGIT_CLASSES, NUMBER_OUTCOMES
-from namesake.report.cells import NO_DATA, Grid, Row, note, percent, rate, rate_with_count, sorted_labels
+from namesake.report.cells import (
+    NO_DATA,
+    Grid,
+    Row,
+    note,
+    rate,
+    rate_with_count,
+    sorted_labels,
+    value_of,
+    with_bounds,
+)
 from namesake.report.results import Result, Runs, synthetic_label
 
 _DIFFERENCE_MARKS = {"same": "{}", "removed": "[-{}-]", "added": "{{+{}+}}"}
 
 
 def scores(results: Sequence[Result]) -> Grid:
-    rows = [
-        [*result.key, metric, *(percent(score[key]) for key in ("value", "low", "high")), score["n"]]
+    rows: list[Row] = [
+        [*result.key, metric, *with_bounds(score), score.n]
         for result in results
         for metric, score in result.metrics.items()
     ]
@@ -24,7 +34,7 @@ def scores(results: Sequence[Result]) -> Grid:
 
 def signatures(results: Sequence[Result]) -> Grid:
     rows = dict.fromkeys(
-        (metric, score["signature"], _interval_signature(result))
+        (metric, score.signature, _interval_signature(result))
         for result in results
         for metric, score in _signed(result).items()
     )
@@ -32,19 +42,19 @@ def signatures(results: Sequence[Result]) -> Grid:
 
 
 def _signed(result: Result) -> dict[str, Estimate]:
-    second = result.data["entity_scores"].get("second_tagger")
+    second = result.scores.entity_scores.get("second_tagger")
     return result.metrics | ({"entity_f1 (second tagger)": second} if second else {})
 
 
 def _interval_signature(result: Result) -> str:
     runs = f"|runs:{result.seeds}" if result.seeds > 1 else ""
-    return f"percentile|resamples:{RESAMPLES}|seed:{result.data['seed']}{runs}"
+    return f"percentile|resamples:{RESAMPLES}|seed:{result.scores.seed}{runs}"
 
 
 def bleu(results: Sequence[Result]) -> Grid:
-    real = [result for result in _machines(results) if not result.data["synthetic"]]
+    real = [result for result in _machines(results) if not result.scores.synthetic]
     testsets = list(dict.fromkeys(result.testset for result in real))
-    values = {r.key: percent(r.metrics["bleu"]["value"]) for r in real if "bleu" in r.metrics}
+    values = {result.key: value_of(result.metrics.get("bleu")) or NO_DATA for result in real}
     rows = [
         [system, *(values.get((system, testset), NO_DATA) for testset in testsets)]
         for system in dict.fromkeys(result.system for result in real)
@@ -86,8 +96,8 @@ def baseline_recall(results: Sequence[Result], runs: Runs) -> Grid:
 def number_errors(results: Sequence[Result]) -> Grid:
     rows: list[Row] = []
     for result in _machines(results):
-        for digits in filter(result.data["numbers"].get, DIGIT_CLASSES):
-            counts = Counter(result.data["numbers"][digits])
+        for digits in filter(result.scores.numbers.get, DIGIT_CLASSES):
+            counts = result.scores.numbers[digits]
             cases = counts.total()
             right = rate(cases - counts["missing"] - counts["wrong"], cases)
             rows.append(
@@ -99,19 +109,19 @@ def number_errors(results: Sequence[Result]) -> Grid:
 def mangled_urls(results: Sequence[Result]) -> Grid:
     rows: list[Row] = []
     for result in _machines(results):
-        for url in result.data["mangled_urls"]:
-            pieces = differences(url["expected"], url["output"])
+        for url in result.scores.mangled_urls:
+            pieces = differences(url.expected, url.output)
             marked = "".join(_DIFFERENCE_MARKS[kind].format(text) for kind, text in pieces)
-            rows.append([*result.key, url["line"], url["expected"], url["output"], marked])
+            rows.append([*result.key, url.line, url.expected, url.output, marked])
     return Grid(["system", "testset", "line", "expected", "output", "difference"], rows)
 
 
 def mask_events(results: Sequence[Result]) -> Grid:
     events = ["masks", "lost", "surplus", "misassigned", "fallbacks"]
-    rows = [
-        [*result.key, result.data["lines"], *(result.data["mask_events"].get(event, 0) for event in events)]
+    rows: list[Row] = [
+        [*result.key, result.scores.lines, *(result.scores.mask_events[event] for event in events)]
         for result in _masked(results)
-        if result.data["lines"]
+        if result.scores.lines
     ]
     return Grid(["system", "testset", "lines", *events], rows)
 
@@ -119,7 +129,7 @@ def mask_events(results: Sequence[Result]) -> Grid:
 def mask_recall(results: Sequence[Result]) -> Grid:
     rows: list[Row] = []
     for result in _masked(results):
-        by_label = result.data["mask_recall"]
+        by_label = result.scores.mask_recall
         for label in sorted_labels(by_label):
             for group in filter(by_label[label].get, MASK_GROUPS):
                 recalled, cases = by_label[label][group]["recalled"], by_label[label][group]["n"]
@@ -130,9 +140,9 @@ def mask_recall(results: Sequence[Result]) -> Grid:
 def mask_order(results: Sequence[Result]) -> Grid:
     rows: list[Row] = []
     for result in _masked(results):
-        counts = Counter(result.data["mask_order"])
+        counts = result.scores.mask_order
         cases = counts["n"]
-        if cases or not result.data["synthetic"]:
+        if cases or not result.scores.synthetic:
             orders = [counts[order] for order in ORDERS.values()]
             rows.append([*result.key, *orders, rate(counts["agreed"], cases), cases, note(cases)])
     return Grid(["system", "testset", *ORDERS.values(), "same_order", "n", "note"], rows)
@@ -144,16 +154,16 @@ def _machines(results: Sequence[Result]) -> list[Result]:
 
 def _masked(results: Sequence[Result]) -> list[Result]:
     """All results of the systems that had a mask, or fell back, on any set."""
-    masking = {result.system for result in results if any(result.data["mask_events"].values())}
+    masking = {result.system for result in results if any(result.scores.mask_events.values())}
     return [result for result in results if result.system in masking]
 
 
 def _recall_counts(result: Result) -> Iterator[tuple[str, Counter[str]]]:
     """An empty synthetic set still gets its row."""
-    by_label = result.data["recall"]
+    by_label = result.scores.recall
     for label in sorted_labels(by_label or filter(None, [synthetic_label(result.testset)])):
-        yield label, Counter(by_label.get(label, {}))
+        yield label, by_label.get(label, Counter())
 
 
 def _column_of(result: Result) -> str:
-    return "synthetic" if result.data["synthetic"] else result.testset
+    return "synthetic" if result.scores.synthetic else result.testset

@@ -1,19 +1,20 @@
 """Write every table of the catalog."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from namesake.find.finder import Finder
 from namesake.report import comparison_tables, corpus_tables, entity_tables, system_tables, variant_tables
 from namesake.report.catalog import TABLES
+from namesake.report.cells import Grid
 from namesake.report.formats import write_table
-from namesake.report.results import Runs, load_results
+from namesake.report.results import Result, Runs
 
 
 def write_tables(
     *,
     folder: str | Path,
-    scores: Mapping[tuple[str, str], Path],
+    results: Sequence[Result],
     data: Mapping[str, tuple[Path, Path]],
     values: Mapping[str, Path],
     cleaning: Path,
@@ -25,12 +26,11 @@ def write_tables(
     source_language: str,
     target_language: str,
     finder: Finder,
-) -> None:
-    """`scores` is by (run, set), in the order of the rows.
+) -> dict[str, Grid]:
+    """Write each table in every format, and give them all by name. Rows are in the order of `results`.
 
     `data`, `values` and `entities` are by set; `histories`, `latencies` and `encoder_tags` are by run.
     """
-    results = load_results(scores, runs)
     grids = {
         "scores": system_tables.scores(results),
         "signatures": system_tables.signatures(results),
@@ -65,3 +65,4 @@ def write_tables(
     }
     for name in TABLES:
         write_table(Path(folder), name, grids[name])
+    return grids

@@ -53,7 +53,7 @@ def name_parts(results: Sequence[Result], runs: Runs) -> Grid:
         family.sort(key=lambda member: -sum(member[0]))
         for index, (parts, result) in enumerate(family):
             switches = ["yes" if on else "no" for on in parts]
-            verbatim = value_of(result.data["entity_scores"].get("verbatim_all"))
+            verbatim = value_of(result.scores.entity_scores.get("verbatim_all"))
             compared = _compared(result, family[0][1] if index else None)
             rows.append([result.system, *switches, result.seeds, *paper_scores(result), verbatim, *compared])
     return Grid(["system", *NAME_PARTS, "seeds", *PAPER_METRICS, "verbatim", *_COMPARED], rows)
@@ -84,7 +84,7 @@ def grid(results: Sequence[Result], runs: Runs, metric: str) -> Grid:
         run = runs[result.system]
         if len(run["swept"]) == 2 and metric in result.metrics:
             down, across = (f"{key}={_spelt(value)}" for key, value in run["swept"].items())
-            cells[run["sweep"], down][across] = percent(result.metrics[metric]["value"])
+            cells[run["sweep"], down][across] = percent(result.metrics[metric].value)
     columns = list(dict.fromkeys(column for row in cells.values() for column in row))
     rows = [[*key, *(row.get(column, "") for column in columns)] for key, row in cells.items()]
     return Grid(["sweep", "setting", *columns], rows)

@@ -5,19 +5,23 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from namesake.evaluation.bootstrap import Estimate, paired_p_value
+from namesake.evaluation.metrics import metric_titles
 from namesake.report.cells import sorted_labels
 from namesake.report.conclusion import SIGNIFICANT
-from namesake.report.results import METRIC_NAMES, Result
+from namesake.report.results import Result
+
+# System, label, hits and cases.
+LabelCount = tuple[str, str, int, int]
 
 
 def comparison(results: Sequence[Result], baseline: str) -> dict[str, Any]:
     """The systems' scores on one test set, each with its difference from the baseline's."""
     rival = next((result for result in results if result.system == baseline), None)
     columns = {}
-    for metric, name in METRIC_NAMES.items():
+    for metric, name in metric_titles().items():
         if scores := {r.system: r.metrics[metric] for r in results if metric in r.metrics}:
             rivalled = [r.system for r in results if rival and r is not rival and not r.is_reference]
-            counts = [score["n"] for score in scores.values()]
+            counts = [score.n for score in scores.values()]
             columns[name] = {
                 "cells": {
                     system: _cell(
@@ -33,19 +37,30 @@ def comparison(results: Sequence[Result], baseline: str) -> dict[str, Any]:
 
 def _cell(score: Estimate, column: Iterable[Estimate], rival: Estimate | None) -> dict[str, Any]:
     """`bar` is where the interval and the score lie, in per cent of the column's range."""
-    ends = [end for other in column for end in (other["low"], other["value"], other["high"])]
+    ends = [end for other in column for end in (other.low, other.value, other.high)]
     start, width = min(ends), max(ends) - min(ends)
-    places = {"low": score["low"], "value": score["value"], "high": score["high"]}
+    places = {"low": score.low, "value": score.value, "high": score.high}
     bar = {key: round(100 * (end - start) / width, 1) if width else 100 for key, end in places.items()}
-    cell: dict[str, Any] = {**places, "n": score["n"], "bar": bar, "difference": None}
+    cell: dict[str, Any] = {**places, "n": score.n, "bar": bar, "difference": None}
     if rival:
         p_value = paired_p_value(score, rival)
-        cell |= {"difference": score["value"] - rival["value"], "p": p_value, "sure": p_value < SIGNIFICANT}
+        cell |= {"difference": score.value - rival.value, "p": p_value, "sure": p_value < SIGNIFICANT}
     return cell
 
 
-def label_grid(counts: Iterable[tuple[str, str, float, float]]) -> dict[str, Any]:
-    """From (system, label, hits, cases). A cell's `shade` runs from 0, for nothing lost, to 1."""
+def recall_by_set(results: Iterable[Result], synthetic: str) -> dict[str, list[LabelCount]]:
+    """The systems' recall on each real set. The synthetic sets have a label each, and share one title."""
+    counts = defaultdict(list)
+    for result in results:
+        for label in sorted_labels(result.scores.recall):
+            if (own := result.scores.recall[label])["n"] and not result.is_reference:
+                title = synthetic if result.scores.synthetic else result.testset
+                counts[title].append((result.system, label, own["recalled"], own["n"]))
+    return dict(counts)
+
+
+def label_grid(counts: Iterable[LabelCount]) -> dict[str, Any]:
+    """A cell's `shade` runs from 0, for nothing lost, to 1."""
     rows: defaultdict[str, dict[str, Any]] = defaultdict(dict)
     cases_of = {}
     for system, label, hits, cases in counts:

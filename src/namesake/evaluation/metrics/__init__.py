@@ -1,0 +1,20 @@
+"""The registry of metrics. One that is named here is scored, tabulated, tested and reported."""
+
+from collections.abc import Collection
+
+from namesake.evaluation.metrics.base import Metric
+from namesake.evaluation.metrics.entity_f1 import EntityF1
+from namesake.evaluation.metrics.intact import Intact
+from namesake.evaluation.metrics.overlap import Bleu, Chrf
+
+METRICS: dict[str, type[Metric]] = {"bleu": Bleu, "chrf": Chrf, "entity_f1": EntityF1, "intact": Intact}
+
+
+def usable_metrics(given: Collection[str]) -> list[str]:
+    """The names of the metrics whose `needs` are all given."""
+    return [name for name, metric in METRICS.items() if all(need in given for need in metric.needs)]
+
+
+def metric_titles() -> dict[str, str]:
+    """The title of each metric by its name, in the order in which a page shows them."""
+    return {name: METRICS[name].title for name in sorted(METRICS, key=lambda name: -METRICS[name].prominence)}
