@@ -12,7 +12,7 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-from namesake.audit.bilingual import bilingual_file
+from namesake.audit.inputs import bilingual_file
 from namesake.text.files import read_lines, read_parallel, write_lines
 
 PAIRS = ("en-de", "lt-en", "zh-en")

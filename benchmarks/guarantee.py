@@ -11,12 +11,12 @@ import torch
 from sacrebleu import corpus_chrf
 
 from namesake import Translator
-from namesake.config.corpus import File, Languages, Layout
-from namesake.corpus.archives import CorpusFile
+from namesake.config.corpus import File, Layout
 from namesake.corpus.download import fetch
-from namesake.corpus.formats import gettext
 from namesake.find.glossary import Entry, Glossary, fold
 from namesake.find.patterns import Patterns
+from namesake.formats.archives import InputFile
+from namesake.formats.catalogs import read_archive
 from namesake.text.files import read_lines, read_parallel, write_lines
 
 Pairs = Sequence[tuple[str, ...]]
@@ -55,7 +55,7 @@ def crowded(pairs: Pairs, count: int = 200, spans: int = 6) -> Iterator[tuple[st
 
 def unseen_catalog(scratch: Path, known: set[str]) -> Pairs:
     fetch(UNSEEN_CATALOG, Path("downloads"), scratch / "wheel")
-    pairs = gettext.read_archive(CorpusFile(scratch / "wheel"), Languages(source="de", target="en"), Layout())
+    pairs = read_archive(InputFile(scratch / "wheel"), ("de", "en"), Layout())
     return list(dict.fromkeys((pair.source, pair.target) for pair in pairs if pair.source not in known))
 
 

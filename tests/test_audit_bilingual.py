@@ -115,16 +115,16 @@ def xliff(*units):
             '<ph id="1">&lt;img src="<sub>b</sub>"&gt;</ph>',
             [],
         ),
-        ('a <x id="first name"/>', "b", ["lost MARKUP <x:first_20name/>"]),
-        ("a", 'b <x id="7"/>', ["invented MARKUP <x:7/>"]),
-        ('<x id="1"/>', '<x id="1"/><x id="1"/>', ["duplicated MARKUP <x:1/>"]),
+        ('a <x id="first name"/>', "b", ["lost MARKUP <x1/>"]),
+        ("a", 'b <x id="7"/>', ["invented MARKUP <x1/>"]),
+        ('<x id="1"/>', '<x id="1"/><x id="1"/>', ["duplicated MARKUP <x1/>"]),
         ('<ph id="1">%s</ph>', '<ph id="1">%d</ph>', ["changed PLACEHOLDER %s %d"]),
         (
             '<bpt id="1">\\b</bpt>a<ept id="1">\\b0</ept> 5',
             '<bpt id="1">\\b</bpt>b<ept id="1">\\b0</ept>',
             ["lost NUMBER 5"],
         ),
-        ('<bx id="1"/>a<ex id="1"/>', '<ex id="1"/>b<bx id="1"/>', ["nesting MARKUP <g:1>"]),
+        ('<bx id="1"/>a<ex id="1"/>', '<ex id="1"/>b<bx id="1"/>', ["nesting MARKUP <g1>"]),
     ],
 )
 def test_inline_codes(audit, source, target, problems):

@@ -2,20 +2,19 @@ import hashlib
 import re
 from zipfile import ZipFile
 
+import polib
 import pytest
 from stand_ins import QuietHandler, serving
-from translate.storage.po import pofile
-from translate.tools.pocompile import POCompile
 
 from namesake import NamesakeError
 from namesake.config.corpus import File, HeldOut, Languages, Layout
 from namesake.corpus import download
-from namesake.corpus.archives import CorpusFile
 from namesake.corpus.clean import clean
 from namesake.corpus.download import fetch
 from namesake.corpus.extract import read_pairs
 from namesake.corpus.filters import TrainingCorpus
 from namesake.corpus.pairs import Pair, PairFiles
+from namesake.formats.archives import InputFile
 from namesake.text.files import checksum, read_json, read_lines, read_parallel
 
 DE_EN = Languages(source="de", target="en")
@@ -68,7 +67,7 @@ def wheel(tmp_path, monkeypatch):
         archive.writestr("toy_app-1.0.dist-info/WHEEL", "Wheel-Version: 1.0\nTag: py3-none-any\n")
         archive.writestr("toy/locale/de/LC_MESSAGES/a.po", CATALOG)
         archive.writestr("toy/locale/de_AT/LC_MESSAGES/a.po", CATALOG.replace("Speichern", "Sichern"))
-        compiled = POCompile.convertstore(pofile.parsestring(b'msgid "Yes"\nmsgstr "Ja"\n'))
+        compiled = polib.pofile('msgid "Yes"\nmsgstr "Ja"\n').to_binary()
         archive.writestr("toy/locale/de/LC_MESSAGES/a.mo", compiled)
         archive.writestr("toy/locale/de_DE/LC_MESSAGES/b.mo", compiled)
     monkeypatch.setenv("PIP_NO_INDEX", "1")
@@ -141,7 +140,7 @@ def test_a_local_copy_stands_in_for_a_download(server, tmp_path):
 
 def test_pip_fetches_a_wheel_whose_catalogs_become_pairs(wheel, tmp_path):
     fetch(File(wheel="toy-app==1.0", sha256=checksum(wheel)), tmp_path / "cache", tmp_path / "link")
-    pairs = read_pairs(Layout(format="gettext"), [CorpusFile(tmp_path / "link")], DE_EN)
+    pairs = read_pairs(Layout(format="gettext"), [InputFile(tmp_path / "link")], DE_EN)
     assert [pair[:2] for pair in pairs] == [
         ("Jetzt öffnen", "Open now"),
         ("%d Datei", "%d file"),
@@ -161,7 +160,7 @@ def test_a_wrong_or_missing_wheel_leaves_nothing(wheel, tmp_path, version, messa
 def extracted(folder, source, target):
     (folder / "a.de").write_bytes(source)
     (folder / "a.en").write_bytes(target)
-    files = [CorpusFile(folder / "a.de"), CorpusFile(folder / "a.en")]
+    files = [InputFile(folder / "a.de"), InputFile(folder / "a.en")]
     PairFiles(folder / "out" / "de", folder / "out" / "en").write(read_pairs(Layout(), files, DE_EN))
     return list(read_lines(folder / "out" / "de"))
 

@@ -6,9 +6,9 @@ from stand_ins import pack
 
 from namesake import NamesakeError
 from namesake.config.corpus import Languages, Layout
-from namesake.corpus.archives import CorpusFile
 from namesake.corpus.extract import read_pairs
 from namesake.corpus.pairs import Pair, PairFiles
+from namesake.formats.archives import InputFile
 from namesake.pipeline.plan import Plan
 
 DE_EN = Languages(source="de", target="en")
@@ -28,7 +28,7 @@ def extracted(folder, layout, **files):
 
 def read(folder, layout, text):
     (folder / "corpus").write_bytes(text.encode())
-    return extracted(folder, layout, file=CorpusFile(folder / "corpus"))
+    return extracted(folder, layout, file=InputFile(folder / "corpus"))
 
 
 def record(source="Hi", text="Hallo", ids=()):
@@ -96,8 +96,8 @@ def test_a_bad_row_is_named_and_nothing_is_written(tmp_path, layout, text, messa
 @pytest.mark.parametrize("name", ["a.zip", "a.tar", "a.tgz"])
 def test_members_are_read_from_an_archive(tmp_path, name):
     path = pack(tmp_path / name, {"d/rows": ROWS, "d/de": "Ja\r\nNein\r\n", "d/en": "\ufeffYes\nNo"})
-    assert extracted(tmp_path, NUMBERED, file=CorpusFile(path, "d/rows")) == PAIRS
-    sides = {"source": CorpusFile(path, "d/de"), "target": CorpusFile(path, "d/en")}
+    assert extracted(tmp_path, NUMBERED, file=InputFile(path, "d/rows")) == PAIRS
+    sides = {"source": InputFile(path, "d/de"), "target": InputFile(path, "d/en")}
     assert extracted(tmp_path, Layout(), **sides) == [Pair("Ja", "Yes"), Pair("Nein", "No")]
     assert {child.name for child in tmp_path.iterdir()} == {name, "out"}
 
@@ -110,7 +110,7 @@ def test_members_are_read_from_an_archive(tmp_path, name):
 def test_mistakes_in_an_archive_name_the_member(tmp_path, name, member, message):
     path = pack(tmp_path / name, {"d/rows": ROWS + "short\n"})
     with pytest.raises(NamesakeError, match=f"{name}.*{message}"):
-        extracted(tmp_path, NUMBERED, file=CorpusFile(path, member))
+        extracted(tmp_path, NUMBERED, file=InputFile(path, member))
 
 
 @pytest.mark.parametrize("name", ["a.zip", "a.tar", "a.tgz"])
@@ -118,12 +118,12 @@ def test_a_truncated_archive_is_an_error(tmp_path, name):
     path = pack(tmp_path / name, {"rows": "".join(f"{n}\t{n * n}\n" for n in range(5000))})
     path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
     with pytest.raises(NamesakeError, match=name):
-        extracted(tmp_path, NUMBERED, file=CorpusFile(path, "rows"))
+        extracted(tmp_path, NUMBERED, file=InputFile(path, "rows"))
 
 
 def test_a_compressed_file_needs_no_setting(tmp_path):
     (tmp_path / "rows.tsv.gz").write_bytes(gzip.compress(ROWS.encode()))
-    assert extracted(tmp_path, NUMBERED, file=CorpusFile(tmp_path / "rows.tsv.gz")) == PAIRS
+    assert extracted(tmp_path, NUMBERED, file=InputFile(tmp_path / "rows.tsv.gz")) == PAIRS
 
 
 TABLE = {"format": "tsv", "file": "https://example.org/a.tsv", "columns": {"de": 1, "en": 2}}

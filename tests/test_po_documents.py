@@ -4,7 +4,8 @@ import subprocess
 import pytest
 
 from namesake.errors import NamesakeError
-from namesake.formats import is_document, translate_document
+from namesake.formats.filling import translate_document
+from namesake.formats.registry import is_fillable
 
 HEADER = r"""# A catalog.
 msgid ""
@@ -65,8 +66,8 @@ def run(tmp_path):
 
 
 def test_documents_are_known_by_suffix():
-    assert all(map(is_document, ["a.po", "a.POT", "a.xlf", "a.xliff"]))
-    assert not is_document("a.txt")
+    assert all(map(is_fillable, ["a.po", "a.POT", "a.xlf", "a.xliff", "a.sdlxliff", "a.mqxliff", "a.mxliff"]))
+    assert not is_fillable("a.txt")
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])

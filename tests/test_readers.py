@@ -9,15 +9,14 @@ import tarfile
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
+import polib
 import pytest
-from translate.storage.po import pofile
-from translate.tools.pocompile import POCompile
 
 from namesake import NamesakeError
 from namesake.config.corpus import Corpus, Languages
-from namesake.corpus import archives
 from namesake.corpus.extract import read_sources
 from namesake.corpus.sources import resolve
+from namesake.formats import archives
 
 DATA = Path(os.environ.get("NAMESAKE_TEST_DATA", ""))
 needs_data = pytest.mark.skipif(
@@ -127,7 +126,7 @@ def test_the_name_tells_the_format_however_the_file_is_saved(tmp_path, format):
 
 
 def test_a_compiled_catalog_and_a_memory_in_utf16(tmp_path):
-    assert read(tmp_path, {"a.mo": POCompile.convertstore(pofile.parsestring(PO.encode()))}) == PAIRS
+    assert read(tmp_path, {"a.mo": polib.pofile(PO).to_binary()}) == PAIRS
     assert read(tmp_path, {"a.tmx": TMX.replace("UTF-8", "UTF-16").encode("utf-16")}) == PAIRS
 
 
@@ -157,7 +156,7 @@ def test_columns_by_number_take_any_spelling_of_the_languages(tmp_path):
 def test_a_code_in_a_translation_keeps_the_tag_of_its_source(tmp_path):
     text = XLIFF2.replace("Hallo, Welt", '<pc id="a">Hallo</pc> <ph id="b"/>')
     text = text.replace("Hello, world", '<ph id="b"/> <pc id="a">hello</pc><ph id="new"/>')
-    assert read(tmp_path, {"a.xlf": text})[0] == ("<g1>Hallo</g1> <x2/>", "<x2/> <g1>hello</g1>")
+    assert read(tmp_path, {"a.xlf": text})[0] == ("<g1>Hallo</g1> <x2/>", "<x2/> <g1>hello</g1><x3/>")
 
 
 def test_options_choose_the_translator_and_keep_escapes(tmp_path):

@@ -8,11 +8,11 @@ import yaml
 
 from namesake import NamesakeError
 from namesake.config.corpus import Corpus, HeldOut, Languages
-from namesake.corpus.archives import CorpusFile
 from namesake.corpus.clean import clean
 from namesake.corpus.extract import read_pairs
 from namesake.corpus.filters import TrainingCorpus
 from namesake.corpus.pairs import Pair, PairFiles
+from namesake.formats.archives import InputFile
 from namesake.text.files import read_json
 
 SETS = ("train", "valid", "test")
@@ -115,7 +115,7 @@ def test_xie_small_has_its_frozen_split(tmp_path):
     files = {name: files_of(tmp_path, name) for name in corpora}
     for name, settings in corpora.items():
         path = Path(os.environ["NAMESAKE_TEST_DATA"], "downloads", settings.file.url.rpartition("/")[2])
-        file = CorpusFile(path, settings.file.member)
+        file = InputFile(path, settings.file.member)
         files[name].write(read_pairs(settings, [file], Languages(**config["languages"])))
     fill_to = {"tatoeba": corpora["tatoeba"].fill_to}
     sets, report = split_files(tmp_path, files, HeldOut(**config["held_out"]), fill_to)

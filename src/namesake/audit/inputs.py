@@ -6,14 +6,11 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Postfix, Prefix
 
+from namesake.audit.units import checked_text, sources_of_form
 from namesake.errors import NamesakeError
+from namesake.formats.registry import FORMATS, document_format
+from namesake.formats.units import Document, PluralForm, Unit
 from namesake.text.files import read_parallel
-
-BILINGUAL_SUFFIXES = {
-    **dict.fromkeys((".po", ".pot"), "po"),
-    **dict.fromkeys((".xlf", ".xliff", ".xlf2", ".xliff2", ".sdlxliff", ".mqxliff", ".mxliff"), "xliff"),
-    ".tmx": "tmx",
-}
 
 
 class Segment(NamedTuple):
@@ -28,6 +25,7 @@ class Segment(NamedTuple):
     reference: str | None = None
     unit: str | None = None
     other_sources: Sequence[str] = ()
+    dialects: tuple[str, ...] = ()
 
 
 class Material(NamedTuple):
@@ -40,13 +38,46 @@ class Material(NamedTuple):
     segments: Iterable[Segment]
 
 
+def bilingual_file(path: Path, given: tuple[str, str] | None, *, skip_fuzzy: bool = False) -> Material:
+    """A file with sources and their translations. A problem's line is that of the translation."""
+    if not (format := document_format(path)):
+        known = ", ".join(one.names[0] for one in FORMATS.values() if one.document)
+        raise NamesakeError(
+            f"{path}: the name is none of {known}. For files of plain lines, use --source and --hypothesis."
+        )
+    document: Document = format.open(path)
+    languages = document.languages(given)
+    # Only gettext calls an entry that awaits review fuzzy, and leaves it out of the program.
+    has_fuzzy = format is FORMATS["po"]
+    segments = (
+        segment
+        for unit in document.units(languages)
+        for segment in _segments(unit, has_fuzzy and unit.state == "unreviewed", skip_fuzzy)
+    )
+    return Material(path, {path.name: path}, None, languages, segments)
+
+
+def _segments(unit: Unit, is_fuzzy: bool, skip_fuzzy: bool) -> Iterator[Segment]:
+    sources = [source := checked_text(unit.source, unit, unit.source_tags)]
+    whole = PluralForm("" if unit.state == "untranslated" else unit.target, line=unit.line)
+    for index, form in enumerate(unit.forms or [whole]):
+        name = unit.key
+        if unit.plural_source is not None:
+            plural = checked_text(unit.plural_source, unit, unit.source_tags)
+            sources, name = sources_of_form(source, plural, form.counts), f"{name}, form {index}"
+        is_done = form.target and not (is_fuzzy and skip_fuzzy)
+        outputs = [checked_text(form.target, unit, unit.target_tags)] if is_done else []
+        name += ", fuzzy" if is_fuzzy else ""
+        yield Segment(form.line or 0, sources[0], outputs, None, name, sources[1:], unit.dialects)
+
+
 def line_files(
     source: Path, hypotheses: Sequence[str], reference: Path | None, languages: tuple[str, str]
 ) -> Material:
     systems = _named(hypotheses)
     paths = [source, *systems.values(), *filter(None, [reference])]
     for path in paths:
-        if path.suffix.lower() in BILINGUAL_SUFFIXES:
+        if document_format(path):
             raise NamesakeError(f"{path} holds both languages. Give it alone: namesake audit {path}")
 
     def segments() -> Iterator[Segment]:

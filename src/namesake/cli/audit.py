@@ -109,7 +109,7 @@ def _material(
     languages: str | None,
     skip_fuzzy: bool,
 ) -> "Material":
-    from namesake.audit.inputs import line_files
+    from namesake.audit.inputs import bilingual_file, line_files
     from namesake.text.languages import parse_languages
 
     pair = parse_languages(languages) if languages else None
@@ -119,8 +119,6 @@ def _material(
                 f"{bilingual} has no option before it. Give either one bilingual file, or --source and "
                 "a --hypothesis before each output."
             )
-        from namesake.audit.bilingual import bilingual_file
-
         return bilingual_file(bilingual, pair, skip_fuzzy=skip_fuzzy)
     if not (source and hypotheses):
         raise NamesakeError("Give a PO, XLIFF or TMX file, or both --source and --hypothesis.")

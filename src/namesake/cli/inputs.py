@@ -7,7 +7,7 @@ from typing import BinaryIO
 
 from namesake.errors import NamesakeError
 from namesake.find.patterns import MAX_LINE_LENGTH
-from namesake.formats import translate_document
+from namesake.formats.filling import translate_document
 from namesake.progress import log, track
 from namesake.protect.demasking import Translation
 from namesake.text.files import arriving_lines

@@ -50,10 +50,10 @@ def translate(
     Exits with 3 if anything had to be left untranslated.
     """
     from namesake.find.patterns import parse_pattern_options
-    from namesake.formats import is_document
+    from namesake.formats.registry import is_fillable
 
     patterns = parse_pattern_options(pattern or [])
-    if output_file and is_document(output_file) and not (input_file and is_document(input_file)):
+    if output_file and is_fillable(output_file) and not (input_file and is_fillable(input_file)):
         raise NamesakeError(f"To write {output_file}, give a PO or XLIFF file by its name, with -i.")
     switches = {"beam": beam, "guarantee": guarantee, "localise_numbers": localise_numbers}
     with reading(input_file) as (source, name), writing(output_file) as sink:
@@ -66,7 +66,7 @@ def translate(
         )
         if (glossary or patterns) and not translator.decoding.guarantee:
             log.warning("without --guarantee, this model may drop terms and pattern matches.")
-        if input_file and is_document(input_file):
+        if input_file and is_fillable(input_file):
             failures = fill_document(translator, input_file, sink, any_language)
         else:
             failures = translate_text(translator, source, name, sink)

@@ -107,10 +107,10 @@ class Layout(Section):
         default=None, description="The reference or system to read from `wmt-xml`; by default, the first."
     )
 
-    def sides(self, languages: Languages) -> tuple[Column, Column] | None:
+    def sides(self, languages: tuple[str, str]) -> tuple[Column, Column] | None:
         """The columns that the config gives for the two languages."""
         columns = self.columns or {}
-        codes = closest_pair(*languages.both(), columns)
+        codes = closest_pair(*languages, columns)
         return (columns[codes[0]], columns[codes[1]]) if codes else None
 
     @model_validator(mode="after")

@@ -14,8 +14,8 @@ from tenacity import retry, retry_if_exception, stop_after_attempt, wait_exponen
 
 from namesake.config.corpus import File
 from namesake.config.experiment import Experiment
-from namesake.corpus.archives import MEGABYTE
 from namesake.errors import NamesakeError
+from namesake.formats.archives import MEGABYTE
 from namesake.progress import log, track
 from namesake.text.files import checksum
 

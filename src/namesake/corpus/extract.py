@@ -5,12 +5,12 @@ from pathlib import Path
 from typing import Any
 
 from namesake.config.corpus import Cleaning, Languages, Layout, Source
-from namesake.corpus.archives import CorpusFile
 from namesake.corpus.filters import Sieve
-from namesake.corpus.formats import FORMATS
 from namesake.corpus.pairs import Pair, PairFiles
 from namesake.corpus.preprocessing import preprocess
 from namesake.errors import NamesakeError
+from namesake.formats.archives import InputFile
+from namesake.formats.registry import FORMATS
 from namesake.progress import log, track
 
 
@@ -41,19 +41,18 @@ def read_sources(
     for source in sources:
         if source.mtdata:
             layout = Layout(format="jsonl", columns={languages.source: "0", languages.target: "1"})
-            yield from read_pairs(layout, [CorpusFile(next(places))], languages)
+            yield from read_pairs(layout, [InputFile(next(places))], languages)
         else:
-            files = [CorpusFile(next(places), file.member) for file in source.files().values()]
+            files = [InputFile(next(places), file.member) for file in source.files().values()]
             yield from read_pairs(source, files, languages)
 
 
-def read_pairs(layout: Layout, files: list[CorpusFile], languages: Languages) -> Iterator[Pair]:
+def read_pairs(layout: Layout, files: list[InputFile], languages: Languages) -> Iterator[Pair]:
     empty = True
-    for pair in track(
-        FORMATS[layout.format or "parallel"].read(files, languages, layout), "extract", "pairs"
-    ):
+    units = FORMATS[layout.format or "parallel"].read(files, languages.both(), layout)
+    for unit in track(units, "extract", "pairs"):
         empty = False
-        yield pair
+        yield Pair(unit.source, unit.target, unit.groups)
     if empty:
         raise NamesakeError(
             f"{files[0]} holds no {languages.source}-{languages.target} pairs. "

@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from namesake.config.corpus import Column, File, Languages, Layout
-from namesake.corpus.archives import CorpusFile
 from namesake.corpus.download import obtain
-from namesake.corpus.formats import FORMATS
-from namesake.corpus.formats.sides import is_forward, other_languages
-from namesake.corpus.pairs import Pair
 from namesake.errors import NamesakeError
+from namesake.formats.archives import InputFile
+from namesake.formats.directions import is_forward, other_languages
+from namesake.formats.registry import FORMATS
+from namesake.formats.units import LanguagePair, Unit
 from namesake.progress import log, track
 from namesake.text.files import write_records
 
@@ -43,19 +43,18 @@ def find_entry(name: str) -> Any:
 
 def write_entry(entry: Any, languages: Languages, cache: Path, output: str | Path) -> None:
     """Write a JSON `[source, target]` for each pair."""
-    write_records(
-        output, (pair[:2] for pair in track(_pairs(entry, languages, cache), str(entry.did), "pairs"))
-    )
+    units = track(_units(entry, languages.both(), cache), str(entry.did), "pairs")
+    write_records(output, ((unit.source, unit.target) for unit in units))
 
 
-def _pairs(entry: Any, languages: Languages, cache: Path) -> Iterator[Pair]:
+def _units(entry: Any, languages: LanguagePair, cache: Path) -> Iterator[Unit]:
     first, second = map(str, entry.did.langs)
     if (forward := is_forward(first, second, languages)) is None:
         raise other_languages(entry.did, [first, second], languages)
     urls = [entry.url] if isinstance(entry.url, str) else list(entry.url)
     members = entry.in_paths or [None]
-    layout = _layout(entry, languages.both() if forward else languages.both()[::-1], len(urls) * len(members))
-    files = [CorpusFile(obtain(File(url=url), cache), member) for url in urls for member in members]
+    layout = _layout(entry, languages if forward else languages[::-1], len(urls) * len(members))
+    files = [InputFile(obtain(File(url=url), cache), member) for url in urls for member in members]
     format = FORMATS[str(layout.format)]
     if len(format.files) == 2:
         yield from format.read(files if forward else files[::-1], languages, layout)

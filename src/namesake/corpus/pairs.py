@@ -1,4 +1,4 @@
-"""The sentence pair that every reader yields, and its line files."""
+"""A corpus's sentence pair, and its line files."""
 
 import hashlib
 import json
@@ -48,11 +48,6 @@ class PairFiles(NamedTuple):
                     groups.write(json_line(pair.groups) if pair.groups else "\n")
                 count += 1
         return count
-
-
-def one_line(text: str) -> str:
-    """A line break, with the indentation around it, becomes a space."""
-    return " ".join(filter(None, (line.strip(" \t") for line in text.replace("\r", "\n").split("\n"))))
 
 
 def digest(text: str) -> int:

@@ -5,8 +5,8 @@ from typing import Any
 
 from namesake.config.corpus import File, Languages, Source
 from namesake.config.loading import check_choice
-from namesake.corpus.archives import is_archive
 from namesake.errors import NamesakeError
+from namesake.formats.archives import is_archive
 from namesake.text.languages import same_language
 
 

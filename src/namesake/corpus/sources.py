@@ -2,11 +2,11 @@
 
 from namesake.config.corpus import DataSet, File, Languages, Source
 from namesake.config.loading import check_choice, validate
-from namesake.corpus.archives import is_archive
-from namesake.corpus.formats import BOTH_IN_ONE, FORMATS, format_of
 from namesake.corpus.mtdata_sets import check_mtdata_id
 from namesake.corpus.sacrebleu_sets import sacrebleu_source
 from namesake.errors import NamesakeError
+from namesake.formats.archives import is_archive
+from namesake.formats.registry import BOTH_IN_ONE, FORMATS, corpus_format
 from namesake.formats.tables import refuse_workbook
 
 LANGUAGE = "{language}"
@@ -54,7 +54,7 @@ def _implied_format(key: str, source: Source) -> str:
     keys, name = tuple(source.files()), next(iter(source.files().values())).name()
     if keys not in {format.files for format in FORMATS.values()}:
         raise NamesakeError(f"`{key}`: give either `file`, or both `source` and `target`.")
-    if implied := format_of(name, keys):
+    if implied := corpus_format(name, keys):
         return implied
     refuse_workbook(name)
     if is_archive(name):
@@ -75,6 +75,6 @@ def _check_layout(key: str, source: Source, languages: Languages) -> None:
     for option in source.layout():
         if option not in ("format", *format.options):
             raise NamesakeError(f"`{key}`: the format `{source.format}` takes no `{option}`. Remove it.")
-    if source.columns is not None and not source.sides(languages):
+    if source.columns is not None and not source.sides(languages.both()):
         example = f"{{{languages.source}: ..., {languages.target}: ...}}"
         raise NamesakeError(f"`{key}`: say where each language is, as in `columns: {example}`.")

@@ -1,41 +1,19 @@
 """Read a glossary from CSV, TSV or TBX."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from namesake.errors import NamesakeError
 from namesake.find.glossary import Entry, fold
+from namesake.formats.headings import Heading, read_heading
 from namesake.formats.tables import Row, read_rows
 from namesake.formats.tbx import read_term_pairs
-from namesake.text.languages import base_language, closest_language, is_language_code, language_named
+from namesake.text.languages import closest_language
 
-# The words of headings. In a heading of several words, the role listed first wins.
-_ROLE_WORDS = {
-    "note": "note notes comment comments description definition context status type category domain pos id "
-    "nr remark remarks notiz notizen kommentar anmerkung bemerkung "
-    "hinweis beschreibung kontext 備考 备注",
-    "target": "target tgt trg translation translations translated ziel zielsprache zieltext zielbegriff "
-    "übersetzung cible traduction destino traducción 訳語 译文",
-    "term": "term terms keep dnt word words name names begriff begriffe benennung wort "
-    "terme término 用語 术语",
-    "source": "source src original quelle quelltext quellsprache quellbegriff ausgangssprache ausgangstext "
-    "origen 原文 原語",
-}
-_ROLES = {word: role for role, words in _ROLE_WORDS.items() for word in words.split()}
-_FILLER_WORDS = {"language", "text"}
-_KEEP_HEADINGS = {"do not translate", "don't translate", "keep as is", "nicht übersetzen"}
 # Alone in the first row, these are as likely a term as a heading.
 _DOUBTFUL_HEADINGS = {"word", "name", "wort", "quelle", "original"}
-# Whose names for languages are known when the caller gives no languages.
-_COMMON_LANGUAGES = ("de", "fr", "es", "it", "ru", "ja", "zh")
 _MOST_TITLE_ROWS = 10
-
-
-class Heading(NamedTuple):
-    role: str | None
-    language: str | None
 
 
 class Columns(NamedTuple):
@@ -128,11 +106,11 @@ class _Table:
         if self.is_list or len(first.filled()) > 1:
             return False
         is_set_apart = rest[0].line > first.line + 1 and all(len(row.filled()) > 1 for row in rest)
-        return is_set_apart or self._heading(first.filled()[0]) == Heading("term", None)
+        return is_set_apart or read_heading(first.filled()[0], self.languages) == Heading("term", None)
 
     def _header(self) -> tuple[Row, Columns] | None:
         for index, row in enumerate(self.rows[: _MOST_TITLE_ROWS + 1]):
-            headings = [self._heading(cell) for cell in row.cells]
+            headings = [read_heading(cell, self.languages) for cell in row.cells]
             if not self._is_header(row, headings):
                 continue
             above = self.rows[:index]
@@ -205,31 +183,6 @@ class _Table:
         if source is None or (target is None and unexplained):
             return None
         return Columns(source, target, [column for column in languages if column not in (source, target)])
-
-    def _heading(self, cell: str) -> Heading | None:
-        """What a cell says as a heading, if each of its words is one that headings use."""
-        text = fold(cell).casefold().strip(" :*#")
-        if text in _KEEP_HEADINGS:
-            return Heading("term", None)
-        words = [word for word in re.findall(r"[^\W_]+", text) if word not in _FILLER_WORDS]
-        roles = {_ROLES[word] for word in words if word in _ROLES}
-        role = next((role for role in _ROLE_WORDS if role in roles), None)
-        if language := self._language(text):
-            return Heading(role if role == "note" and len(words) > 1 else None, language)
-        rest = [word for word in words if word not in _ROLES]
-        language = self._language("-".join(rest)) or self._language(" ".join(rest))
-        return Heading(role, language) if role and (language or not rest) else None
-
-    def _language(self, text: str) -> str | None:
-        if not is_language_code(text):
-            return language_named(text, self.languages or _COMMON_LANGUAGES)
-        if closest_language(text, self.languages):
-            return text
-        # `ID` and `No` head a column of numbers, and many short words spell a code of three letters.
-        is_doubtful = text in ("id", "no") or (
-            len(text) == 3 and (self.languages or len(base_language(text)) > 2)
-        )
-        return None if is_doubtful else text
 
     def _error(self, row: Row, problem: str) -> NamesakeError:
         return NamesakeError(f"{self.path}, line {row.line}: {problem}.")

@@ -1,19 +1,20 @@
-"""Show XLIFF's inline codes to a model as short tags, and build the elements again from its output."""
+"""The inline codes of XLIFF and TMX as short tags, and elements built again from a text with such tags."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from copy import deepcopy
-from itertools import groupby
+from itertools import count, groupby
 from typing import Literal, NamedTuple
 
 from lxml import etree
 
-from namesake.formats.reading import local_name
-from namesake.formats.units import Rejected
+from namesake.formats.units import Held, Rejected, Unit
+from namesake.formats.xml_files import local_name
 
 # The content of any other code is native markup, and no text to translate.
 _CONTAINERS = ("g", "mrk", "pc")
+_CODES = ("g", "pc", "bpt", "ept", "bx", "ex", "sc", "ec", "x", "ph", "it", "ut")
 _END_OF = {"bpt": "ept", "bx": "ex", "sc": "ec", "sm": "em"}
 
 
@@ -44,15 +45,15 @@ class Protection:
 
 
 class InlineText:
-    """The content of an element as text with tags.
+    """The content of an element, or of several in a row, as text with tags.
 
     Codes that nest become `<g1>…</g1>` and `<x2/>`, and may move. Where codes overlap, lack their other
     half or must not move, each run of them becomes an unpaired `<u1>`, and those keep their order.
     """
 
-    def __init__(self, element: etree._Element, protection: Protection) -> None:
-        self.element = element
-        pieces = list(_pieces(element, protection))
+    def __init__(self, elements: Sequence[etree._Element], protection: Protection) -> None:
+        self.element = elements[0]
+        pieces = list(_joined_pieces(elements, protection))
         words = "".join(piece for piece in pieces if isinstance(piece, str))
         self.has_words = bool(words.strip())
         # Lengthen the names until the text itself spells no such tag.
@@ -81,21 +82,37 @@ class InlineText:
                     parents[-1][-1].tail = None
         return parents[0]
 
-    def spell(self, target: etree._Element, protection: Protection) -> str:
-        """A translation of this text, with the same tags for the same codes. Its other codes are left out."""
-        tags: defaultdict[object, list[str]] = defaultdict(list)
+    def held(self) -> dict[str, Held]:
+        return _held(self._codes)
+
+    def spell(self, targets: Sequence[etree._Element], protection: Protection) -> tuple[str, dict[str, Held]]:
+        """A translation of this text, with the same tags for the same codes, and what each tag holds."""
+        waiting: defaultdict[object, list[str]] = defaultdict(list)
         for tag, codes in self._codes.items():
             for code in codes:
-                tags[_identity(code)].append(tag)
+                waiting[_identity(code)].append(tag)
+        tags = {
+            (_identity(code), _content(code)): tag for tag, codes in self._codes.items() for code in codes
+        }
+        numbers = count(len(self._codes) - len(self._closers) + 1)
+        found: defaultdict[str, list[Code]] = defaultdict(list)
         parts: list[str] = []
-        for piece in _pieces(target, protection):
+        for piece in _joined_pieces(targets, protection):
             if isinstance(piece, str):
                 parts.append(piece)
-            elif not (waiting := tags[_identity(piece)]):
-                parts.append(piece.text)
-            elif (tag := waiting.pop(0)) not in parts:
+            elif waiting[identity := _identity(piece)]:
+                tag = waiting[identity].pop(0)
+                parts.append("" if found[tag] else tag)
+                found[tag].append(piece)
+            elif _is_code(piece):  # Doubled, or invented.
+                tag = tags.setdefault((identity, _content(piece)), f"<x{self._padding}{next(numbers)}/>")
                 parts.append(tag)
-        return "".join(parts)
+                found.setdefault(tag, [piece])
+            else:  # A translation may add annotations, and copies of a code.
+                parts.append(_content(piece))
+        # A tag for a run of codes is lost with any one of them.
+        lost = {tag for tag in self._codes if _code_count(found[tag]) < _code_count(self._codes[tag])}
+        return "".join(part for part in parts if part not in lost), _held(found)
 
     def _check(self, tags: list[str]) -> None:
         if sorted(tags) != sorted(self._codes):
@@ -140,8 +157,19 @@ class InlineText:
             yield tag
 
 
+def tagged_unit(source: InlineText, targets: Sequence[etree._Element], protection: Protection) -> Unit:
+    text, held = source.spell(targets, protection)
+    return Unit(source.text, text, line=targets[0].sourceline, source_tags=source.held(), target_tags=held)
+
+
 def switches_translation_on(element: etree._Element) -> bool:
     return any(marker.get("translate") == "yes" for marker in element.iter("{*}mrk", "{*}sm"))
+
+
+def _joined_pieces(elements: Sequence[etree._Element], protection: Protection) -> Iterator[str | Code]:
+    for index, element in enumerate(elements):
+        yield from [" "] if index else []
+        yield from _pieces(element, protection)
 
 
 def _pieces(element: etree._Element, protection: Protection) -> Iterator[str | Code]:
@@ -159,6 +187,8 @@ def _pieces(element: etree._Element, protection: Protection) -> Iterator[str | C
             yield from _pieces(child, protection)
             yield Code("close", child)
             protection.end(child)
+        elif name == "hi":  # TMX marks text with it, and it stands for no markup.
+            yield from _pieces(child, protection)
         elif name:
             if name == "sm":
                 protection.start(child.get("id", ""), child)
@@ -172,7 +202,46 @@ def _identity(code: Code) -> object:
     """What a code shares with its copy in the translation."""
     if code.kind == "text":
         return code.text
-    return code.kind, local_name(code.element), *map(code.element.get, ("id", "mid", "rid", "startRef"))
+    element, name = code.element, local_name(code.element)
+    if name in _END_OF.values() and element.get("i"):
+        # TMX's `i` pairs two ends within one language, and the start's `x` matches them across languages.
+        starts = element.itersiblings("{*}bpt", preceding=True)
+        element = next((start for start in starts if start.get("i") == element.get("i")), element)
+    key = next(filter(None, map(element.get, ("startRef", "rid", "id", "mid", "x"))), None)
+    # A pair is the same whether it is written as one element or as two.
+    return (
+        bool(_starts(code)),
+        bool(_ends(code)),
+        _is_code(code),
+        key,
+        None if _is_code(code) else _content(code),
+    )
+
+
+def _is_code(code: Code) -> bool:
+    """Annotations and copies of a code may come and go."""
+    return code.kind != "text" and local_name(code.element) in _CODES and not code.element.get("copyOf")
+
+
+def _code_count(codes: list[Code]) -> int:
+    return sum(map(_is_code, codes))
+
+
+def _content(code: Code) -> str:
+    """Protected text, or a code's native markup. A `<sub>` in that is translated, and left out."""
+    if code.kind != "whole" or code.element.get("copyOf"):
+        return code.text
+    if not _is_code(code):
+        return "".join(code.element.itertext())
+    return ((code.element.text or "") + "".join(child.tail or "" for child in code.element)).strip()
+
+
+def _held(runs: dict[str, list[Code]]) -> dict[str, Held]:
+    held = {}
+    for tag, codes in runs.items():
+        is_spelt_out = all(_content(code) for code in codes if _is_code(code))
+        held[tag] = Held("".join(map(_content, codes)) if is_spelt_out else "", _code_count(codes) > 0)
+    return held
 
 
 def _translate_setting(marker: etree._Element) -> str | None:
@@ -185,7 +254,7 @@ def _starts(code: Code) -> object:
         return (code.element,)
     name = local_name(code.element)
     if code.kind == "whole" and name in _END_OF:
-        return _END_OF[name], code.element.get("rid") or code.element.get("id")
+        return _END_OF[name], _pair_id(code.element)
     return None
 
 
@@ -194,8 +263,12 @@ def _ends(code: Code) -> object:
         return (code.element,)
     name = local_name(code.element)
     if code.kind == "whole" and name in _END_OF.values():
-        return name, code.element.get("startRef") or code.element.get("rid") or code.element.get("id")
+        return name, _pair_id(code.element)
     return None
+
+
+def _pair_id(element: etree._Element) -> str | None:
+    return next(filter(None, map(element.get, ("startRef", "rid", "id", "i"))), None)
 
 
 def _may_move(codes: list[Code]) -> bool:

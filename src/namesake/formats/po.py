@@ -1,220 +1,192 @@
-"""gettext catalogs and templates. Only the entries that change are written anew."""
+"""gettext catalogs and templates. Filling one changes only the empty strings, their flags and the header."""
 
 import codecs
-import gettext
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from functools import partial
-from io import BytesIO
-from pathlib import Path
-from typing import NamedTuple
-
-from babel import UnknownLocaleError
-from babel.messages.plurals import get_plural
-from translate.lang.factory import getlanguage
-from translate.storage.poparser import PoParseError
-from translate.storage.pypo import pofile, pounit
+from itertools import chain, repeat
 
 from namesake.errors import NamesakeError
+from namesake.formats.archives import InputFile, decode
+from namesake.formats.directions import agreed_languages
+from namesake.formats.plurals import TWO_FORMS, Counts, counts_by_form, usual_rule
 from namesake.formats.po_formats import directives, format_names, may_stand_for, with_quotes_escaped
-from namesake.formats.reading import decode, read_bytes
-from namesake.formats.units import DeclaredLanguages, Rejected, Unit
-from namesake.text.languages import base_language, language_named
+from namesake.formats.po_syntax import Entry, parse, statement
+from namesake.formats.units import DeclaredLanguages, Gap, LanguagePair, PluralForm, Rejected, State, Unit
+from namesake.text.languages import language_named
 
-_CHARSET = re.compile(rb'(?:^|(?<=\r))[ \t]*"Content-Type:[^"\r\n]*charset= *([\w.:-]+)', re.MULTILINE)
-_VALID_LINE = re.compile(r'|#.*|(?:msgctxt|msgid|msgid_plural|msgstr(?:\[\d+\])?)?\s*"(?:[^"\\]|\\.)*"')
-_MSGID = re.compile(r'msgid\s*"')
-_PLURAL_FORMS = re.compile(r"nplurals\s*=\s*([1-9]\d?)\s*;\s*plural\s*=([^;]+)")
+_CHARSET = re.compile(r"charset= *([\w.:-]+)")
 _UNSET_LANGUAGES = ("", "LANGUAGE", "LL", "ll_CC")
 
 
-class Plurals(NamedTuple):
-    forms: int
-    form_for: Callable[[int], int]
-
-
 class PoDocument:
-    def __init__(self, path: str | Path, content: bytes | None = None) -> None:
-        self.path = path
-        raw = read_bytes(path) if content is None else content
-        self.newline = "\r\n" if b"\r\n" in raw else "\n"
-        self.lines = re.split(r"\r*\n|\r", decode(raw, path, self._charset(raw)))
-        self.catalog = self._parse()
-        self.header: dict[str, str] = self.catalog.parseheader()
-        self.header_line = header.line_number if (header := self.catalog.header()) else 1
-        self.header_changes: dict[str, str] = {}
-        if not ((charset := _CHARSET.search(raw)) and charset[1].upper() == b"UTF-8"):
-            self.header_changes["Content-Type"] = "text/plain; charset=UTF-8"
-        if not self.catalog.header():
-            self.header_changes["Content-Transfer-Encoding"] = "8bit"
-        self.changed: list[pounit] = []
+    def __init__(self, file: InputFile) -> None:
+        self.file = file
+        raw = file.content()
+        charset = self._charset(raw)
+        self.text = _with_line_feeds(decode(raw, file, charset))
+        entries = list(parse(self.text, file, charset))
+        self.entries = [entry for entry in entries if entry.text("msgid")]
+        self.header_entry = next((entry for entry in entries if entry.is_header), None)
+        self.header_line = self.header_entry.line if self.header_entry else 1
+        self.header = _fields(self.header_entry)
+        self._new_fields: dict[str, str] = {}
+        self._edits: list[tuple[int, int, str]] = []
 
-    def languages(self) -> list[DeclaredLanguages]:
-        source, target = self._language("X-Source-Language"), self._language("Language")
-        return [DeclaredLanguages(self.header_line, source, target)]
+    def declared_languages(self) -> list[DeclaredLanguages]:
+        return [DeclaredLanguages(self.header_line, *header_languages(self.header))]
 
-    def untranslated(self, target_language: str) -> Iterator[Unit]:
-        entries = [entry for entry in self.catalog.unit_iter() if str(entry.source)]
-        plurals = self._complete_header(entries, target_language)
-        for entry in entries:
-            targets = strings_of(entry.target)
-            sources = _sources_by_form(entry, plurals) if entry.hasplural() else [entry.source]
-            empty = [form for form in range(len(sources)) if not any(targets[form : form + 1])]
-            if empty:
-                texts = [sources[form] for form in empty]
-                name = f'"{shortened(str(entry.source))}"'
-                yield Unit(entry.line_number or 1, name, texts, partial(self._fill, entry, empty, sources))
+    def languages(self, given: LanguagePair | None) -> LanguagePair:
+        return agreed_languages(self.file, self.declared_languages(), given, usual_source="en")
+
+    def units(self, languages: LanguagePair) -> Iterator[Unit]:
+        counts = counts_by_form(self.header.get("Plural-Forms"))
+        counts = counts or counts_by_form(usual_rule(languages[1]) or TWO_FORMS)
+        return (unit_of(entry, counts or []) for entry in self.entries)
+
+    def gaps(self, target_language: str) -> Iterator[Gap]:
+        counts = self._complete_header(target_language)
+        for entry in self.entries:
+            unit = unit_of(entry, counts)
+            sources = _sources_by_form(unit, counts) if unit.forms else [unit.source]
+            done = {form for form, part in enumerate(entry.msgstrs) if part.text}
+            if empty := {form: source for form, source in enumerate(sources) if form not in done}:
+                named = unit._replace(key=f'"{_shortened(unit.source)}"', line=entry.line)
+                yield Gap(named, list(empty.values()), partial(self._fill, entry, empty))
 
     def content(self) -> bytes:
-        changed = {entry.line_number: str(entry) for entry in self.changed}
-        blocks = list(self._blocks(self.catalog))
-        new_header = ""
-        if self.header_changes:
-            header = self.catalog.updateheader(add=True, **self.header_changes)
-            if header.line_number:
-                changed[self.header_line] = str(header)
-            else:
-                new_header = f"{header}\n"
-        lines: list[str] = []
-        for start, block in blocks:
-            if start in changed:
-                last = max(index for index, line in enumerate(block) if line.strip())
-                block = [changed[start].removesuffix("\n"), *block[last + 1 :]]
-            lines += block
-        return (new_header + "\n".join(lines)).replace("\n", self.newline).encode()
+        newline = "\r\n" if "\r\n" in self.text else "\n"
+        pieces, position = [], 0
+        for start, end, text in sorted([*self._header_edits(), *self._edits], key=lambda edit: edit[:2]):
+            pieces += [self.text[position:start], text.replace("\n", newline)]
+            position = end
+        return "".join([*pieces, self.text[position:]]).encode()
 
-    def _fill(self, entry: pounit, forms: list[int], sources: list[str], translations: list[str]) -> None:
-        # translate-toolkit reads `\a` as `a` and `\033` as `033`.
-        if rare := set(re.findall(r"\\(.)", "".join(entry.msgid + entry.msgid_plural))) - set('nrt"\\'):
+    def _fill(self, entry: Entry, sources: dict[int, str], translations: list[str]) -> None:
+        msgid, first, last = entry.keywords["msgid"], entry.msgstrs[0], entry.msgstrs[-1]
+        # Nothing would keep a control character from being lost in the model.
+        if rare := set(re.findall(r"\\(.)", self.text[msgid.start : first.start])) - set('nrt"\\'):
             raise Rejected(f"the escape \\{min(rare)} is not supported")
-        formats = _formats(entry)
-        filled = {}
-        for form, translation in zip(forms, translations, strict=True):
-            if directives(translation, formats) != directives(sources[form], formats):
+        formats = format_names(entry.flags)
+        written = {
+            form: self.text[part.start : part.end].replace("\r\n", "\n")
+            for form, part in enumerate(entry.msgstrs)
+            if part.text
+        }
+        for (form, source), translation in zip(sources.items(), translations, strict=True):
+            if directives(translation, formats) != directives(source, formats):
                 raise Rejected("the translation changed its format directives")
-            filled[form] = entry.quote(with_quotes_escaped(translation, sources[form], formats))
-        if isinstance(entry.msgstr, dict):
-            kept = {form: lines for form, lines in entry.msgstr.items() if set(lines) != {'""'}}
-            entry.msgstr = kept | filled
-        else:
-            entry.msgstr = filled[0]
-        entry.markfuzzy()
-        self.changed.append(entry)
+            keyword = f"msgstr[{form}]" if "msgid_plural" in entry.keywords else "msgstr"
+            written[form] = statement(keyword, with_quotes_escaped(translation, source, formats))
+        self._edits.append((first.start, last.end, "\n".join(written[form] for form in sorted(written))))
+        if "fuzzy" not in entry.flags:
+            self._edits.append(_fuzzy_flag(entry))
 
-    def _complete_header(self, entries: list[pounit], target_language: str) -> Plurals:
+    def _complete_header(self, target_language: str) -> Counts:
         """Note what the header lacks, as a template's does, and return the plural rule that will hold."""
-        language = self._language("Language")
-        if not language:
-            self.header_changes["Language"] = target_language.replace("-", "_")
+        declared = _CHARSET.search(self.header.get("Content-Type", ""))
+        if not (declared and declared[1].upper() == "UTF-8"):
+            self._new_fields["Content-Type"] = "text/plain; charset=UTF-8"
+        if not self.header_entry:
+            self._new_fields["Content-Transfer-Encoding"] = "8bit"
+        if not (language := header_languages(self.header)[1]):
+            self._new_fields["Language"] = target_language.replace("-", "_")
         rule = self.header.get("Plural-Forms", "")
-        has_plurals = any(entry.hasplural() for entry in entries)
-        is_template = not language and not any(any(strings_of(entry.target)) for entry in entries)
-        if not rule or "INTEGER" in rule or is_template:
-            usual = usual_plural_forms(language or target_language) if rule or has_plurals else None
-            if usual:
-                rule = self.header_changes["Plural-Forms"] = usual
-        if not has_plurals:
-            return Plurals(1, lambda count: 0)
-        try:
-            if parts := _PLURAL_FORMS.search(rule):
-                return Plurals(int(parts[1]), gettext.c2py(parts[2]))
-        except ValueError:
-            pass
-        raise NamesakeError(
-            f"{self.path}, line {self.header_line}: the header has no valid Plural-Forms. "
-            'Write one such as "Plural-Forms: nplurals=2; plural=(n != 1);\\n".'
-        )
+        has_plurals = any("msgid_plural" in entry.keywords for entry in self.entries)
+        is_template = not language and not any(part.text for entry in self.entries for part in entry.msgstrs)
+        is_wanting = ("INTEGER" in rule or is_template) if rule else has_plurals
+        if is_wanting and (usual := usual_rule(language or target_language)):
+            rule = self._new_fields["Plural-Forms"] = usual
+        counts = counts_by_form(rule)
+        if has_plurals and not counts:
+            raise NamesakeError(
+                f"{self.file}, line {self.header_line}: the header has no valid Plural-Forms. "
+                f'Write one such as "Plural-Forms: {TWO_FORMS}\\n".'
+            )
+        return counts or []
 
-    def _language(self, field: str) -> str | None:
-        return header_language(self.header, field)
+    def _header_edits(self) -> Iterator[tuple[int, int, str]]:
+        if not self._new_fields:
+            return
+        old = self.header_entry.msgstrs[0] if self.header_entry else None
+        lines = {
+            line.partition(":")[0].strip(): line for line in (old.text if old else "").split("\n") if line
+        }
+        lines |= {name: f"{name}: {value}" for name, value in self._new_fields.items()}
+        msgstr = statement("msgstr", "".join(f"{line}\n" for line in lines.values()), wrap=False)
+        yield (old.start, old.end, msgstr) if old else (0, 0, f'msgid ""\n{msgstr}\n\n')
 
     def _charset(self, raw: bytes) -> str:
-        declared = _CHARSET.search(raw)
-        if not declared or declared[1] == b"CHARSET" or raw.startswith(codecs.BOM_UTF8):
+        header = None
+        if not raw.startswith(codecs.BOM_UTF8):
+            # Any byte is Latin-1. What is malformed is reported once the file has been decoded.
+            with suppress(NamesakeError):
+                entries = parse(_with_line_feeds(raw.decode("latin-1")), self.file, "latin-1")
+                header = next((entry for entry in entries if entry.is_header), None)
+        declared = _CHARSET.search(_fields(header).get("Content-Type", ""))
+        if not (header and declared) or declared[1] == "CHARSET":
             return "UTF-8"
-        charset = declared[1].decode()
         try:
-            "".encode(charset)
+            "".encode(declared[1])
         except LookupError:
-            line = raw.count(b"\n", 0, declared.start()) + 1
             raise NamesakeError(
-                f"{self.path}, line {line}: unknown charset {charset}. Declare UTF-8, and save it so."
+                f"{self.file}, line {header.msgstrs[0].line}: unknown charset {declared[1]}. "
+                "Declare UTF-8, and save it so."
             ) from None
-        return charset
-
-    def _parse(self) -> pofile:
-        """The catalog, after the checks that translate-toolkit leaves out."""
-        lines = [line.strip(" \t") for line in self.lines]
-        for number, line in enumerate(lines, 1):
-            if not _VALID_LINE.fullmatch(line):
-                raise self._malformed(number)
-        catalog = pofile(noheader=True)
-        # The text is UTF-8 by now, whatever the header says.
-        text = _CHARSET.sub(
-            lambda found: found[0].removesuffix(found[1]) + b"UTF-8", "\n".join(lines).encode(), count=1
-        )
-        try:
-            catalog.parse(BytesIO(text))
-        except PoParseError as error:
-            raise self._malformed(error.parse_state.lineno) from None
-        complete = {entry.line_number for entry in catalog.units if entry.msgstr}
-        for start, block in self._blocks(catalog):
-            msgids = [number for number, line in enumerate(block, start) if _MSGID.match(line.lstrip())]
-            if len(msgids) > (start in complete):
-                raise NamesakeError(f'{self.path}, line {msgids[-1]}: no msgstr follows. Add msgstr "".')
-        return catalog
-
-    def _blocks(self, catalog: pofile) -> Iterator[tuple[int, list[str]]]:
-        """The file's lines, cut where each entry starts."""
-        starts = sorted({1, *(entry.line_number or 1 for entry in catalog.units)})
-        for start, end in zip(starts, [*starts[1:], len(self.lines) + 1], strict=True):
-            yield start, self.lines[start - 1 : end - 1]
-
-    def _malformed(self, line: int) -> NamesakeError:
-        return NamesakeError(
-            f"{self.path}, line {line}: not valid PO. Check the keywords and quotation marks of this entry."
-        )
+        return declared[1]
 
 
-def header_language(header: dict[str, str], field: str) -> str | None:
-    value = header.get(field, "")
-    if value in _UNSET_LANGUAGES:
-        return None
-    return (language_named(value) or value) if len(value) > 3 else value
+def header_languages(header: Mapping[str, str]) -> tuple[str | None, str | None]:
+    def code(value: str) -> str | None:
+        if value in _UNSET_LANGUAGES:
+            return None
+        return (language_named(value) or value) if len(value) > 3 else value
+
+    return code(header.get("X-Source-Language", "")), code(header.get("Language", ""))
 
 
-def usual_plural_forms(language: str) -> str | None:
-    """gettext's customary rule, or else the one from the locale data."""
-    customary = getlanguage(language.replace("-", "_"))
-    if customary.nplurals:
-        return f"nplurals={customary.nplurals}; plural={customary.pluralequation};"
-    try:
-        return str(get_plural(base_language(language)))
-    except (UnknownLocaleError, ValueError):
-        return None
+def unit_of(entry: Entry, counts: Counts) -> Unit:
+    source, context, flags = entry.keywords["msgid"].text, entry.text("msgctxt"), entry.flags
+    first, plural = entry.msgstrs[0], entry.text("msgid_plural")
+    state: State = "unreviewed" if "fuzzy" in flags else "translated" if first.text else "untranslated"
+    key = (f'msgctxt "{_shortened(context)}", ' if context else "") + f'msgid "{_shortened(source)}"'
+    dialects = tuple(flag for flag in flags if flag.endswith("-format"))
+    parts = () if plural is None else zip(entry.msgstrs, chain(counts, repeat(frozenset())), strict=False)
+    forms = tuple(PluralForm(part.text, its_counts, part.line) for part, its_counts in parts)
+    return Unit(source, first.text, state, key, first.line, dialects, plural, forms)
 
 
-def _sources_by_form(entry: pounit, plurals: Plurals) -> list[str]:
-    singular, plural = strings_of(entry.source)
-    formats = _formats(entry)
-    one = plurals.form_for(1)
-    # Russian uses the form for 1 for 21 too, so it cannot do without the number.
-    if any(plurals.form_for(count) == one for count in range(2, 102)):
-        fits = plurals.forms > 1 and directives(singular, formats) == directives(plural, formats)
-    else:
-        fits = may_stand_for(singular, plural, formats)
-    return [singular if fits and form == one else plural for form in range(plurals.forms)]
+def _sources_by_form(unit: Unit, counts: Counts) -> list[str]:
+    singular, plural, formats = unit.source, unit.plural_source or "", format_names(unit.dialects)
+
+    def takes_singular(its_counts: frozenset[int]) -> bool:
+        # Russian uses the form for 1 for 21 too, so it cannot do without the number.
+        if max(its_counts) > 1:
+            return len(counts) > 1 and directives(singular, formats) == directives(plural, formats)
+        return may_stand_for(singular, plural, formats)
+
+    return [singular if 1 in its_counts and takes_singular(its_counts) else plural for its_counts in counts]
 
 
-def strings_of(text: str) -> list[str]:
-    """Every form of translate-toolkit's multistring."""
-    return [str(form) for form in getattr(text, "strings", [text])]
+def _fuzzy_flag(entry: Entry) -> tuple[int, int, str]:
+    """The edit that puts it first among the flags, or else above the previous source and the keywords."""
+    if flags := [comment for comment in entry.comments if comment.text.startswith("#,")]:
+        return flags[-1].start, flags[-1].start + 2, "#, fuzzy,"
+    previous = [comment for comment in entry.comments if comment.text.startswith("#|")]
+    start = next(iter(previous or entry.keywords.values())).start
+    return start, start, "#, fuzzy\n"
 
 
-def _formats(entry: pounit) -> list[str]:
-    return format_names(re.findall(r"[^#,\s]+", " ".join(entry.typecomments)))
+def _fields(header: Entry | None) -> dict[str, str]:
+    lines = (line.partition(":") for line in (header.msgstrs[0].text if header else "").split("\n"))
+    return {name.strip(): value.strip() for name, _, value in lines}
 
 
-def shortened(text: str) -> str:
+def _with_line_feeds(text: str) -> str:
+    return re.sub(r"\r++(\n)?", lambda end: "\r\n" if end[1] else "\n" * len(end[0]), text)
+
+
+def _shortened(text: str) -> str:
     words = " ".join(text.split())
     return words if len(words) <= 40 else words[:39] + "…"

@@ -2,12 +2,13 @@
 
 import csv
 import re
+from collections.abc import Iterable, Iterator
 from io import StringIO
 from pathlib import Path
 from typing import NamedTuple
 
 from namesake.errors import NamesakeError
-from namesake.formats.reading import decode, read_bytes
+from namesake.formats.archives import InputFile, decode
 
 SEPARATOR_LINE = re.compile(r'"?sep=([^\r\n"])"?[,;\t]*(?=[\r\n]|$)', re.IGNORECASE)
 _QUOTED_CELL = re.compile(r'(?<![^,;\t\r\n ])"(?:[^"]|"")*+"')
@@ -34,25 +35,27 @@ def refuse_workbook(path: str | Path) -> None:
 def read_rows(path: str | Path) -> list[Row]:
     """Every row that is not empty, with the line it starts in. Cells lose their outer whitespace."""
     refuse_workbook(path)
-    text = decode(read_bytes(path), path)
+    text = decode(InputFile(Path(path), is_limited=False).content(), path)
     if declared := SEPARATOR_LINE.match(text):
         separator, text = declared[1], text[declared.end() :]
     else:
         separator = find_separator(text, path)
-    reader = csv.reader(StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True)
-    rows = []
-    line = 1
+    mend = "Put a cell that holds quotation marks in quotation marks, and double those inside it."
+    return [row for row in quoted_rows(StringIO(text, newline=""), separator, path, mend) if any(row.cells)]
+
+
+def quoted_rows(
+    lines: Iterable[str], separator: str, name: object, mend: str, first: int = 1
+) -> Iterator[Row]:
+    """`lines` have their line ends, and start at line `first`. `mend` is the advice for a malformed row."""
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    line = first
     try:
-        for raw in reader:
-            if any(cells := [cell.strip() for cell in raw]):
-                rows.append(Row(line, cells))
-            line = reader.line_num + 1
+        for cells in reader:
+            yield Row(line, [cell.strip() for cell in cells])
+            line = first + reader.line_num
     except csv.Error as error:
-        raise NamesakeError(
-            f"{path}, line {line}: cannot read the row ({error}). "
-            "Put a cell that holds quotation marks in quotation marks, and double those inside it."
-        ) from None
-    return rows
+        raise NamesakeError(f"{name}, line {line}: cannot read the row ({error}). {mend}") from None
 
 
 def find_separator(text: str, path: str | Path) -> str:

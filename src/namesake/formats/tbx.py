@@ -7,7 +7,8 @@ from typing import NamedTuple
 from lxml import etree
 
 from namesake.errors import NamesakeError
-from namesake.formats.reading import XML_LANG, local_name, parse_xml, read_bytes
+from namesake.formats.archives import InputFile
+from namesake.formats.xml_files import XML_LANG, local_name, parse_xml
 from namesake.text.languages import closest_language, same_language
 
 _STATUS_FIELDS = ("administrativeStatus", "normativeAuthorization", "usageStatus")
@@ -27,7 +28,7 @@ def read_term_pairs(
 
     The source language defaults to the termbase's own. With no target language, terms map to themselves.
     """
-    root = parse_xml(read_bytes(path), path)
+    root = parse_xml(InputFile(Path(path), is_limited=False).content(), path)
     if local_name(root).lower() not in ("tbx", "martif"):
         raise NamesakeError(f"{path}, line {root.sourceline}: not TBX. Export the termbase as TBX or CSV.")
     concepts = [_terms_by_language(concept) for concept in root.iter("{*}conceptEntry", "{*}termEntry")]

@@ -3,49 +3,98 @@
 import codecs
 from collections.abc import Callable, Iterator
 from copy import deepcopy
-from functools import partial
-from pathlib import Path
+from functools import cache, partial
+from typing import NamedTuple
 
 from lxml import etree
 
 from namesake.errors import NamesakeError
-from namesake.formats.inline_codes import InlineText, Protection, switches_translation_on
-from namesake.formats.reading import local_name, parse_xml, read_bytes
-from namesake.formats.units import DeclaredLanguages, Unit
+from namesake.formats.archives import InputFile
+from namesake.formats.directions import agreed_languages, is_forward, other_languages
+from namesake.formats.inline_codes import InlineText, Protection, switches_translation_on, tagged_unit
+from namesake.formats.units import DeclaredLanguages, Gap, LanguagePair, State, Unit, one_line
+from namesake.formats.xml_files import local_name, parse_xml, stream_xml
 
 _XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 # In these states, tools put a copy of the source where the translation will go.
 _WAITING_STATES = ("new", "needs-translation", "initial")
+# Like gettext's fuzzy entries. Namesake marks its own output so.
+_UNREVIEWED_STATES = {"needs-review-translation", "namesake:needs-review"}
+
+
+class _Part(NamedTuple):
+    """A segment of a unit or, with no state, what lies between two."""
+
+    source: etree._Element
+    target: etree._Element | None
+    state: State | None
+
+
+def read(file: InputFile, languages: LanguagePair, layout: object) -> Iterator[Unit]:
+    """The translated segments that do not await review, as a stream."""
+    directions: dict[str, bool | None] = {}
+
+    @cache
+    def direction(source: str | None, target: str | None) -> bool | None:
+        return directions.setdefault(f"{source} to {target}", is_forward(source, target, languages))
+
+    with file.open() as stream:
+        for element in stream_xml(stream, str(file), "xliff", "trans-unit", "unit"):
+            _, *codes = _declared(next(element.iterancestors("{*}file"), element))
+            if (forward := direction(*codes)) is None:
+                continue
+            protections = Protection(True), Protection(True)
+            for source, target, state in _parts(element, file):
+                # Every part is read, since a marker in one can protect the text of the next.
+                inline = InlineText([source], protections[0])
+                translation = "" if target is None else inline.spell([target], protections[1])[0]
+                if state == "translated":
+                    yield Unit(one_line(inline.text), one_line(translation)).directed(forward)
+    if set(directions.values()) == {None}:
+        raise other_languages(file, list(directions), languages)
 
 
 class XliffDocument:
-    def __init__(self, path: str | Path) -> None:
-        self.path = path
-        self.raw = read_bytes(path)
-        self.root = parse_xml(self.raw, path)
+    def __init__(self, file: InputFile) -> None:
+        self.file = file
+        self.raw = file.content()
+        self.root = parse_xml(self.raw, file)
         if local_name(self.root) != "xliff":
             raise NamesakeError(
-                f"{path}, line {self.root.sourceline}: not XLIFF, as the root is <{local_name(self.root)}>. "
+                f"{file}, line {self.root.sourceline}: not XLIFF, as the root is <{local_name(self.root)}>. "
                 "Export the file as XLIFF 1.2 or 2."
             )
         self.namespace = self.root.tag.removesuffix("xliff")
         self.is_version_2 = ":document:2" in self.namespace or self.root.get("version", "").startswith("2")
         self.is_changed = False
 
-    def languages(self) -> list[DeclaredLanguages]:
-        if self.is_version_2:
-            return [
-                DeclaredLanguages(self.root.sourceline, self.root.get("srcLang"), self.root.get("trgLang"))
-            ]
-        return [
-            DeclaredLanguages(file.sourceline, file.get("source-language"), file.get("target-language"))
-            for file in self.root.iter(self.namespace + "file")
-        ]
+    def declared_languages(self) -> list[DeclaredLanguages]:
+        return [_declared(file) for file in self.root.iter(self.namespace + "file")]
 
-    def untranslated(self, target_language: str) -> Iterator[Unit]:
+    def languages(self, given: LanguagePair | None) -> LanguagePair:
+        return agreed_languages(self.file, self.declared_languages(), given)
+
+    def units(self, languages: LanguagePair) -> Iterator[Unit]:
+        """The translated segments of a unit come as one, since codes may move among them."""
+        for element in self._elements():
+            done = []
+            for part in _parts(element, self.file):
+                if part.state != "untranslated":
+                    done.append(part)
+                elif _is_translatable(element):
+                    text = InlineText([part.source], Protection(True)).text
+                    yield Unit(text, "", "untranslated", _key(element), part.source.sourceline)
+            if states := {part.state for part in done if part.state}:
+                source = InlineText([part.source for part in done], Protection(True))
+                targets = [part.target for part in done if part.target is not None]
+                state: State = "unreviewed" if "unreviewed" in states else "translated"
+                unit = tagged_unit(source, _in_order(targets), Protection(True))
+                yield unit._replace(state=state, key=_key(element), line=targets[0].sourceline)
+
+    def gaps(self, target_language: str) -> Iterator[Gap]:
         language = target_language.replace("_", "-")
-        for unit in self.root.iter(self.namespace + ("unit" if self.is_version_2 else "trans-unit")):
-            translate = is_translatable(unit)
+        for unit in self._elements():
+            translate = _is_translatable(unit)
             if self.is_version_2 and (translate or switches_translation_on(unit)):
                 yield from self._segments(unit, Protection(translate), language)
             elif translate:
@@ -62,77 +111,72 @@ class XliffDocument:
             content = content.replace(b"\n", b"\r\n")
         return codecs.BOM_UTF8 + content if self.raw.startswith(codecs.BOM_UTF8) else content
 
-    def _segments(self, unit: etree._Element, protection: Protection, language: str) -> Iterator[Unit]:
+    def _elements(self) -> Iterator[etree._Element]:
+        return self.root.iter(self.namespace + ("unit" if self.is_version_2 else "trans-unit"))
+
+    def _segments(self, unit: etree._Element, protection: Protection, language: str) -> Iterator[Gap]:
         def store(segment: etree._Element, contents: list[etree._Element]) -> None:
-            _move_content(contents[0], self._target(segment, self.source_of(segment)))
+            _move_content(contents[0], self._target(segment, _source_of(segment, self.file)))
             segment.attrib.update({"state": "translated", "subState": "namesake:needs-review"})
             self.root.set("trgLang", self.root.get("trgLang") or language)
 
         for part in unit.iterchildren(self.namespace + "segment", self.namespace + "ignorable"):
-            source = self.source_of(part)
+            source = _source_of(part, self.file)
             # Every part is read, since a marker in one can protect the text of the next.
-            inline = InlineText(source, protection)
+            inline = InlineText([source], protection)
             target = part.find(self.namespace + "target")
-            if local_name(part) == "segment" and awaits_translation(source, target, part.get("state")):
-                yield self._unit(unit, part, [inline], partial(store, part))
+            if local_name(part) == "segment" and _awaits_translation(source, target, part.get("state")):
+                yield self._gap(unit, part, [inline], partial(store, part))
 
-    def _trans_unit(self, unit: etree._Element, language: str) -> Iterator[Unit]:
-        source = self.source_of(unit)
+    def _trans_unit(self, unit: etree._Element, language: str) -> Iterator[Gap]:
+        source = _source_of(unit, self.file)
         segmented = unit.find(self.namespace + "seg-source")
         target = unit.find(self.namespace + "target")
         state = None if target is None else target.get("state")
-        if segments := marked_segments(segmented):
+        if segments := _marked_segments(segmented):
             # The target repeats the segments' markers, and each is translated by itself.
             source = segmented
-            draft = deepcopy(target if marked_segments(target) else segmented)
-            is_fresh = not marked_segments(target)
-            if is_fresh and not awaits_translation(self.source_of(unit), target, state):
+            new_target = deepcopy(target if _marked_segments(target) else segmented)
+            is_fresh = not _marked_segments(target)
+            if is_fresh and not _awaits_translation(_source_of(unit, self.file), target, state):
                 return
-            slots = [
-                (segments[mid], slot)
-                for mid, slot in marked_segments(draft).items()
-                if mid in segments and awaits_translation(segments[mid], None if is_fresh else slot, state)
+            waiting = [
+                (segments[mid], place)
+                for mid, place in _marked_segments(new_target).items()
+                if mid in segments and _awaits_translation(segments[mid], None if is_fresh else place, state)
             ]
         else:
-            draft = etree.Element(source.tag, nsmap=source.nsmap)
-            slots = [(source, draft)] if awaits_translation(source, target, state) else []
+            new_target = etree.Element(source.tag, nsmap=source.nsmap)
+            waiting = [(source, new_target)] if _awaits_translation(source, target, state) else []
 
         def store(contents: list[etree._Element]) -> None:
-            for content, (_, slot) in zip(contents, slots, strict=True):
-                _move_content(content, slot)
+            for content, (_, place) in zip(contents, waiting, strict=True):
+                _move_content(content, place)
             filled = self._target(unit, source)
-            _move_content(draft, filled)
+            _move_content(new_target, filled)
             filled.attrib.update({"state": "needs-review-translation", "state-qualifier": "mt-suggestion"})
             if unit.get("approved") == "yes":
                 unit.set("approved", "no")
             for file in unit.iterancestors(self.namespace + "file"):
                 file.set("target-language", file.get("target-language") or language)
 
-        if slots:
-            yield self._unit(unit, unit, [InlineText(part, Protection(True)) for part, _ in slots], store)
+        if waiting:
+            yield self._gap(unit, unit, [InlineText([part], Protection(True)) for part, _ in waiting], store)
 
-    def _unit(
+    def _gap(
         self,
         unit: etree._Element,
         part: etree._Element,
         inlines: list[InlineText],
         store: Callable[[list[etree._Element]], None],
-    ) -> Unit:
+    ) -> Gap:
         def fill(translations: list[str]) -> None:
             texts = iter(translations)
             store([inline.rebuilt(next(texts) if inline.has_words else inline.text) for inline in inlines])
             self.is_changed = True
 
         texts = [inline.text for inline in inlines if inline.has_words]
-        return Unit(part.sourceline, f'unit "{unit.get("id", "")}"', texts, fill)
-
-    def source_of(self, parent: etree._Element) -> etree._Element:
-        source = parent.find(self.namespace + "source")
-        if source is None:
-            raise NamesakeError(
-                f"{self.path}, line {parent.sourceline}: <{local_name(parent)}> has no <source>. Add one."
-            )
-        return source
+        return Gap(Unit(" ".join(texts), "", "untranslated", _key(unit), part.sourceline), texts, fill)
 
     def _target(self, parent: etree._Element, source: etree._Element) -> etree._Element:
         """The target element; if there is none, a new one after the source and indented like it."""
@@ -146,12 +190,12 @@ class XliffDocument:
         return target
 
 
-def is_translatable(unit: etree._Element) -> bool:
+def _is_translatable(unit: etree._Element) -> bool:
     settings = (element.get("translate") for element in (unit, *unit.iterancestors()))
     return next(filter(None, settings), "yes") != "no"
 
 
-def awaits_translation(source: etree._Element, target: etree._Element | None, state: str | None) -> bool:
+def _awaits_translation(source: etree._Element, target: etree._Element | None, state: str | None) -> bool:
     if not (source.text or len(source)):
         return False
     if target is None or not (target.text or len(target)):
@@ -162,7 +206,7 @@ def awaits_translation(source: etree._Element, target: etree._Element | None, st
     return state in _WAITING_STATES and target_text in ("", source_text)
 
 
-def marked_segments(element: etree._Element | None) -> dict[str, etree._Element]:
+def _marked_segments(element: etree._Element | None) -> dict[str, etree._Element]:
     markers = () if element is None else element.iter("{*}mrk")
     return {marker.get("mid"): marker for marker in markers if marker.get("mtype") == "seg"}
 
@@ -170,3 +214,47 @@ def marked_segments(element: etree._Element | None) -> dict[str, etree._Element]
 def _move_content(origin: etree._Element, destination: etree._Element) -> None:
     destination.text = origin.text
     destination[:] = list(origin)
+
+
+def _declared(file: etree._Element) -> DeclaredLanguages:
+    root = file.getroottree().getroot()
+    if root.get("srcLang") or root.get("trgLang"):
+        return DeclaredLanguages(root.sourceline, root.get("srcLang"), root.get("trgLang"))
+    return DeclaredLanguages(file.sourceline, file.get("source-language"), file.get("target-language"))
+
+
+def _source_of(parent: etree._Element, file: InputFile) -> etree._Element:
+    source = parent.find("{*}source")
+    if source is None:
+        raise NamesakeError(
+            f"{file}, line {parent.sourceline}: <{local_name(parent)}> has no <source>. Add one."
+        )
+    return source
+
+
+def _parts(unit: etree._Element, file: InputFile) -> Iterator[_Part]:
+    for part in unit.iterchildren("{*}segment", "{*}ignorable") if local_name(unit) == "unit" else [unit]:
+        source, target = _source_of(part, file), part.find("{*}target")
+        if local_name(part) == "ignorable":
+            # Without a target, it stands in the translation as it is.
+            yield _Part(source, source if target is None else target, None)
+            continue
+        marks = {} if target is None else {**target.attrib, **part.attrib}
+        is_unreviewed = _UNREVIEWED_STATES & {marks.get("state"), marks.get("subState")}
+        originals, translations = _marked_segments(part.find("{*}seg-source")), _marked_segments(target)
+        segments = [(originals[mid], translations.get(mid)) for mid in originals if translations]
+        for original, translation in segments or [(source, target)]:
+            if _awaits_translation(original, translation, marks.get("state")):
+                yield _Part(original, translation, "untranslated")
+            elif translation is not None:
+                yield _Part(original, translation, "unreviewed" if is_unreviewed else "translated")
+
+
+def _in_order(targets: list[etree._Element]) -> list[etree._Element]:
+    orders = [target.get("order", "") for target in targets]
+    places = [int(order) if order.isdecimal() else place for place, order in enumerate(orders, 1)]
+    return [targets[index] for index in sorted(range(len(targets)), key=places.__getitem__)]
+
+
+def _key(unit: etree._Element) -> str:
+    return f'unit "{unit.get("id", "")}"'

@@ -9,18 +9,17 @@ from collections.abc import Iterator
 from itertools import zip_longest
 from typing import NamedTuple
 
-from namesake.config.corpus import Languages, Layout
-from namesake.corpus.archives import CorpusFile
-from namesake.corpus.pairs import Pair
+from namesake.config.corpus import Layout
 from namesake.errors import NamesakeError
-from namesake.formats.reading import decode
+from namesake.formats.archives import InputFile, decode
+from namesake.formats.units import LanguagePair, Unit
 
 _TAG = re.compile(r"<(doc|seg|/seg|!ENTITY)(?=[\s>])([^<>]*)>", re.IGNORECASE)
 _ID = re.compile(r"""\b(?:doc)?id\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s/]+))""", re.IGNORECASE)
 _ESCAPE = re.compile(r"&(?:amp|lt|gt|quot|apos|#\d{1,7}|#x[0-9a-fA-F]{1,6});")
 
 
-class Segment(NamedTuple):
+class _Seg(NamedTuple):
     document: str
     id: str
     line: int
@@ -31,7 +30,7 @@ class Segment(NamedTuple):
         return self.document, self.id
 
 
-def read(source: CorpusFile, target: CorpusFile, languages: Languages, layout: Layout) -> Iterator[Pair]:
+def read(source: InputFile, target: InputFile, languages: LanguagePair, layout: Layout) -> Iterator[Unit]:
     sources, targets = (list(_segments(file, layout.unescape)) for file in (source, target))
     # Documents may come in another order, and several references may follow each other.
     by_key = {segment.key: segment for segment in reversed(targets)}
@@ -46,15 +45,15 @@ def read(source: CorpusFile, target: CorpusFile, languages: Languages, layout: L
                 f"{file}, line {lone.line}: segment {lone.id} of the document {lone.document} has no "
                 f"counterpart in {lacking}. Give both files the same segments."
             )
-        yield Pair(one.text, other.text)
+        yield Unit(one.text, other.text)
 
 
-def _segments(file: CorpusFile, unescape: bool | None) -> Iterator[Segment]:
+def _segments(file: InputFile, unescape: bool | None) -> Iterator[_Seg]:
     text = decode(file.content(), str(file))
     if unescape is None:
         unescape = text.lstrip().startswith("<?xml")
     document, line, position = "", 1, 0
-    opened: Segment | None = None
+    opened: _Seg | None = None
     for tag in _TAG.finditer(text):
         between, name = text[position : tag.start()], tag[1].lower()
         line, position = line + between.count("\n") + tag[0].count("\n"), tag.end()
@@ -70,12 +69,12 @@ def _segments(file: CorpusFile, unescape: bool | None) -> Iterator[Segment]:
         elif name == "doc":
             document = given
         elif tag[2].endswith("/"):
-            yield Segment(document, given, line, "")
+            yield _Seg(document, given, line, "")
         else:
-            opened = Segment(document, given, line, "")
+            opened = _Seg(document, given, line, "")
     if opened:
         raise _unpaired(file, opened.line)
 
 
-def _unpaired(file: CorpusFile, line: int) -> NamesakeError:
+def _unpaired(file: InputFile, line: int) -> NamesakeError:
     return NamesakeError(f"{file}, line {line}: <seg> and </seg> do not pair up. Add the missing tag.")

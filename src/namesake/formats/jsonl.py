@@ -4,15 +4,15 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from namesake.config.corpus import Column, Languages, Layout
-from namesake.corpus.archives import CorpusFile
-from namesake.corpus.formats.sides import headed_sides
-from namesake.corpus.pairs import Pair
+from namesake.config.corpus import Column, Layout
 from namesake.errors import NamesakeError
+from namesake.formats.archives import InputFile
+from namesake.formats.headings import headed_sides
+from namesake.formats.units import LanguagePair, Unit
 from namesake.progress import log
 
 
-def read(file: CorpusFile, languages: Languages, layout: Layout) -> Iterator[Pair]:
+def read(file: InputFile, languages: LanguagePair, layout: Layout) -> Iterator[Unit]:
     sides = layout.sides(languages)
     for number, line in enumerate(file.lines(), 1):
         if not line.strip():
@@ -21,7 +21,7 @@ def read(file: CorpusFile, languages: Languages, layout: Layout) -> Iterator[Pai
             record = json.loads(line)
             groups = () if layout.group is None else _groups(record, layout.group)
             sides = sides or _named_fields(record, languages, f"{file}, line {number}")
-            pair = Pair(_text(record, sides[0]), _text(record, sides[1]), groups)
+            unit = Unit(_text(record, sides[0]), _text(record, sides[1]), groups=groups)
         except json.JSONDecodeError as error:
             raise NamesakeError(
                 f"{file}, line {number}: not JSON ({error.msg}, column {error.colno}). "
@@ -31,10 +31,10 @@ def read(file: CorpusFile, languages: Languages, layout: Layout) -> Iterator[Pai
             raise NamesakeError(f"{file}, line {number}: nested too deeply. Mend the row.") from None
         except ValueError as error:
             raise NamesakeError(f"{file}, line {number}: {error}. Mend the row or the config.") from None
-        yield pair
+        yield unit
 
 
-def _named_fields(record: Any, languages: Languages, where: str) -> tuple[Column, Column]:
+def _named_fields(record: Any, languages: LanguagePair, where: str) -> tuple[Column, Column]:
     """The fields named after the languages, in the object or, as Hugging Face has it, in `translation`."""
     inner = record.get("translation") if isinstance(record, dict) else None
     for prefix, fields in (("translation.", inner), ("", record)):
@@ -45,7 +45,7 @@ def _named_fields(record: Any, languages: Languages, where: str) -> tuple[Column
             return source, target
     raise NamesakeError(
         f"{where}: {_describe(record)} does not tell where the languages are. "
-        f"Name the fields, as in `columns: {{{languages.source}: ..., {languages.target}: ...}}`."
+        f"Name the fields, as in `columns: {{{languages[0]}: ..., {languages[1]}: ...}}`."
     )
 
 

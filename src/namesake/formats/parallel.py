@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from itertools import zip_longest
 
-from namesake.config.corpus import Languages, Layout
-from namesake.corpus.archives import CorpusFile
-from namesake.corpus.pairs import Pair
+from namesake.config.corpus import Layout
 from namesake.errors import NamesakeError
+from namesake.formats.archives import InputFile
+from namesake.formats.units import LanguagePair, Unit
 
 
-def read(source: CorpusFile, target: CorpusFile, languages: Languages, layout: Layout) -> Iterator[Pair]:
+def read(source: InputFile, target: InputFile, languages: LanguagePair, layout: Layout) -> Iterator[Unit]:
     for source_line, target_line in zip_longest(source.lines(), target.lines()):
         if source_line is None or target_line is None:
             counts = ", ".join(
@@ -18,4 +18,4 @@ def read(source: CorpusFile, target: CorpusFile, languages: Languages, layout: L
             raise NamesakeError(
                 f"Files of unequal length: {counts}. Line N of each must be the same sentence."
             )
-        yield Pair(source_line, target_line)
+        yield Unit(source_line, target_line)

@@ -1,16 +1,16 @@
-"""CSV and TSV, with columns by number or by their name in a header."""
+"""CSV and TSV as a corpus, with columns by number or by their name in a header."""
 
 import csv
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
-from namesake.config.corpus import Languages, Layout
-from namesake.corpus.archives import CorpusFile
-from namesake.corpus.formats.sides import headed_sides
-from namesake.corpus.pairs import Pair
+from namesake.config.corpus import Layout
 from namesake.errors import NamesakeError
-from namesake.formats.tables import SEPARATOR_LINE, Row, find_separator
+from namesake.formats.archives import InputFile
+from namesake.formats.headings import headed_sides
+from namesake.formats.tables import SEPARATOR_LINE, Row, find_separator, quoted_rows
+from namesake.formats.units import LanguagePair, Unit
 from namesake.progress import log
 
 # What a spreadsheet makes of a cell with quotation marks in it.
@@ -23,16 +23,18 @@ SAMPLE_LINES = 200
 Line = tuple[int, str]
 
 
-def read_tsv(file: CorpusFile, languages: Languages, layout: Layout) -> Iterator[Pair]:
-    return _Table(file, languages, layout, "\t").pairs()
+def read_tsv(file: InputFile, languages: LanguagePair, layout: Layout) -> Iterator[Unit]:
+    return _Table(file, languages, layout, "\t").units()
 
 
-def read_csv(file: CorpusFile, languages: Languages, layout: Layout) -> Iterator[Pair]:
-    return _Table(file, languages, layout, None).pairs()
+def read_csv(file: InputFile, languages: LanguagePair, layout: Layout) -> Iterator[Unit]:
+    return _Table(file, languages, layout, None).units()
 
 
 class _Table:
-    def __init__(self, file: CorpusFile, languages: Languages, layout: Layout, separator: str | None) -> None:
+    def __init__(
+        self, file: InputFile, languages: LanguagePair, layout: Layout, separator: str | None
+    ) -> None:
         self.file, self.languages, self.layout = file, languages, layout
         self.lines = enumerate(file.lines(), 1)
         self.head = list(islice(self.lines, SAMPLE_LINES))
@@ -54,7 +56,7 @@ class _Table:
             self.has_quoted_header = dict(self.head)[self.header.line].startswith('"')
             self.head = [line for line in self.head if line[0] > self.header.line]
 
-    def pairs(self) -> Iterator[Pair]:
+    def units(self) -> Iterator[Unit]:
         lines = chain(self.head, self.lines)
         is_quoted = self.layout.quoted
         if is_quoted is None and (
@@ -68,7 +70,7 @@ class _Table:
                 first = first or row
                 self._check_width(row, first)
                 source, target, *groups = (row.cells[place] for place in self.places)
-                yield Pair(source, target, tuple(filter(None, groups)))
+                yield Unit(source, target, groups=tuple(filter(None, groups)))
 
     def _check_width(self, row: Row, first: Row) -> None:
         mark, width = SEPARATORS.get(self.separator, self.separator), len(first.cells)
@@ -101,18 +103,10 @@ class _Table:
             yield Row(number, cells)
 
     def _quoted_rows(self, lines: Iterable[Line]) -> Iterator[Row]:
-        start = first = self.head[0][0] if self.head else 1
-        texts = (f"{line}\n" for _, line in lines)
-        reader = csv.reader(texts, delimiter=self.separator, skipinitialspace=True, strict=True)
-        try:
-            for cells in reader:
-                yield Row(start, [cell.replace("\n", " ").strip() for cell in cells])
-                start = first + reader.line_num
-        except csv.Error as error:
-            raise NamesakeError(
-                f"{self.file}, line {start}: cannot read the row ({error}). "
-                "Mend its quotation marks, or set `quoted: false` if they are part of the text."
-            ) from None
+        texts, first = (f"{line}\n" for _, line in lines), self.head[0][0] if self.head else 1
+        mend = "Mend its quotation marks, or set `quoted: false` if they are part of the text."
+        for line, cells in quoted_rows(texts, self.separator, self.file, mend, first):
+            yield Row(line, [cell.replace("\n", " ") for cell in cells])
 
     def _refuse_old_line_ends(self, lines: list[Line]) -> None:
         for number, line in lines:
@@ -132,7 +126,7 @@ class _Table:
                     row = Row(number, [cell.strip() for cell in cells])
                     if places := self._places(row):
                         return row, places, separator
-        source, target = self.languages.both()
+        source, target = self.languages
         wanted = [
             *(self.layout.sides(self.languages) or (source, target)),
             *filter(None, [self.layout.group]),

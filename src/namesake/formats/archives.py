@@ -1,4 +1,4 @@
-"""A corpus file as a stream: plain, compressed, or a member of an archive that is never unpacked."""
+"""An input file as a stream: plain, compressed, or a member of an archive that is never unpacked."""
 
 import lzma
 import tarfile
@@ -40,9 +40,10 @@ def uncompressed_name(name: str) -> str:
 
 
 @dataclass(frozen=True)
-class CorpusFile:
+class InputFile:
     path: Path
     member: str | None = None
+    is_limited: bool = True  # A corpus, which may be a download, is read whole only up to a limit.
 
     def __str__(self) -> str:
         return f"{self.path}: {self.member}" if self.member else str(self.path)
@@ -54,8 +55,8 @@ class CorpusFile:
     def content(self) -> bytes:
         """For the formats that cannot be streamed."""
         with self.open() as stream:
-            content = stream.read(MAX_WHOLE_BYTES + 1)
-        if len(content) > MAX_WHOLE_BYTES:
+            content = stream.read(MAX_WHOLE_BYTES + 1 if self.is_limited else -1)
+        if self.is_limited and len(content) > MAX_WHOLE_BYTES:
             raise NamesakeError(
                 f"{self} is larger than this format's limit of {MAX_WHOLE_BYTES // MEGABYTE} MB. "
                 "Split it, and list the files under `parts`."
@@ -89,6 +90,20 @@ class CorpusFile:
                     "Put each sentence on a line of its own, ended by LF or CRLF."
                 )
             yield line
+
+
+def decode(content: bytes, path: object, encoding: str = "UTF-8") -> str:
+    """The text without its byte-order mark."""
+    try:
+        text = content.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        raise NamesakeError(f"{path}, line {line}: not {encoding}. Save the file as UTF-8.") from None
+    # UTF-16 without a byte-order mark can pass for UTF-8 that is full of these.
+    if "\0" in text:
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise NamesakeError(f"{path}, line {line}: not {encoding} text. Save the file as UTF-8.")
+    return text.removeprefix("\ufeff")
 
 
 class _Bounded(RawIOBase):

@@ -4,15 +4,15 @@ from collections.abc import Iterator
 
 from lxml import etree
 
-from namesake.config.corpus import Languages, Layout
-from namesake.corpus.archives import CorpusFile
-from namesake.corpus.formats.sides import is_forward, other_languages
-from namesake.corpus.pairs import Pair
+from namesake.config.corpus import Layout
 from namesake.errors import NamesakeError
-from namesake.formats.reading import local_name, stream_xml
+from namesake.formats.archives import InputFile
+from namesake.formats.directions import is_forward, other_languages
+from namesake.formats.units import LanguagePair, Unit
+from namesake.formats.xml_files import local_name, stream_xml
 
 
-def read(file: CorpusFile, languages: Languages, layout: Layout) -> Iterator[Pair]:
+def read(file: InputFile, languages: LanguagePair, layout: Layout) -> Iterator[Unit]:
     """As in sacreBLEU, test suites and segments with no reference are left out."""
     wanted, authors = layout.translator, set()
     with file.open() as stream:
@@ -32,7 +32,7 @@ def read(file: CorpusFile, languages: Languages, layout: Layout) -> Iterator[Pai
                     translations = _segments(version)
                     for number, text in _segments(source).items():
                         if translation := translations.get(number):
-                            yield Pair(text, translation) if forward else Pair(translation, text)
+                            yield Unit(text, translation).directed(forward)
     if authors and wanted not in authors:
         by = f" by {wanted}" if wanted else ""
         raise NamesakeError(

@@ -1,10 +1,9 @@
-"""Files to bytes, text and XML trees, with errors that name the file and the line."""
+"""XML, whole or as a stream, with errors that name the file and the line."""
 
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BytesIO
-from pathlib import Path
 from typing import IO
 
 from lxml import etree
@@ -16,28 +15,7 @@ _CHUNK_BYTES = 1 << 15
 _SAFE = {"resolve_entities": False, "no_network": True, "load_dtd": False}
 
 
-def read_bytes(path: str | Path) -> bytes:
-    try:
-        return Path(path).read_bytes()
-    except OSError as error:
-        raise NamesakeError(f"Cannot read {path}: {error.strerror}.") from None
-
-
-def decode(content: bytes, path: str | Path, encoding: str = "UTF-8") -> str:
-    """The text without its byte-order mark."""
-    try:
-        text = content.decode(encoding)
-    except UnicodeDecodeError as error:
-        line = content.count(b"\n", 0, error.start) + 1
-        raise NamesakeError(f"{path}, line {line}: not {encoding}. Save the file as UTF-8.") from None
-    # UTF-16 without a byte-order mark can pass for UTF-8 that is full of these.
-    if "\0" in text:
-        line = text.count("\n", 0, text.index("\0")) + 1
-        raise NamesakeError(f"{path}, line {line}: not {encoding} text. Save the file as UTF-8.")
-    return text.removeprefix("\ufeff")
-
-
-def parse_xml(content: bytes, path: str | Path) -> etree._Element:
+def parse_xml(content: bytes, path: object) -> etree._Element:
     """The root element. No entity is expanded, and nothing outside the file is read."""
     with _well_formed(path):
         root = etree.parse(BytesIO(content), etree.XMLParser(**_SAFE, strip_cdata=False)).getroot()
@@ -70,7 +48,7 @@ def _forget(element: etree._Element) -> None:
 
 
 @contextmanager
-def _well_formed(path: str | Path) -> Iterator[None]:
+def _well_formed(path: object) -> Iterator[None]:
     try:
         yield
     except etree.XMLSyntaxError as error:
@@ -80,7 +58,7 @@ def _well_formed(path: str | Path) -> Iterator[None]:
         ) from None
 
 
-def _refuse_entities(element: etree._Element, path: str | Path) -> None:
+def _refuse_entities(element: etree._Element, path: object) -> None:
     if (entity := next(element.iter(etree.Entity), None)) is not None:
         raise NamesakeError(
             f"{path}, line {entity.getparent().sourceline}: the entity {entity.text} is not expanded. "

@@ -1,0 +1,78 @@
+"""The formats that `translate`, `audit` and corpora know, and the file names that imply each."""
+
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from namesake.formats.archives import InputFile, uncompressed_name
+from namesake.formats.units import LanguagePair, Unit
+
+if TYPE_CHECKING:
+    from namesake.config.corpus import Layout
+
+BOTH_IN_ONE, ONE_EACH = ("file",), ("source", "target")
+TABLE_OPTIONS = ("columns", "group", "quoted", "ragged")
+
+
+class Format(NamedTuple):
+    """Code is named and not imported, so that a format's library loads only when it is needed."""
+
+    reader: str  # Takes the files, the languages and the layout, and yields the units to train on.
+    files: tuple[str, ...]  # The config keys that name its files.
+    names: tuple[str, ...]  # The file names that imply it.
+    options: tuple[str, ...] = ()  # The keys of `Layout` that it reads.
+    document: str | None = None  # A `Document`, if it can be audited.
+    fillable: bool = False  # Whether that is a `FillableDocument`.
+
+    def read(self, files: list[InputFile], languages: LanguagePair, layout: "Layout") -> Iterator[Unit]:
+        return resolve_name(f"{__package__}.{self.reader}")(*files, languages, layout)
+
+    def open(self, *paths: str | Path) -> Any:
+        files = (InputFile(Path(path), is_limited=False) for path in paths)
+        return resolve_name(f"{__package__}.{self.document}")(*files)
+
+    def is_implied_by(self, name: str) -> bool:
+        return any(fnmatchcase(name.lower(), pattern) for pattern in self.names)
+
+
+FORMATS = {
+    "csv": Format("corpus_tables:read_csv", BOTH_IN_ONE, ("*.csv",), TABLE_OPTIONS),
+    "gettext": Format("catalogs:read_archive", BOTH_IN_ONE, ("*.whl",)),
+    "iwslt-tags": Format("iwslt_tags:read", ONE_EACH, ("train.tags.*",)),
+    "jsonl": Format("jsonl:read", BOTH_IN_ONE, ("*.jsonl", "*.ndjson"), ("columns", "group")),
+    "mo": Format("catalogs:read_mo", BOTH_IN_ONE, ("*.mo", "*.gmo")),
+    "po": Format("catalogs:read_po", BOTH_IN_ONE, ("*.po", "*.pot"), document="po:PoDocument", fillable=True),
+    "sgml": Format("sgml:read", ONE_EACH, ("*.sgm", "*.sgml", "*.xml"), ("unescape",)),
+    "tmx": Format("tmx:read", BOTH_IN_ONE, ("*.tmx",), document="tmx:TmxDocument"),
+    "tsv": Format("corpus_tables:read_tsv", BOTH_IN_ONE, ("*.tsv", "*.tab", "*.txt"), TABLE_OPTIONS),
+    "wmt-xml": Format("wmt_xml:read", BOTH_IN_ONE, ("*.xml",), ("translator",)),
+    "xliff": Format(
+        "xliff:read",
+        BOTH_IN_ONE,
+        ("*.xlf", "*.xliff", "*.xlf2", "*.xliff2", "*.mxliff", "*.??xliff", "*.sdlxliff"),
+        document="xliff:XliffDocument",
+        fillable=True,
+    ),
+    "parallel": Format("parallel:read", ONE_EACH, ("*",)),
+}
+
+
+def corpus_format(name: str, files: tuple[str, ...]) -> str | None:
+    """The name of the first format that takes these config keys and this file, which may be compressed."""
+    plain = uncompressed_name(name)
+    return next(
+        (key for key, one in FORMATS.items() if one.files == files and one.is_implied_by(plain)), None
+    )
+
+
+def document_format(path: str | Path) -> Format | None:
+    """The format of a localisation file; None for any other name."""
+    return next(
+        (one for one in FORMATS.values() if one.document and one.is_implied_by(Path(path).name)), None
+    )
+
+
+def is_fillable(path: str | Path) -> bool:
+    return bool((format := document_format(path)) and format.fillable)
