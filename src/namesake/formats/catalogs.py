@@ -96,7 +96,7 @@ def _mo(file: InputFile) -> Catalog:
     except (OSError, ValueError, LookupError, struct.error) as error:
         raise NamesakeError(f"{file} is not a valid catalog: {error}.") from None
     units = []
-    for entry in catalog:
+    for entry in (entry for entry in catalog if entry.msgid):
         forms = tuple(map(PluralForm, entry.msgstr_plural.values()))
         target = forms[0].target if forms else entry.msgstr
         units.append(Unit(entry.msgid, target, plural_source=entry.msgid_plural or None, forms=forms))
@@ -105,7 +105,7 @@ def _mo(file: InputFile) -> Catalog:
 
 def _sentences(units: Iterable[Unit], forward: bool) -> Iterator[Unit]:
     for unit in units:
-        if unit.state != "translated" or not (unit.source and unit.target):
+        if unit.state != "translated" or not unit.target:
             continue
         # With one form only, a translation stands for the plural.
         texts = [(unit.source, unit.target)] if unit.plural_source and len(unit.forms) > 1 else []
