@@ -80,9 +80,9 @@ class Line:
         """What a source span should come out as: its target term, or else itself."""
         return self.terms.get(span) or span.text(self.source.text)
 
-    def places(self, span: Span, side: AnnotatedText) -> list[Span]:
-        """Where the expected text of a source span stands verbatim on one side."""
+    def places(self, span: Span, annotated: AnnotatedText) -> list[Span]:
+        """Where the expected text of a source span stands verbatim in the output or the reference."""
         text = self.expected(span)
         if span not in self.terms and any(match[:2] == span[:2] for match in self.source.spans):
-            return side.matches_of(text)
-        return side.words_of(text, span.label)
+            return annotated.matches_of(text)
+        return annotated.words_of(text, span.label)

@@ -72,11 +72,7 @@ def second_tagger(results: Sequence[Result]) -> Grid:
 
 
 def _entity_scores(results: Sequence[Result], name: str) -> Iterator[tuple[Result, list[str | float]]]:
-    scored = [
-        (result, score)
-        for result in on_real_sets(results)
-        if (score := result.scores.entity_scores.get(name))
-    ]
+    scored = [(own, score) for own in on_real_sets(results) if (score := own.scores.entity_scores.get(name))]
     baselines = {result.testset: score for result, score in scored if result.system == BASELINE}
     for result, score in scored:
         compared = against(score, None if result.system == BASELINE else baselines.get(result.testset))

@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import permutations
 from typing import Any
 
@@ -31,10 +31,7 @@ def ablation(results: Sequence[Result], runs: Runs) -> Grid:
         family.sort(key=lambda result: -sum(_switches(result, runs)))
         plain = _without({**runs[family[0].system]["settings"], "entities": None})
         family += [result for result in described if _without(runs[result.system]["settings"]) == plain]
-        for result in family:
-            switches = ["yes" if on else "no" for on in _switches(result, runs)]
-            compared = _compared(result, None if result is family[0] else family[0])
-            rows.append([result.system, *switches, result.seeds, *paper_scores(result), *compared])
+        rows += [_row(result, _yes_or_no(_switches(result, runs)), family[0]) for result in family]
     return Grid(["system", *SWITCHES, "seeds", *PAPER_METRICS, *_COMPARED], rows)
 
 
@@ -51,11 +48,9 @@ def name_parts(results: Sequence[Result], runs: Runs) -> Grid:
         if len({tuple(parts[:-1]) for parts, _ in family}) < 2:
             continue
         family.sort(key=lambda member: -sum(member[0]))
-        for index, (parts, result) in enumerate(family):
-            switches = ["yes" if on else "no" for on in parts]
+        for parts, result in family:
             verbatim = value_of(result.scores.entity_scores.get("verbatim_all"))
-            compared = _compared(result, family[0][1] if index else None)
-            rows.append([result.system, *switches, result.seeds, *paper_scores(result), verbatim, *compared])
+            rows.append(_row(result, _yes_or_no(parts), family[0][1], verbatim))
     return Grid(["system", *NAME_PARTS, "seeds", *PAPER_METRICS, "verbatim", *_COMPARED], rows)
 
 
@@ -64,16 +59,10 @@ def sweeps(results: Sequence[Result], runs: Runs) -> Grid:
         (result, run) for result in _on_main_set(results, runs) if (run := runs[result.system])["swept"]
     ]
     keys = list(dict.fromkeys(key for _, run in points for key in run["swept"]))
-    rows = [
-        [
-            run["sweep"],
-            result.system,
-            *(_spelt(run["swept"].get(key, "")) for key in keys),
-            result.seeds,
-            *paper_scores(result),
-        ]
-        for result, run in points
-    ]
+    rows: list[Row] = []
+    for result, run in points:
+        values = (_spelt(run["swept"].get(key, "")) for key in keys)
+        rows.append([run["sweep"], result.system, *values, result.seeds, *paper_scores(result)])
     return Grid(["sweep", "system", *keys, "seeds", *PAPER_METRICS], rows)
 
 
@@ -103,8 +92,7 @@ def decoding_loss(results: Sequence[Result], runs: Runs) -> Grid:
         if shared := [network for network in first if network in second]:
             plain = mean_result(pair[0].system, [first[network] for network in shared])
             joint = mean_result(pair[1].system, [second[network] for network in shared])
-            rows.append([plain.system, "NMT", plain.seeds, *paper_scores(plain), *_compared(plain, None)])
-            rows.append([joint.system, "NMT+NE", joint.seeds, *paper_scores(joint), *_compared(joint, plain)])
+            rows += [_row(plain, ["NMT"], plain), _row(joint, ["NMT+NE"], plain)]
     return Grid(["system", "loss", "seeds", *PAPER_METRICS, *_COMPARED], rows)
 
 
@@ -132,9 +120,17 @@ def _without(settings: Mapping[str, Any], section: str | None = None, keys: Sequ
     return json.dumps(kept, sort_keys=True)
 
 
-def _compared(result: Result, rival: Result | None) -> list[str]:
-    theirs = rival.metrics if rival else {}
-    return [cell for name in PAPER_METRICS for cell in against(result.metrics.get(name), theirs.get(name))]
+def _row(result: Result, variant: Iterable[str], rival: Result, *more_scores: str) -> Row:
+    """A system, what sets it apart, its scores, and their differences from those of a rival."""
+    theirs = {} if rival is result else rival.metrics
+    compared = [
+        cell for name in PAPER_METRICS for cell in against(result.metrics.get(name), theirs.get(name))
+    ]
+    return [result.system, *variant, result.seeds, *paper_scores(result), *more_scores, *compared]
+
+
+def _yes_or_no(switches: Iterable[bool]) -> list[str]:
+    return ["yes" if on else "no" for on in switches]
 
 
 def _spelt(value: Any) -> str:

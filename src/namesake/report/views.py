@@ -2,50 +2,45 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from namesake.evaluation.bootstrap import Estimate, paired_p_value
 from namesake.evaluation.metrics import metric_titles
 from namesake.report.cells import sorted_labels
-from namesake.report.conclusion import SIGNIFICANT
 from namesake.report.results import Result
 
 # System, label, hits and cases.
 LabelCount = tuple[str, str, int, int]
 
 
+class Column(NamedTuple):
+    """One metric's scores on one test set, by system."""
+
+    scores: Mapping[str, Estimate]
+    # By system: the difference from the baseline, and its p-value.
+    gains: Mapping[str, tuple[float, float]]
+
+    def place(self, value: float) -> float:
+        """Where a value lies, in per cent of the column's range."""
+        ends = [end for score in self.scores.values() for end in (score.low, score.value, score.high)]
+        width = max(ends) - min(ends)
+        return round(100 * (value - min(ends)) / width, 1) if width else 100
+
+
 def comparison(results: Sequence[Result], baseline: str) -> dict[str, Any]:
     """The systems' scores on one test set, each with its difference from the baseline's."""
-    rival = next((result for result in results if result.system == baseline), None)
+    machines = [result.system for result in results if not result.is_reference]
     columns = {}
-    for metric, name in metric_titles().items():
-        if scores := {r.system: r.metrics[metric] for r in results if metric in r.metrics}:
-            rivalled = [r.system for r in results if rival and r is not rival and not r.is_reference]
-            counts = [score.n for score in scores.values()]
-            columns[name] = {
-                "cells": {
-                    system: _cell(
-                        score, scores.values(), scores.get(baseline) if system in rivalled else None
-                    )
-                    for system, score in scores.items()
-                },
-                "counts": sorted({min(counts), max(counts)}),
+    for metric, title in metric_titles().items():
+        if scores := {own.system: own.metrics[metric] for own in results if metric in own.metrics}:
+            gains = {
+                system: (score.value - rival.value, paired_p_value(score, rival))
+                for system, score in scores.items()
+                if (rival := scores.get(baseline)) and system != baseline and system in machines
             }
-    has_rival = rival is not None and sum(not result.is_reference for result in results) > 1
+            columns[title] = Column(scores, gains)
+    has_rival = baseline in machines and len(machines) > 1
     return {"results": results, "columns": columns, "baseline": baseline if has_rival else None}
-
-
-def _cell(score: Estimate, column: Iterable[Estimate], rival: Estimate | None) -> dict[str, Any]:
-    """`bar` is where the interval and the score lie, in per cent of the column's range."""
-    ends = [end for other in column for end in (other.low, other.value, other.high)]
-    start, width = min(ends), max(ends) - min(ends)
-    places = {"low": score.low, "value": score.value, "high": score.high}
-    bar = {key: round(100 * (end - start) / width, 1) if width else 100 for key, end in places.items()}
-    cell: dict[str, Any] = {**places, "n": score.n, "bar": bar, "difference": None}
-    if rival:
-        p_value = paired_p_value(score, rival)
-        cell |= {"difference": score.value - rival.value, "p": p_value, "sure": p_value < SIGNIFICANT}
-    return cell
 
 
 def recall_by_set(results: Iterable[Result], synthetic: str) -> dict[str, list[LabelCount]]:
