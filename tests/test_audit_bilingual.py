@@ -108,6 +108,14 @@ def xliff(*units):
     ("source", "target", "problems"),
     [
         ('<g id="1">a</g> <x id="2"/>', '<x id="2"/> <g id="1">b</g>', []),
+        ('<it id="0"/> <bx id="1"/>a<ex id="1"/>', '<it id="0"/> <bx id="1"/>b<ex id="1"/>', []),
+        (
+            '<it id="0"/> <bx id="1"/>a<ex id="1"/>',
+            '<it id="0"/> <ex id="1"/>b<bx id="1"/>',
+            ["lost MARKUP <u3>"],
+        ),
+        ('<it id="0"/><x id="1"/>a', '<it id="0"/>b', ["lost MARKUP <u1>"]),
+        ('<mrk mtype="term">a</mrk> <mrk mtype="protected">5</mrk>', "b 5", []),
         ('<g id="1">a</g>', '<bx id="1"/>b<ex id="1"/>', []),
         ("a <!-- 5 -->", '<mrk mtype="term">b</mrk>', []),
         (

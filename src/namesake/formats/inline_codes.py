@@ -26,6 +26,14 @@ class Code(NamedTuple):
     text: str = ""
 
 
+class _Identity(NamedTuple):
+    """What a code shares with its copy in the translation, which may write a pair as one element or two."""
+
+    end: str | None
+    id: str | None
+    marked_text: str | None
+
+
 class Protection:
     """Whether text is to be translated. Markers can switch that across the segments of a unit."""
 
@@ -96,11 +104,18 @@ class InlineText:
         }
         numbers = count(len(self._codes) - len(self._closers) + 1)
         found: defaultdict[str, list[Code]] = defaultdict(list)
+        seen: set[_Identity] = set()
         parts: list[str] = []
         for piece in _joined_pieces(targets, protection):
             if isinstance(piece, str):
                 parts.append(piece)
-            elif waiting[identity := _identity(piece)]:
+                continue
+            identity = _identity(piece)
+            seen.add(identity)
+            start = identity._replace(end="start")
+            if self._is_fixed and identity.end == "end" and waiting[start] and start not in seen:
+                continue  # An end before its start counts as lost, since unpaired tags cannot show it.
+            if waiting[identity]:
                 tag = waiting[identity].pop(0)
                 parts.append("" if found[tag] else tag)
                 found[tag].append(piece)
@@ -157,9 +172,15 @@ class InlineText:
             yield tag
 
 
-def tagged_unit(source: InlineText, targets: Sequence[etree._Element], protection: Protection) -> Unit:
-    text, held = source.spell(targets, protection)
-    return Unit(source.text, text, line=targets[0].sourceline, source_tags=source.held(), target_tags=held)
+def tagged_unit(sources: Sequence[etree._Element], targets: Sequence[etree._Element]) -> Unit:
+    """The texts of these elements as one source and one target, with the same tags for the same codes."""
+    line = min(target.sourceline for target in targets)
+    if not any(map(len, (*sources, *targets))):  # Most have no codes.
+        source, target = (" ".join(element.text or "" for element in side) for side in (sources, targets))
+        return Unit(source, target, line=line)
+    inline = InlineText(sources, Protection(True))
+    target, held = inline.spell(targets, Protection(True))
+    return Unit(inline.text, target, line=line, source_tags=inline.held(), target_tags=held)
 
 
 def switches_translation_on(element: etree._Element) -> bool:
@@ -198,24 +219,17 @@ def _pieces(element: etree._Element, protection: Protection) -> Iterator[str | C
         yield from text(child.tail)
 
 
-def _identity(code: Code) -> object:
-    """What a code shares with its copy in the translation."""
+def _identity(code: Code) -> _Identity:
     if code.kind == "text":
-        return code.text
+        return _Identity(None, None, code.text)
     element, name = code.element, local_name(code.element)
     if name in _END_OF.values() and element.get("i"):
         # TMX's `i` pairs two ends within one language, and the start's `x` matches them across languages.
         starts = element.itersiblings("{*}bpt", preceding=True)
         element = next((start for start in starts if start.get("i") == element.get("i")), element)
     key = next(filter(None, map(element.get, ("startRef", "rid", "id", "mid", "x"))), None)
-    # A pair is the same whether it is written as one element or as two.
-    return (
-        bool(_starts(code)),
-        bool(_ends(code)),
-        _is_code(code),
-        key,
-        None if _is_code(code) else _content(code),
-    )
+    end = "start" if _starts(code) else "end" if _ends(code) else None
+    return _Identity(end, key, None if _is_code(code) else _content(code))
 
 
 def _is_code(code: Code) -> bool:

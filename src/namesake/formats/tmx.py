@@ -8,7 +8,7 @@ from lxml import etree
 from namesake.errors import NamesakeError
 from namesake.formats.archives import InputFile
 from namesake.formats.directions import other_languages
-from namesake.formats.inline_codes import InlineText, Protection, tagged_unit
+from namesake.formats.inline_codes import tagged_unit
 from namesake.formats.units import LanguagePair, Unit, one_line
 from namesake.formats.xml_files import XML_LANG, local_name, stream_xml
 from namesake.progress import log
@@ -52,9 +52,7 @@ class TmxDocument:
 
     def units(self, languages: LanguagePair) -> Iterator[Unit]:
         for number, (element, segments) in enumerate(self.segments(languages), 1):
-            unit = Unit("", line=element.sourceline)
-            if segments:
-                unit = tagged_unit(InlineText(segments[:1], Protection(True)), segments[1:], Protection(True))
+            unit = tagged_unit(segments[:1], segments[1:]) if segments else Unit("", line=element.sourceline)
             key = f'unit "{element.get("tuid")}"' if element.get("tuid") else f"unit {number}"
             yield unit._replace(key=key, state="translated" if unit.target.strip() else "untranslated")
 

@@ -85,11 +85,10 @@ class XliffDocument:
                     text = InlineText([part.source], Protection(True)).text
                     yield Unit(text, "", "untranslated", _key(element), part.source.sourceline)
             if states := {part.state for part in done if part.state}:
-                source = InlineText([part.source for part in done], Protection(True))
                 targets = [part.target for part in done if part.target is not None]
                 state: State = "unreviewed" if "unreviewed" in states else "translated"
-                unit = tagged_unit(source, _in_order(targets), Protection(True))
-                yield unit._replace(state=state, key=_key(element), line=targets[0].sourceline)
+                unit = tagged_unit([part.source for part in done], _in_order(targets))
+                yield unit._replace(state=state, key=_key(element))
 
     def gaps(self, target_language: str) -> Iterator[Gap]:
         language = target_language.replace("_", "-")
