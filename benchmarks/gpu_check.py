@@ -18,16 +18,17 @@ import torch
 from namesake.errors import NamesakeError
 from namesake.network.loss import Objective
 from namesake.network.search import Request, search
+from namesake.network.steps import TokenIds, TransformerSteps
 from namesake.network.transformer import EOS, Architecture, Transformer
 from namesake.runtime.hardware import has_bf16
 from namesake.training.batches import Dataset, prefetched
-from namesake.training.launcher import launch, work_in_team
+from namesake.training.launcher import launch, work_in_world
 from namesake.training.learner import Learner
 from namesake.training.recipe import Recipe, Run
-from namesake.training.team import Team
 from namesake.training.trainer import train
+from namesake.training.world import World
 
-CPU = Team(torch.device("cpu"))
+CPU = World(torch.device("cpu"))
 MASKS = range(2, 4)
 SMALL = Architecture(24, 2, 2, 32, 2, 64, 0.05, entity_features=True, source_tags=3, target_tags=3)
 OBJECTIVE = Objective(0.1, alpha=0.5, beta=0.5, gamma=1.0, mask_ids=MASKS)
@@ -80,11 +81,11 @@ def report(name, passed, figure):
     return passed
 
 
-def gradient(team, bf16=False, device_tokens=150):
+def gradient(world, bf16=False, device_tokens=150):
     torch.manual_seed(1)
     recipe = replace(RECIPE, precision="auto" if bf16 else "float32")
-    learner = Learner(Transformer(replace(SMALL, dropout=0.0)), OBJECTIVE, recipe, team)
-    share = reversals(sentences(64, 1)).share(np.arange(64), device_tokens, team.rank, team.size)
+    learner = Learner(Transformer(replace(SMALL, dropout=0.0)), OBJECTIVE, recipe, world)
+    share = reversals(sentences(64, 1)).share(np.arange(64), device_tokens, world.rank, world.size)
     learner.add_gradients(1, share)
     return torch.cat([weight.grad.flatten().cpu() for weight in learner.model.parameters()])
 
@@ -95,7 +96,7 @@ def compare_gradient(name, found, tolerance):
     return report(name, error < tolerance, f"differs from the CPU's by {error:.1e}")
 
 
-def train_with_a_stop(team, folder):
+def train_with_a_stop(world, folder):
     def stop_half_way(curve, value, update):
         if curve == "valid/loss" and update == 300:
             signal.raise_signal(signal.SIGTERM)
@@ -103,30 +104,32 @@ def train_with_a_stop(team, folder):
     data = reversals(sentences(5000, 1)), reversals(sentences(100, 2))
     arguments = SMALL, OBJECTIVE, RECIPE, *data, Run("check", 300, f"{folder}/checkpoint.pt")
     try:
-        train(*arguments, team=team, curves=stop_half_way)
+        train(*arguments, world=world, curves=stop_half_way)
     except NamesakeError as error:
         print(error, file=sys.stderr)
     resumed = []
-    model, _ = train(*arguments, team=team, curves=lambda curve, value, update: resumed.append(update))
+    model, _ = train(*arguments, world=world, curves=lambda curve, value, update: resumed.append(update))
     return model, report("resuming", min(resumed, default=0) == 325, f"first report at {resumed[:1]}")
 
 
 def check_search(model):
     rows, on_cpu = sentences(200, 3), copy.deepcopy(model).cpu()
+    sources, ids = [[*row, EOS] for row in rows], TokenIds(EOS, EOS, [MASKS])
     for name, rules, banks in (("beam search", None, False), ("search under rules", OneMask(), True)):
         penalties = torch.zeros(SMALL.vocabulary)
-        requests = [Request([*row, EOS], [0] * (len(row) + 1), 12, penalties, rules) for row in rows]
+        requests = [Request([*row, EOS], 12, penalties, rules) for row in rows]
         found, expected = (
-            [h.ids for h in search(one, requests, MASKS, 4, 1.0, banks)] for one in (model, on_cpu)
+            [h.ids for h in search(TransformerSteps(one, sources), requests, ids, 4, 1.0, banks)]
+            for one in (model, on_cpu)
         )
         right = sum(ids == row[::-1] for ids, row in zip(found, rows, strict=True))
         same = sum(one == other for one, other in zip(found, expected, strict=True))
         yield report(name, right >= 170 and same >= 198, f"of 200, {right} right and {same} as on the CPU")
 
 
-def check_synchronisation(team):
-    learner = Learner(Transformer(SMALL), OBJECTIVE, RECIPE, team)
-    share = reversals(sentences(64, 1)).share(np.arange(64), 150).pinned(team.device)
+def check_synchronisation(world):
+    learner = Learner(Transformer(SMALL), OBJECTIVE, RECIPE, world)
+    share = reversals(sentences(64, 1)).share(np.arange(64), 150).pinned(world.device)
     learner.update(1, share, 1e-3)
     torch.cuda.set_sync_debug_mode("error")
     try:
@@ -138,7 +141,7 @@ def check_synchronisation(team):
     return report("synchronisation", True, "none in an update")
 
 
-def check_out_of_memory(team):
+def check_out_of_memory(world):
     pairs = reversals(sentences(2000, 1, longest=60))
     torch.cuda.empty_cache()
     torch.cuda.set_per_process_memory_fraction(1e9 / torch.cuda.mem_get_info()[1])
@@ -151,11 +154,11 @@ def check_out_of_memory(team):
     return report("out of memory", False, "training went past a limit of 1 GB")
 
 
-def tokens_a_second(architecture, recipe, team):
+def tokens_a_second(architecture, recipe, world):
     pairs = reversals(sentences(20_000, 1, architecture.vocabulary, longest=60))
-    learner = Learner(Transformer(architecture), Objective(0.1), recipe, team)
+    learner = Learner(Transformer(architecture), Objective(0.1), recipe, world)
     groups = pairs.shuffled_forever(recipe.batch_tokens, recipe.max_length, seed=1)
-    shares = prefetched(pairs.share(group, recipe.batch_tokens).pinned(team.device) for group in groups)
+    shares = prefetched(pairs.share(group, recipe.batch_tokens).pinned(world.device) for group in groups)
     for number in range(WARM_UPDATES):
         learner.update(number, next(shares), 1e-4).item()
     tokens, start = 0, time.perf_counter()
@@ -166,25 +169,25 @@ def tokens_a_second(architecture, recipe, team):
     return tokens / (time.perf_counter() - start)
 
 
-def checks(team, folder):
-    on_gpu = team.device.type == "cuda"
-    yield compare_gradient("float32 gradient", gradient(team), 1e-3)
-    if has_bf16(team.device):
-        yield compare_gradient("bf16 gradient", gradient(team, bf16=True), 0.15)
-    model, resumed = train_with_a_stop(team, folder)
+def checks(world, folder):
+    on_gpu = world.device.type == "cuda"
+    yield compare_gradient("float32 gradient", gradient(world), 1e-3)
+    if has_bf16(world.device):
+        yield compare_gradient("bf16 gradient", gradient(world, bf16=True), 0.15)
+    model, resumed = train_with_a_stop(world, folder)
     yield resumed
     yield from check_search(model)
     if on_gpu:
-        yield check_synchronisation(team)
+        yield check_synchronisation(world)
     if on_gpu and torch.cuda.device_count() < 2:
         print("not run: two processes need two GPUs")
     else:
         launch([__file__, "--save-gradient", f"{folder}/gradient.pt"], 2)
         yield compare_gradient("gradient of two processes", torch.load(f"{folder}/gradient.pt"), 1e-3)
     for name in SIZES if on_gpu else ["demo"]:
-        print(f"{name}: {tokens_a_second(*SIZES[name], team):,.0f} target tokens a second", flush=True)
+        print(f"{name}: {tokens_a_second(*SIZES[name], world):,.0f} target tokens a second", flush=True)
     if on_gpu:
-        yield check_out_of_memory(team)
+        yield check_out_of_memory(world)
 
 
 def main():
@@ -193,7 +196,7 @@ def main():
     parser.add_argument("--save-gradient", help=argparse.SUPPRESS)
     options = parser.parse_args()
     if path := options.save_gradient:
-        work_in_team(lambda team: torch.save(gradient(team), path if team.leads else os.devnull))
+        work_in_world(lambda world: torch.save(gradient(world), path if world.leads else os.devnull))
         return
     if options.device == "cpu":
         os.environ["CUDA_VISIBLE_DEVICES"] = ""
@@ -201,7 +204,7 @@ def main():
         sys.exit(f"torch {torch.__version__} finds no CUDA device.")
     print(f"torch {torch.__version__}, {torch.cuda.get_device_name() if options.device == 'cuda' else 'CPU'}")
     with tempfile.TemporaryDirectory() as folder:
-        passed = list(checks(Team(torch.device("cuda:0" if options.device == "cuda" else "cpu")), folder))
+        passed = list(checks(World(torch.device("cuda:0" if options.device == "cuda" else "cpu")), folder))
     sys.exit(0 if all(passed) else 1)
 
 

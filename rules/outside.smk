@@ -19,7 +19,8 @@ rule run_command:
         unpack(lambda w: plan.command_inputs(w.outside)),
         source=plan.data("{testset}")[0],
     output:
-        plan.translation("{outside}", "{testset}"),
+        text=plan.translation("{outside}", "{testset}"),
+        record=f"{ROOT}/translations/{{outside}}/{{testset}}.jsonl",
     log:
         f"{LOGS}/run_command/{{outside}}/{{testset}}.log",
     wildcard_constraints:
@@ -29,6 +30,6 @@ rule run_command:
         system=lambda w: plan.outside[w.outside].model_dump(
             include={"command": True, "masks": True, "decoding": {"localise_numbers"}}
         ),
-        settings=lambda w: plan.settings("languages", "patterns") if plan.outside[w.outside].masks else {},
+        settings=lambda w: plan.settings("languages", "patterns"),
     script:
         "../scripts/run_command.py"

@@ -3,7 +3,7 @@ rule decode:
         model=f"{ROOT}/models/{{system}}",
         source=plan.data("{testset}")[0],
     output:
-        f"{WORK}/drafts/{{system}}/{{testset}}.{{shard}}-of-{{shards}}.jsonl",
+        f"{WORK}/decoded/{{system}}/{{testset}}.{{shard}}-of-{{shards}}.jsonl",
     log:
         f"{LOGS}/decode/{{system}}/{{testset}}.{{shard}}-of-{{shards}}.log",
     resources:
@@ -13,10 +13,10 @@ rule decode:
         "../scripts/decode.py"
 
 
+# The protection loop has put the spans back. This joins the shards, and parts the text from the masks.
 rule demask:
     input:
-        model=f"{ROOT}/models/{{system}}",
-        drafts=lambda w: plan.drafts(w.system, w.testset),
+        lambda w: plan.decoded_shards(w.system, w.testset),
     output:
         text=f"{ROOT}/translations/{{system}}/{{testset}}.txt",
         record=f"{ROOT}/translations/{{system}}/{{testset}}.jsonl",
@@ -42,7 +42,6 @@ rule latency:
         **needs(mb=2000 + 1500 * len(plan.latencies()), minutes=60, minutes_per_mb=0),
         gpu=1,
     params:
-        systems=list(plan.latencies()),
         lines=plan.experiment.scoring.latency_lines,
     script:
         "../scripts/latency.py"

@@ -1,4 +1,4 @@
-from namesake.backends.command import copy_translations
+from namesake.pipeline.decoding import copy_translations
 from namesake.pipeline.job import job
 
 with job(snakemake.log[0]):

@@ -1,5 +1,5 @@
-from namesake.pipeline.decoding import demask_file
+from namesake.pipeline.decoding import join_shards
 from namesake.pipeline.job import job
 
 with job(snakemake.log[0]):
-    demask_file(snakemake.input.model, snakemake.input.drafts, snakemake.output.text, snakemake.output.record)
+    join_shards(snakemake.input, snakemake.output.text, snakemake.output.record)

@@ -1,8 +1,9 @@
-from namesake.evaluation.latency import measure_latency
+from pathlib import Path
+
 from namesake.pipeline.gpus import holding_gpus
 from namesake.pipeline.job import job
+from namesake.pipeline.latency import measure_latency
 
 with job(snakemake.log[0]), holding_gpus(snakemake.resources.gpu, snakemake.config):
-    models = dict(zip(snakemake.params.systems, snakemake.input.models, strict=True))
-    outputs = dict(zip(snakemake.params.systems, snakemake.output, strict=True))
-    measure_latency(models, snakemake.input.source, snakemake.params.lines, outputs)
+    models = {Path(folder).name: folder for folder in snakemake.input.models}
+    measure_latency(models, snakemake.input.source, snakemake.params.lines, snakemake.output)

@@ -2,8 +2,7 @@ from namesake.pipeline.gpus import holding_gpus
 from namesake.pipeline.job import job
 from namesake.pipeline.plan import Plan
 from namesake.training.recipe import Run
-from namesake.training.run import Task, train_network
-from namesake.training.with_fairseq import train_with_fairseq
+from namesake.training.run import Task, train_network, train_with_fairseq
 
 with job(snakemake.log[0]), holding_gpus(snakemake.resources.gpu, snakemake.config) as gpus:
     # Not parameters: a change of a system's name, or of how it is computed, would train it again.

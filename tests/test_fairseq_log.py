@@ -2,7 +2,7 @@
 
 import pytest
 
-from namesake.training.with_fairseq import log_record
+from namesake.backends.fairseq.training import log_record
 
 
 @pytest.mark.parametrize("start", ["[2020-01-01 10:00:00,000][{}][INFO] - ", "10:00:00 | INFO | {} | "])

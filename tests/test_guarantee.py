@@ -3,7 +3,7 @@ from collections import Counter
 
 import pytest
 from crowded import crowded_lines
-from toy import learn_toy_subwords, untrained_model
+from toy import learn_toy_subwords, source_ids, untrained_model
 
 from namesake import FallbackWarning, Translator
 from namesake.check.checker import Checker
@@ -41,7 +41,7 @@ def test_a_pointer_and_hints_that_spell_spans_break_no_line(tmp_path, subwords):
     hints = {word: ("%s", "<b>7", "www.a.org")[place % 3] for place, word in enumerate(words)}
     translator = Translator.load(untrained_model(tmp_path, subwords, indices=3, hints=hints))
     edge = Vocabulary.load(subwords).hint_start
-    assert sum(edge in part.ids for draft in translator.drafts(lines[:20]) for part in draft.segments) > 10
+    assert sum(edge in source_ids(translator, line) for line in lines[:20]) > 10
     assert_guarantee(translator, lines)
 
 
@@ -79,6 +79,7 @@ def test_terms_and_own_patterns_need_no_training(guarded_model, tmp_path):
         guarded_model, glossary=tmp_path / "terms.tsv", patterns={"PATH": r"C:\\\S+"}
     )
     (found,) = translator.stream([r"Lena Vogel sah einen Vogel in Fenster 11 und C:\neu\1.txt"])
+    assert not found.fell_back
     assert [span.label for span in found.masks] == ["TERM", "TERM", "PATH"]
     assert [found.text.count(text) for text in ("Lena Vogel", "Window 11", r"C:\neu\1.txt")] == [1, 1, 1]
 
@@ -109,7 +110,7 @@ def test_a_line_that_no_search_can_keep_comes_back_as_it_is_with_a_warning(guard
 )
 def test_what_belongs_together_stays_together(guarded_model, source, target):
     (translation,) = Translator.load(guarded_model).stream([f"Der Wert {source} fehlt"])
-    assert len(translation.masks) == 1
+    assert len(translation.masks) == 1 and not translation.fell_back
     assert target in translation.text
 
 
@@ -139,8 +140,8 @@ def test_a_link_is_not_left_empty(guarded_model):
 
 def test_decomposed_accents_and_soft_hyphens_do_not_change_the_translation(guarded_model):
     lines = ["Größe %s ändern", "Gro\u0308\u00adße %s a\u0308ndern"]
-    plain, decomposed = Translator.load(guarded_model).drafts(lines)
-    assert plain.segments[0].ids == decomposed.segments[0].ids
+    plain, decomposed = (source_ids(Translator.load(guarded_model), line) for line in lines)
+    assert plain == decomposed
 
 
 def test_a_word_that_would_change_a_numbers_value_gives_way(tmp_path):
@@ -148,3 +149,27 @@ def test_a_word_that_would_change_a_numbers_value_gives_way(tmp_path):
     translator = Translator.load(untrained_model(tmp_path, subwords, favour=["NUMBER", b"million"]))
     assert "3 million" in translator.translate(["Es gibt 3 Seiten"])[0]
     assert_guarantee(translator, [f"{before} 3 Milliarden Seiten" for before in ("", "Es gibt", "Datei hat")])
+
+
+def test_a_result_carries_its_problems(guarded_model):
+    translator = Translator.load(guarded_model, patterns={"CODE": r"^(?!Schlüssel).+"})
+    (result,) = translator.stream(["Schlüsselwort Zebra fehlt"])
+    assert result.fell_back and [(one.kind, one.label) for one in result.problems] == [("invented", "CODE")]
+    lines = list(crowded_lines(20, seed=4))
+    results = list(Translator.load(guarded_model, guarantee=False).stream(lines))
+    checker = Checker("de", "en")
+    assert [one.problems for one in results] == [
+        checker.check(line, one.text).problems for line, one in zip(lines, results, strict=True)
+    ]
+    assert any(one.problems for one in results)
+
+
+def test_options_change_without_reading_the_weights_again(tmp_path, subwords):
+    model = untrained_model(tmp_path, subwords)
+    translator = Translator.load(model, patterns={"SKU": "AB-x"})
+    (model / "weights.safetensors").unlink()
+    (tmp_path / "terms.tsv").write_text("Datei\tDokument\n", encoding="utf-8")
+    other = translator.with_options(glossary=tmp_path / "terms.tsv", beam=1)
+    (with_term,), (without,) = (one.translate(["Die Datei AB-x fehlt"]) for one in (other, translator))
+    assert "Dokument" in with_term and "AB-x" in with_term and "Dokument" not in without
+    assert (other.decoding.beam, translator.decoding.beam) == (1, 2)

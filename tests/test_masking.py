@@ -7,18 +7,18 @@ import pytest
 from crowded import crowded_lines
 from hypothesis import given
 from hypothesis import strategies as st
-from toy import write_corpus
+from toy import masked, write_corpus
 
+from namesake import Translator
 from namesake.alignment.aligner import Aligner, tokens, train_aligner
-from namesake.backends.folder import read_manifest
 from namesake.config.corpus import Languages
 from namesake.config.parts import Treatment
 from namesake.find.finder import Finder
 from namesake.find.patterns import Patterns
 from namesake.prepare.pairs import marked_side
 from namesake.prepare.treatments import treat_corpus
-from namesake.protect.demasking import Demasker
-from namesake.protect.masking import Drafter
+from namesake.protect.demasking import demask, emitted_masks
+from namesake.protect.interface import Output
 from namesake.protect.masks import KINDS, MaskNamer, kind_of, reserved_masks
 from namesake.protect.matching import match_masks
 from namesake.text.files import read_parallel, read_records, write_lines
@@ -28,24 +28,23 @@ DE_EN = Languages(source="de", target="en")
 
 
 @pytest.fixture(scope="module")
-def drafter(guarded_model):
-    manifest = read_manifest(guarded_model).with_decoding({"localise_numbers": False})
-    return Drafter(guarded_model, manifest, Finder(Patterns()), {})
+def translator(guarded_model):
+    return Translator.load(guarded_model, localise_numbers=False)
 
 
-def echoed(drafter, line):
+def echoed(translator, line):
     """The line after masking, subwords, a model that copies, and demasking."""
-    draft = drafter.prepare(line)
-    for segment in draft.segments:
-        count = len(segment.source.marks)
-        segment.output = drafter.encoder.vocabulary.decode(segment.ids)
-        segment.attention = [[float(row == column) for column in range(count)] for row in range(count)]
-    return Demasker().finish(draft).text
+    line = masked(translator, line)
+    for sentence in line.sentences:
+        source, count = translator.backend.encode(sentence), len(sentence.masks)
+        attention = [[float(row == column) for column in range(count)] for row in range(count)]
+        sentence.output = translator.backend.decode(source, source.ids, attention)
+    return demask(line)
 
 
-def test_masking_then_restoring_is_the_identity_on_crowded_lines(drafter):
+def test_masking_then_restoring_is_the_identity_on_crowded_lines(translator):
     for line in crowded_lines(300, seed=1):
-        assert echoed(drafter, line) == line
+        assert echoed(translator, line) == line
 
 
 @given(
@@ -53,21 +52,20 @@ def test_masking_then_restoring_is_the_identity_on_crowded_lines(drafter):
         st.sampled_from([MARK, " ", "%s", "<b>", "</b>", "7", "\t", "😆"]) | st.text(max_size=3), max_size=8
     )
 )
-def test_masking_then_restoring_is_the_identity_on_any_text(drafter, parts):
+def test_masking_then_restoring_is_the_identity_on_any_text(translator, parts):
     line = normalize("NFC", "".join(parts).replace("\n", "").replace("\u00ad", ""))
-    assert echoed(drafter, line) == line
+    assert echoed(translator, line) == line
 
 
-def demasked(drafter, source, output, order):
+def answered(translator, source, output, order):
     """`output` has `#` for each mask, and `order` says which source mask each one is."""
-    draft = drafter.prepare(source)
-    (segment,) = draft.segments
-    names = [segment.source.marks[index].label if index is not None else "EMAIL" for index in order]
+    line = masked(translator, source)
+    (sentence,) = line.sentences
     places = [at for at, character in enumerate(output) if character == "#"]
-    marks = [Span(at, at + 1, name) for at, name in zip(places, names, strict=True)]
-    segment.output = Marked(output.replace("#", MARK), marks)
-    segment.attention = [[float(column == index) for column in range(len(draft.masks))] for index in order]
-    return Demasker().finish(draft)
+    sentence.output = Output(
+        Marked(output.replace("#", MARK), [Span(at, at + 1, "EMAIL") for at in places]), order
+    )
+    return line
 
 
 @pytest.mark.parametrize(
@@ -81,14 +79,14 @@ def demasked(drafter, source, output, order):
         ("%s\u00a0%d Stück", "# # pieces", [0, 1], "%s\u00a0%d pieces"),
     ],
 )
-def test_spacing_around_spans_is_kept(drafter, source, output, order, expected):
-    assert demasked(drafter, source, output, order).text == expected
+def test_spacing_around_spans_is_kept(translator, source, output, order, expected):
+    assert demask(answered(translator, source, output, order)) == expected
 
 
-def test_a_mask_that_the_source_lacks_is_dropped_and_counted(drafter):
-    translation = demasked(drafter, "Seite 3 fehlt.", "Page # # is missing #.", [0, None, None])
-    assert translation.text == "Page 3 is missing."
-    assert translation.emitted == [("NUMBER", 0), ("EMAIL", None), ("EMAIL", None)]
+def test_a_mask_that_the_source_lacks_is_dropped_and_counted(translator):
+    line = answered(translator, "Seite 3 fehlt.", "Page # # is missing #.", [0, None, None])
+    assert demask(line) == "Page 3 is missing."
+    assert list(emitted_masks(line)) == [("NUMBER", 0), ("EMAIL", None), ("EMAIL", None)]
 
 
 @pytest.mark.parametrize("sources", range(5))

@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from toy import untrained_model
+from toy import source_ids, untrained_model
 
 from namesake import Translator
 from namesake.alignment.aligner import Aligner, train_aligner
@@ -134,10 +134,10 @@ def test_names_that_fold_alike_share_their_votes_and_a_copy_is_no_hint():
 
 def shown(model, line, **options):
     """The source as the network gets it, with its hints in brackets."""
-    ((segment,),) = (draft.segments for draft in Translator.load(model, **options).drafts([line]))
+    ids = source_ids(Translator.load(model, **options), line)
     spellings = Vocabulary.load(model / "subwords").spellings
-    spelt = b"".join(spellings[token] for token in segment.ids)
-    return spelt.replace(b"\xfd", b"[").replace(b"\xfe", b"]").decode().strip(), len(segment.ids)
+    spelt = b"".join(spellings[token] for token in ids)
+    return spelt.replace(b"\xfd", b"[").replace(b"\xfe", b"]").decode().strip(), len(ids)
 
 
 def test_a_users_hints_win_over_the_table_and_stay_within_the_length_limit(tmp_path, subwords):

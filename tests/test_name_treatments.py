@@ -1,9 +1,10 @@
 import pytest
 
 from namesake.alignment.aligner import tokens, train_aligner
-from namesake.prepare.entity_table import build_entity_table, link_names, read_entity_table
+from namesake.find.entity_table import read_entity_table
+from namesake.prepare.entity_table import build_entity_table, link_names
 from namesake.prepare.pairs import Link, LinkedPair
-from namesake.prepare.treatments import treat_pair
+from namesake.prepare.treatments import treat_names, treat_pair
 from namesake.protect.masks import MaskNamer, reserved_masks
 from namesake.protect.names import NAME_TREATMENTS, name_kinds
 from namesake.text.files import write_lines, write_records
@@ -35,7 +36,7 @@ NAMES = [
     ],
 )
 def test_what_a_model_sees_in_training(name, source, target):
-    pair = NAME_TREATMENTS[name]({"Wien": "Vienna"}, LABELS).treat_pair(PAIR, NAMES)
+    pair = treat_names(NAME_TREATMENTS[name]({"Wien": "Vienna"}, LABELS), PAIR, NAMES)
     record = treat_pair(
         pair, MaskNamer(dict.fromkeys(reserved_masks(0, name_kinds(LABELS)), 1), indexed=False)
     )

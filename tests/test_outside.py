@@ -1,25 +1,34 @@
 import re
 import sys
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from namesake.backends.command import copy_translations, run_command
-from namesake.backends.spelling import Wrapper
+from namesake.backends.command import CommandBackend, run_command
 from namesake.config.corpus import Languages
-from namesake.config.system import Masks
+from namesake.config.system import Decoding, Masks
 from namesake.errors import NamesakeError
 from namesake.find.finder import Finder
-from namesake.find.glossary import Entry, Glossary
-from namesake.find.patterns import Patterns
+from namesake.find.glossary import Entry
+from namesake.pipeline.decoding import copy_translations
+from namesake.protect.loop import ProtectionLoop
 
 LANGUAGES = Languages(source="en", target="de")
 
 
-def wrapped(lines, translate, terms=(), localise=True, **masks):
-    wrapper = Wrapper(Finder(Patterns(), Glossary(terms)), LANGUAGES, Masks(**masks), localise)
-    return wrapper.translate(lines, lambda texts: list(map(translate, texts)), "out.txt")
+def results(lines, translate, terms=(), localise=True, **masks):
+    decoding = Decoding(guarantee=True, localise_numbers=localise)
+    backend = CommandBackend(["translate"], LANGUAGES, Masks(**masks), decoding)
+    with patch("namesake.backends.command.run_command", lambda _, texts: list(map(translate, texts))):
+        return ProtectionLoop(backend, Finder.of({}, terms)).translate(lines)
+
+
+def wrapped(*arguments, **options):
+    found = results(*arguments, **options)
+    assert not any(one.fell_back for one in found)
+    return [one.text for one in found]
 
 
 def python(code):
@@ -48,7 +57,7 @@ def test_tags_keep_their_spacing():
     assert wrapped(["Open <b>the file</b>, then %s."], str) == ["Open <b>the file</b>, then %s."]
 
 
-def test_only_broken_lines_are_tried_again(capsys):
+def test_only_broken_lines_are_tried_again():
     asked = []
 
     def drops_the_second_mask(text):
@@ -60,7 +69,6 @@ def test_only_broken_lines_are_tried_again(capsys):
         "Use {a} or {b}",
     ]
     assert asked == ["Use X1 now", "Use X1 or X2", "Use [1] or [2]"]
-    assert "still broken" not in capsys.readouterr().err
 
 
 def test_a_retry_goes_sentence_by_sentence():
@@ -79,12 +87,17 @@ def test_swapped_specifiers_count_as_broken():
     assert wrapped(["%s of %d"], swaps) == ["%s von %d"]
 
 
-def test_a_line_that_stays_broken_keeps_its_best_try_and_is_reported(capsys):
+def test_a_line_that_stays_broken_comes_back_as_its_source_with_its_problems():
     def poor(text):
         return "[1] und" if "[" in text else re.sub(r"[^a-z ]", "", text)
 
-    assert wrapped(["fine", "{a} and {b}"], poor) == ["fine", "{a} und"]
-    assert "out.txt, line 2: the translation is still broken (lost '{b}')." in capsys.readouterr().err
+    fine, broken = results(["fine", "{a} and {b}"], poor)
+    assert not fine.fell_back and broken.fell_back and broken.text == "{a} and {b}"
+    assert "lost '{b}'" in broken.fallback_message()
+
+
+def test_enclosing_tags_stay_in_place():
+    assert wrapped(["<h1>Open</h1>"], {"Open": "Öffnen"}.get) == ["<h1>Öffnen</h1>"]
 
 
 def test_blank_lines_and_line_separators_shift_nothing():

@@ -45,6 +45,7 @@ def test_a_stored_model_gives_the_same_translations(version):
 
 
 def test_hints_are_refused_by_a_model_that_never_saw_one(tmp_path):
+    (tmp_path / "names.csv").write_text("de,en\nWien,Vienna\n", encoding="utf-8")
     with pytest.raises(NamesakeError, match="trained without hints"):
         Translator.load(STORED / "format-1" / "model", hints=tmp_path / "names.csv")
 

@@ -9,13 +9,14 @@ from reversal import SMALL, dataset, reverse, sequences
 from namesake.errors import NamesakeError
 from namesake.network.loss import Objective
 from namesake.network.search import Request, search
+from namesake.network.steps import TokenIds, TransformerSteps
 from namesake.network.transformer import EOS, PAD, Transformer
 from namesake.training.batches import prefetched
 from namesake.training.learner import Learner, validate
 from namesake.training.muon import Muon
 from namesake.training.recipe import Recipe
-from namesake.training.team import Team
 from namesake.training.trainer import train
+from namesake.training.world import World
 
 
 @pytest.mark.parametrize(("optimiser", "updates", "rate"), [("muon", 600, 0.01), ("adam", 1500, 0.004)])
@@ -25,8 +26,10 @@ def test_a_model_learns_to_reverse_unseen_sequences(optimiser, updates, rate):
     recipe = Recipe(updates, batch_tokens=400, optimiser=optimiser, learning_rate=rate, warmup=30)
     model, _ = train(SMALL, Objective(0.1), recipe, pairs, dataset(sequences(50, 3), reverse))
     penalties = torch.zeros(16)
-    requests = [Request([*row, EOS], [0] * (len(row) + 1), 12, penalties) for row in unseen]
-    found = search(model, requests, range(2, 4), beam=3)
+    requests = [Request([*row, EOS], 12, penalties) for row in unseen]
+    found = search(
+        TransformerSteps(model, [one.source for one in requests]), requests, TokenIds(EOS, EOS), beam=3
+    )
     assert sum(h.ids == reverse(row) for h, row in zip(found, unseen, strict=True)) >= 95
 
 
@@ -56,7 +59,7 @@ def test_an_update_never_reads_a_value_from_the_device(monkeypatch):
     architecture = replace(SMALL, factors=2, entity_features=True, source_tags=3, target_tags=3, dropout=0.1)
     objective = Objective(0.1, 0.5, 0.5, 1.0, 2.0, range(2, 4))
     recipe = Recipe(1, precision="float32")
-    learner = Learner(Transformer(architecture), objective, recipe, Team(torch.device("meta")))
+    learner = Learner(Transformer(architecture), objective, recipe, World(torch.device("meta")))
     share = dataset(sequences(10, 1), reverse).share(np.arange(10), device_tokens=30)
     with pytest.raises(RuntimeError, match="meta"):
         learner.is_finite()

@@ -12,6 +12,7 @@ from namesake.config.system import Decoding
 from namesake.network.subwords.encoder import learn_subwords
 from namesake.network.subwords.vocabulary import Vocabulary
 from namesake.network.transformer import Architecture, Transformer
+from namesake.protect.masking import mask_line
 from namesake.protect.masks import reserved_masks
 from namesake.text.files import write_json, write_lines, write_records
 from namesake.training.export import export
@@ -79,6 +80,19 @@ def learn_toy_subwords(folder, splitter="sentencepiece", more=""):
             stream.write(f"www.a.org me@b.com {{0}} &amp; 😆 v1.2.3 10:30 <i>{more}\n" * 30)
     learn_subwords(texts, folder / "subwords", splitter=splitter, size=200, masks=reserved_masks(3))
     return folder / "subwords"
+
+
+def masked(translator, line):
+    """The line as the first attempt shows it to the model."""
+    backend = translator.backend
+    finder = backend.finder({}, [])
+    return mask_line(line, finder, backend, backend.attempts(finder.patterns)[0].masking)
+
+
+def source_ids(translator, line):
+    return [
+        token for one in masked(translator, line).sentences for token in translator.backend.encode(one).ids
+    ]
 
 
 def untrained_model(

@@ -14,8 +14,8 @@ from safetensors.numpy import save_file
 from namesake.backends.fairseq import worker_command
 from namesake.backends.fairseq.binarise import binarise
 from namesake.backends.fairseq.options import flags, network_options
-from namesake.backends.folder import SUBWORDS, read_manifest
-from namesake.backends.loading import load_network
+from namesake.backends.folder import SUBWORDS
+from namesake.backends.loading import load_backend
 from namesake.config.system import Model
 from namesake.network.subwords.encoder import Encoder
 from namesake.network.subwords.vocabulary import EOS
@@ -50,7 +50,7 @@ class Peers:
         self._folder.mkdir()
         arrays = {name: self._write_set(name) for name in ("valid", "test")}
         binarise(arrays, model / SUBWORDS, str(self._folder / "data"))
-        np.savez(self._folder / "weights.npz", **fairseq_weights(load_network(model, read_manifest(model))))
+        np.savez(self._folder / "weights.npz", **fairseq_weights(load_backend(model).load_network()))
         options = network_options("transformer", Model.model_validate(SMALL)) | {
             "source-lang": "source",
             "target-lang": "target",

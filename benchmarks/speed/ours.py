@@ -20,9 +20,8 @@ from namesake.training.batches import Dataset
 from namesake.training.export import export
 from namesake.training.learner import Learner
 from namesake.training.recipe import Run
-from namesake.training.run import Task, described, train_network
-from namesake.training.team import Team
-from namesake.training.with_fairseq import train_with_fairseq
+from namesake.training.run import Task, described, train_network, train_with_fairseq
+from namesake.training.world import World
 from speed.models import SCRATCH, bleu, data_files, model_folder, plan_of
 
 CPU = torch.device("cpu")
@@ -37,7 +36,7 @@ def updates(system, warm, timed):
     network = plan_of(**system).network_of["timed"]
     architecture, objective, recipe = described(network, Vocabulary.load(Path(files["subwords"])), pairs)
     model = Transformer(architecture)
-    learner = Learner(model, objective, recipe, Team(CPU))
+    learner = Learner(model, objective, recipe, World(CPU))
     groups = pairs.shuffled_forever(recipe.batch_tokens, recipe.max_length, recipe.seed)
     source = target = 0
     for number in range(-warm, timed):

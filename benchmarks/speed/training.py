@@ -6,7 +6,7 @@ from statistics import mean
 
 from namesake.backends.fairseq import worker_command
 from namesake.backends.fairseq.options import flags, network_options, training_options
-from namesake.training.with_fairseq import log_record
+from namesake.backends.fairseq.training import log_record
 from speed.models import SMALL, data_files, make, plan_of
 from speed.rows import Row, in_turn, memory_row, middle
 from speed.watched import ours, watch

@@ -1,29 +1,16 @@
-"""A model folder, loaded and ready to translate."""
+"""The public API: a model, loaded and ready to translate."""
 
-import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 from warnings import warn
 
-from safetensors import SafetensorError
-
-from namesake.backends import folder as layout
-from namesake.backends.loading import load_engine
-from namesake.backends.native import Engine, Job
-from namesake.check.checker import Checker
-from namesake.config.corpus import Languages
-from namesake.errors import FallbackWarning, NamesakeError
-from namesake.find.finder import Finder, read_entries
-from namesake.find.glossary import Entry, Glossary
+from namesake.backends.loading import load_backend
+from namesake.errors import FallbackWarning
+from namesake.find.glossary import Entry
 from namesake.find.glossary_files import read_glossary
-from namesake.find.patterns import MAX_LINE_LENGTH, Patterns
-from namesake.find.taggers import load_tagger
-from namesake.protect.demasking import Demasker, Translation
-from namesake.protect.interface import Draft
-from namesake.protect.loop import Guarantee
-from namesake.protect.masking import Drafter
-from namesake.text.spans import Span
+from namesake.protect.interface import Backend
+from namesake.protect.loop import ProtectionLoop, Translation
 
 # Lines are sorted by length within a window, which bounds memory.
 WINDOW_LINES, WINDOW_CHARACTERS = 2000, 200_000
@@ -33,59 +20,30 @@ Files = str | Path | Sequence[str | Path] | None
 
 class Translator:
     def __init__(
-        self, folder: Path, manifest: layout.Manifest, finder: Finder, hints: Iterable[Entry] = ()
-    ) -> None:
-        self.languages, self.decoding = manifest.languages, manifest.decoding
-        try:
-            self._drafter = Drafter(folder, manifest, finder, {entry.source: entry.target for entry in hints})
-            self._engine = load_engine(folder, manifest, self._drafter.encoder.vocabulary)
-        except (OSError, ValueError, KeyError, TypeError, RuntimeError, SafetensorError) as error:
-            raise layout.damaged(folder, error) from None
-        self._tagger = load_tagger(manifest.tagger) if manifest.tagger else None
-        self.tagger_seconds = 0.0
-        self.parameters = self._engine.parameters
-        self.demasker = Demasker.load(folder, manifest)
-        self.checker = Checker(self.languages.source, self.languages.target, finder.patterns)
-
-    @classmethod
-    def load(
-        cls,
-        path: str | Path,
+        self,
+        backend: Backend,
         *,
         glossary: Files = None,
         hints: Files = None,
         patterns: Mapping[str, str] | None = None,
-        trust_command: bool = False,
         **decoding: Any,
-    ) -> "Translator":
+    ) -> None:
         """A glossary, hints and patterns add to the model's own; other keywords change its `decoding`."""
-        folder = Path(path)
-        manifest = layout.read_manifest(folder).with_decoding(decoding)
-        if not manifest.treatment.masked and (glossary or patterns or manifest.decoding.guarantee):
-            raise NamesakeError(
-                f"{folder} was trained without masks, so it cannot keep terms or patterns, or give the "
-                "guarantee. Use a masked system, such as `guarded`."
-            )
-        if hints and not manifest.treatment.hints:
-            raise NamesakeError(
-                f"{folder} was trained without hints. Use a system with them, such as `guarded`."
-            )
-        if manifest.backend == "fairseq" and manifest.decoding.guarantee:
-            raise NamesakeError(f"{folder} is decoded by fairseq, whose search cannot give the guarantee.")
-        if manifest.decoding.tag_loss and not manifest.architecture.get("target_tags"):
-            raise NamesakeError(f"{folder} has no tag head. Export it with `decoding: {{tag_loss: true}}`.")
-        if manifest.tagger and manifest.tagger.type == "command" and not trust_command:
-            raise NamesakeError(
-                f"{folder} finds names by running the command in its {layout.MANIFEST}. "
-                "Read it, and pass --trust-command (in Python, trust_command=True) to allow that."
-            )
-        terms = read_entries(folder / layout.GLOSSARY if "glossary" in manifest.parts else None)
-        terms += _entries(glossary, manifest.languages)
-        names = read_entries(folder / layout.DICTIONARY if "dictionary" in manifest.parts else None)
-        finder = Finder(
-            Patterns({**manifest.treatment.patterns, **(patterns or {})}), Glossary(terms), Glossary(names)
-        )
-        return cls(folder, manifest, finder, _entries(hints, manifest.languages))
+        self._options: dict[str, Any] = {"glossary": glossary, "hints": hints, "patterns": patterns}
+        self.languages = backend.languages
+        finder = backend.finder(patterns or {}, self._entries(glossary))
+        self.backend = backend.configured(decoding, self._entries(hints))
+        self._loop = ProtectionLoop(self.backend, finder)
+        self.decoding, self.checker = self.backend.decoding, self._loop.checker
+
+    @classmethod
+    def load(cls, path: str | Path, *, trust_command: bool = False, **options: Any) -> "Translator":
+        """From a model folder. `options` are `glossary`, `hints`, `patterns` and the keys of `decoding`."""
+        return cls(load_backend(Path(path), trust_command), **options)
+
+    def with_options(self, **options: Any) -> "Translator":
+        """A translator that shares these weights, with some of the options of `load` replaced."""
+        return Translator(self.backend, **self._options | options)
 
     def translate(self, lines: Iterable[str]) -> list[str]:
         """One translation for each line. If the guarantee fails, the line comes back as it is, and warns."""
@@ -97,40 +55,16 @@ class Translator:
         return translations
 
     def stream(self, lines: Iterable[str], name: str = "input", first_line: int = 1) -> Iterator[Translation]:
-        """Translations with their details, in order and in bounded memory. `name` is for messages."""
-        return map(self.demasker.finish, self.drafts(lines, name, first_line))
-
-    def drafts(self, lines: Iterable[str], name: str = "input", first_line: int = 1) -> Iterator[Draft]:
+        """Translations with their problems, in order and in bounded memory. `name` is for messages."""
         if isinstance(lines, str):
             raise TypeError("Give a list of lines, not one string.")
-        number = first_line
         for window in _windows(lines):
-            drafts = []
-            for line, names in zip(window, self._find_names(window), strict=True):
-                try:
-                    drafts.append(self._drafter.prepare(line, names))
-                except (NamesakeError, UnicodeEncodeError) as error:
-                    raise NamesakeError(f"{name}, line {number}: {error}") from None
-                number += 1
-            if self.decoding.guarantee and isinstance(self._engine, Engine):
-                Guarantee(self._engine, self.checker).translate(drafts)
-            else:
-                self._engine.run([Job(segment) for draft in drafts for segment in draft.segments])
-            yield from drafts
+            yield from self._loop.translate(window, name, first_line)
+            first_line += len(window)
 
-    def _find_names(self, lines: list[str]) -> list[list[Span]]:
-        if self._tagger is None:
-            return [[] for _ in lines]
-        start = time.perf_counter()
-        # A line past the limit is about to be refused.
-        names = list(self._tagger.tag(line if len(line) <= MAX_LINE_LENGTH else "" for line in lines))
-        self.tagger_seconds += time.perf_counter() - start
-        return names
-
-
-def _entries(files: Files, languages: Languages) -> list[Entry]:
-    paths = [files] if isinstance(files, str | Path) else files or []
-    return [entry for path in paths for entry in read_glossary(path, languages.source, languages.target)]
+    def _entries(self, files: Files) -> list[Entry]:
+        paths = [files] if isinstance(files, str | Path) else files or []
+        return [entry for path in paths for entry in read_glossary(path, *self.languages.both())]
 
 
 def _windows(lines: Iterable[str]) -> Iterator[list[str]]:

@@ -15,8 +15,7 @@ from toy import write_corpus
 
 from namesake import Translator
 from namesake.backends.fairseq import worker_command
-from namesake.backends.folder import read_manifest
-from namesake.backends.loading import load_encoder, load_network
+from namesake.backends.loading import load_backend
 from namesake.network.transformer import EOS
 from namesake.text.files import read_lines, write_lines
 from namesake.text.spans import Marked
@@ -89,8 +88,8 @@ def test_log_probabilities_are_fairseqs(trained):
     folder, _, _ = trained
     oracle = [worker_command("command.py")[0], "-I", Path(__file__).with_name("oracle.py")]
     subprocess.run([*oracle, "checkpoints/checkpoint_last.pt", "bin", "oracle.json"], cwd=folder, check=True)
-    manifest = read_manifest(folder / "model")
-    model, encoder = load_network(folder / "model", manifest), load_encoder(folder / "model", manifest)
+    backend = load_backend(folder / "model")
+    model, encoder = backend.load_network(), backend.tokeniser
     answers = json.loads((folder / "oracle.json").read_bytes())
     assert len(answers) == 50
     for line, answer in zip(read_lines(folder / "raw.de"), answers, strict=False):

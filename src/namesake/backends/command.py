@@ -1,19 +1,56 @@
-"""Translations that Namesake did not make: finished files, or the output of a command."""
+"""Any program that translates stdin to stdout."""
 
 import subprocess
 import tempfile
 import threading
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import IO, cast
 
+from namesake.backends.spelling import read_masks, spell_masks
+from namesake.config.corpus import Languages
+from namesake.config.system import Decoding, Masks
 from namesake.errors import NamesakeError
-from namesake.progress import relay_messages, track
+from namesake.find.patterns import Patterns
+from namesake.progress import log, relay_messages, track
+from namesake.protect.interface import Attempt, Backend, Masking, Output, Sentence
 from namesake.runtime.processes import cannot_start
-from namesake.text.files import decode_lines, read_parallel, write_lines
+from namesake.text.files import decode_lines
+from namesake.text.spans import GLOSSARY_LABEL, Span
 
 
-def copy_translations(source: str, given: str, output: str) -> None:
-    write_lines(output, (translation for _, translation in read_parallel(source, given)))
+@dataclass(frozen=True, kw_only=True)
+class _Spelt(Attempt):
+    spelling: str
+
+
+class CommandBackend(Backend):
+    def __init__(
+        self, command: Sequence[str], languages: Languages, masks: Masks, decoding: Decoding
+    ) -> None:
+        self._command, self._masks, self.languages, self.decoding = command, masks, languages, decoding
+
+    def attempts(self, patterns: Patterns) -> Sequence[Attempt]:
+        """Each spelling of masks, and last the bare text."""
+        first, *others = self._masks.spellings
+        # A mask is most often lost with its whole sentence, from a line that has several.
+        by_sentence = Masking(self._hides, split_above=0)
+        retries = [_Spelt(by_sentence, spelling=spelling) for spelling in others]
+        return [
+            _Spelt(Masking(self._hides), spelling=first),
+            *retries,
+            _Spelt(Masking(None, 0), spelling=first),
+        ]
+
+    def translate(self, sentences: Sequence[Sentence], attempt: Attempt) -> list[Output]:
+        spelling, sources = cast(_Spelt, attempt).spelling, [sentence.source for sentence in sentences]
+        how = f"masks spelt {spelling}" if attempt.masking.hides else "no masks"
+        log.info(f"{self._command[0]}: {len(sources):,} sentences with {how}")
+        answers = run_command(self._command, [spell_masks(source, spelling) for source in sources])
+        return [read_masks(*pair, spelling) for pair in zip(answers, sources, strict=True)]
+
+    def _hides(self, line: str, span: Span) -> bool:
+        return self._masks.labels is None or span.label in (*self._masks.labels, GLOSSARY_LABEL)
 
 
 def run_command(command: Sequence[str], lines: Sequence[str]) -> list[str]:

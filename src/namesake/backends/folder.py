@@ -1,10 +1,13 @@
 """The files of a model folder, and its manifest."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
+
+from safetensors import SafetensorError
 
 from namesake.config.corpus import Languages
-from namesake.config.loading import validate
 from namesake.config.parts import Treatment
 from namesake.config.system import Decoding, Section
 from namesake.config.tagger import Tagger
@@ -23,7 +26,7 @@ GLOSSARY = "glossary.jsonl"
 
 class Manifest(Section):
     format_version: int
-    backend: Literal["namesake", "fairseq", "imported"] = "namesake"
+    backend: str = "namesake"
     languages: Languages
     treatment: Treatment
     decoding: Decoding
@@ -35,9 +38,6 @@ class Manifest(Section):
     length_ratio: float  # Target subwords for each source subword, in training.
     max_length: int
 
-    def with_decoding(self, changes: dict[str, Any]) -> "Manifest":
-        return self.model_copy(update={"decoding": validate(Decoding, self.decoding.model_dump() | changes)})
-
 
 def read_manifest(folder: Path) -> Manifest:
     if not (folder / MANIFEST).is_file():
@@ -45,7 +45,7 @@ def read_manifest(folder: Path) -> Manifest:
             f"{folder} is not a model folder: it has no {MANIFEST}. "
             "Give a folder such as results/demo/models/guarded."
         )
-    try:
+    with reading(folder):
         stored = read_json(folder / MANIFEST)
         if stored["format_version"] > FORMAT_VERSION:
             raise NamesakeError(
@@ -55,10 +55,15 @@ def read_manifest(folder: Path) -> Manifest:
         # A folder from before the fast paths keeps its translations.
         stored["decoding"] = {"prune": None, "precision": "float32"} | stored["decoding"]
         return Manifest.model_validate(stored)
-    except (OSError, ValueError, KeyError, TypeError) as error:
-        raise damaged(folder, error) from None
 
 
-def damaged(folder: Path, error: Exception) -> NamesakeError:
-    reason = str(error).partition("\n")[0]
-    return NamesakeError(f"The model in {folder} is damaged ({reason}). Copy it whole, or export it again.")
+@contextmanager
+def reading(folder: Path) -> Iterator[None]:
+    """Whatever goes wrong with a folder's files becomes one message."""
+    try:
+        yield
+    except (OSError, ValueError, KeyError, TypeError, RuntimeError, SafetensorError) as error:
+        reason = str(error).partition("\n")[0]
+        raise NamesakeError(
+            f"The model in {folder} is damaged ({reason}). Copy it whole, or export it again."
+        ) from None

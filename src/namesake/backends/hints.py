@@ -3,9 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 
+from namesake.find.entity_table import likeliest
 from namesake.find.glossary import Entry, Glossary, fold
 from namesake.network.subwords.encoder import Hint
-from namesake.prepare.entity_table import likeliest
 
 
 class Hinter:

@@ -9,7 +9,7 @@ from namesake.errors import NamesakeError
 from namesake.find.patterns import MAX_LINE_LENGTH
 from namesake.formats.filling import translate_document
 from namesake.progress import log, track
-from namesake.protect.demasking import Translation
+from namesake.protect.loop import Translation
 from namesake.text.files import arriving_lines
 from namesake.translator import Translator
 
@@ -33,7 +33,7 @@ def translate_text(translator: Translator, source: BinaryIO, name: str, sink: Bi
     for number, (translation, end) in enumerate(track(translated(), "translate"), 1):
         if translation.fell_back:
             failures += 1
-            log.info(f"{name}, line {number}: could not be kept intact, and is left untranslated.")
+            log.info(f"{name}, line {number}: {translation.fallback_message()}")
         sink.write((translation.text + end).encode())
     return failures
 

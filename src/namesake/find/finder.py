@@ -1,5 +1,6 @@
 """The span sources of a system, merged by one precedence."""
 
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from namesake.find.glossary import Entry, Glossary
@@ -20,6 +21,10 @@ class Finder:
         self.patterns = patterns
         self.glossary = glossary or Glossary()
         self.dictionary = dictionary or Glossary()
+
+    @classmethod
+    def of(cls, patterns: Mapping[str, str], terms: Iterable[Entry], names: Iterable[Entry] = ()) -> "Finder":
+        return cls(Patterns(patterns), Glossary(terms), Glossary(names))
 
     def find(self, line: str) -> list[Span]:
         return self.find_with_terms(line)[0]

@@ -109,7 +109,7 @@ class DecoderLayer(EncoderLayer):
     def step(self, states: Tensor, own: LayerCache, cache: DecoderCache) -> tuple[Tensor, Tensor]:
         """Advance [rows, width] by one token. Also returns the attention to the source, by sentence."""
         attention, inputs = self.attention, self.around_attention.enter(states)
-        past = own.extended(attention.key_value(inputs), cache.origins)
+        past = own.extended(attention.key_value(inputs), cache.parents)
         keys, values = past.unflatten(2, (2, attention.heads, -1)).permute(2, 1, 3, 0, 4)
         queries = attention.split(attention.query(inputs).unsqueeze(1))
         seen = nn.functional.scaled_dot_product_attention(queries, keys, values)

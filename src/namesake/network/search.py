@@ -1,4 +1,4 @@
-"""Batched beam search over ids, with cached keys and values and optional rules on masks."""
+"""Batched beam search over ids, which can be made to place every mask."""
 
 import math
 from collections.abc import Sequence
@@ -8,82 +8,77 @@ from typing import NamedTuple
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.utils.rnn import pad_sequence
 
 from namesake.network.cache import Beams
-from namesake.network.candidates import Rows, choose_by_banks, choose_by_score
-from namesake.network.placements import Rules, Trail, Trails
-from namesake.network.transformer import EOS, PAD, Transformer
+from namesake.network.candidates import Rows, TokenKinds, choose_by_banks, choose_by_score
+from namesake.network.placements import Order, Placement, Placements
+from namesake.network.steps import Steps, TokenIds
 
 
 @dataclass
 class Request:
-    source: list[int]  # With its end of sentence.
-    factors: list[int]
+    source: list[int]  # As the network read it.
     max_length: int  # Of the output, with its end of sentence.
     penalties: Tensor  # For each id, 0 or minus infinity.
-    rules: Rules | None = None  # None leaves masks free.
+    order: Order | None = None  # None leaves masks free.
 
 
 class Hypothesis(NamedTuple):
     ids: list[int]
     score: float
-    trail: Trail
-    complete: bool  # It owes no mask, and ended before the length limit.
+    placement: Placement
+    complete: bool  # It lacks no mask, and ended before the length limit.
 
 
 @torch.inference_mode()
 def search(
-    model: Transformer,
+    steps: Steps,
     requests: Sequence[Request],
-    mask_ids: range,
+    ids: TokenIds,
     beam: int,
     length_penalty: float = 1.0,
     banks: bool = False,
-    *,
-    tag_weight: float = 0.0,
     prune: float | None = None,
 ) -> list[Hypothesis]:
     """The best hypothesis for each request.
 
-    Rules keep a hypothesis from adding or misordering masks, but it may still end with some missing. With
+    An order keeps a hypothesis from adding or misordering masks, but it may still end with some missing. With
     `banks` it may not, and the beam is shared out by the number of masks placed (Post and Vilar 2018).
     Without, a hypothesis is dropped once its log-probability is `prune` below that of the best.
     """
-    device = model.embedding.weight.device
+    device = steps.device
 
     def sent(array: np.ndarray) -> Tensor:
         return torch.from_numpy(array).to(device)
 
-    def padded(rows: list[list[int]]) -> Tensor:
-        return pad_sequence([torch.tensor(row) for row in rows], True, PAD).to(device)
-
-    cache = model.start(padded([r.source for r in requests]), padded([r.factors for r in requests]))
-    trails = Trails([r.source for r in requests], [r.rules for r in requests], mask_ids)
-    penalties = torch.stack([request.penalties for request in requests]).to(device)
+    placements = Placements([r.source for r in requests], [r.order for r in requests], ids, device)
+    penalties = torch.stack([request.penalties for request in requests])
+    ordered = [row for row, request in enumerate(requests) if request.order]
+    penalties.numpy()[np.ix_(ordered, placements.absent_ids)] = -math.inf
+    penalties, kinds = penalties.to(device), TokenKinds(ids, penalties.size(1), device)
     limits = np.array([request.max_length for request in requests])
     finished = _Finished(len(requests))
     active = np.arange(len(requests))  # The request of each sentence that is still being searched.
-    rows, tokens = Rows.first(len(requests)), np.full((len(requests), 1), EOS)
+    rows, tokens = Rows.first(len(requests)), np.full((len(requests), 1), ids.start)
     for length in range(1, limits.max() + 1):
         asked, norm = active[rows.sentences], length**length_penalty
-        scores, attention = model.step(sent(tokens), cache, tag_weight)
+        scores, attention = steps.step(sent(tokens))
         scores += penalties.index_select(0, sent(asked))
-        owed = trails.restrict(scores)
-        _restrict_ending(scores, owed * banks, limits[asked] - length, mask_ids, may_end=length > 1)
+        missing = placements.restrict(scores)
+        _restrict_ending(scores, missing * banks, limits[asked] - length, kinds, may_end=length > 1)
         found, ends, stays = (
-            choose_by_banks(scores, rows, beam, owed, mask_ids)
+            choose_by_banks(scores, rows, beam, missing, kinds)
             if banks
-            else choose_by_score(scores, rows, beam)
+            else choose_by_score(scores, rows, beam, ids.end)
         )
         leading = np.where(stays, found.totals, -math.inf).max(1)
         if prune is not None and not banks:
             # A thinned beam has room for hopeless endings. Counted, they would cut its leader short.
             ends &= found.totals >= leading[:, None] - prune
         for row, total in zip(found.parents[ends].tolist(), found.totals[ends].tolist(), strict=True):
-            complete = bool(not owed[row] and length < limits[asked[row]])
+            complete = bool(not missing[row] and length < limits[asked[row]])
             finished.add(
-                asked[row], Hypothesis(tokens[row, 1:].tolist(), total / norm, trails[row], complete)
+                asked[row], Hypothesis(tokens[row, 1:].tolist(), total / norm, placements[row], complete)
             )
         if banks:
             # Counting endings will not do: the first ones come from hypotheses that rushed their masks out.
@@ -97,15 +92,14 @@ def search(
         if not len(going):
             break
         parents, following = found.parents[stays], found.ids[stays]
-        rows = Rows.seated(stays[going].sum(1), found.totals[stays])
-        trails.advance(parents, following, attention)
+        rows = Rows.of_counts(stays[going].sum(1), found.totals[stays])
+        placements.advance(parents, following, attention)
         tokens = np.column_stack([tokens[parents], following])
-        cache.origins, cache.beams = sent(parents), Beams(sent(rows.sentences), sent(rows.seats), *rows.shape)
-        if len(going) < len(active):
-            active = active[going]
-            cache.keep_sentences(sent(going))
+        beams = Beams(sent(rows.sentences), sent(rows.ranks), *rows.shape)
+        steps.reorder(sent(parents), beams, sent(going) if len(going) < len(active) else None)
+        active = active[going]
     return [
-        max(found, key=lambda h: (h.complete or not request.rules or banks, h.score))
+        max(found, key=lambda h: (h.complete or not request.order or banks, h.score))
         for request, found in zip(requests, finished.hypotheses, strict=True)
     ]
 
@@ -125,13 +119,13 @@ class _Finished:
 
 
 def _restrict_ending(
-    scores: Tensor, debts: np.ndarray, room: np.ndarray, masks: range, may_end: bool
+    scores: Tensor, missing: np.ndarray, room: np.ndarray, kinds: TokenKinds, may_end: bool
 ) -> None:
     """At the length limit a hypothesis ends. One that must place its masks stops writing words in time."""
-    for rows, ids in (
-        ((debts > 0) | (not may_end), slice(EOS, EOS + 1)),
-        (room <= debts, slice(masks.stop, None)),
-        (room <= 0, slice(masks.start, masks.stop)),
+    for rows, banned in (
+        ((missing > 0) | (not may_end), kinds.end),
+        (room <= missing, kinds.words),
+        (room <= 0, kinds.masks),
     ):
         if rows.any():
-            scores[torch.from_numpy(rows).to(scores.device), ids] = -math.inf
+            scores[torch.from_numpy(np.flatnonzero(rows)[:, None]).to(scores.device), banned] = -math.inf

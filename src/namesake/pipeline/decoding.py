@@ -1,39 +1,71 @@
-"""Decoding and demasking as steps of the workflow, with drafts in a file between them."""
+"""Translating as steps of the workflow. Each set gets its text, and a record of what became of its masks."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import chain
-from pathlib import Path
+from typing import Any
 
-from pydantic import TypeAdapter
-
-from namesake.backends.folder import read_manifest
-from namesake.find.taggers.cache import Shard
+from namesake.backends.command import CommandBackend, run_command
+from namesake.config.corpus import Languages
+from namesake.config.system import Decoding, Masks
+from namesake.find.finder import Finder
 from namesake.progress import log, track
-from namesake.protect.demasking import Demasker
-from namesake.protect.interface import Draft
-from namesake.text.files import json_line, open_output, read_lines, write_lines
+from namesake.protect.loop import ProtectionLoop, Translation
+from namesake.text.files import (
+    Shard,
+    json_line,
+    open_output,
+    read_lines,
+    read_parallel,
+    read_records,
+    write_lines,
+    write_records,
+)
 
-DRAFT = TypeAdapter(Draft)
 
-
-def decode_file(model: str, shard: Shard, output: str, threads: int) -> None:
-    # Imported here, so that demasking starts without torch.
+def decode_shard(model: str, shard: Shard, output: str, threads: int) -> None:
+    # Imported here, so that the other steps start without torch.
     import torch
 
     from namesake.translator import Translator
 
     torch.set_num_threads(threads)
-    translator = Translator.load(model, trust_command=True)
-    drafts = track(translator.drafts(shard, str(shard.path), shard.start + 1), f"decode {shard.path}")
-    write_lines(output, (DRAFT.dump_json(draft).decode() for draft in drafts))
+    translations = Translator.load(model, trust_command=True).stream(shard, str(shard.path), shard.start + 1)
+    write_records(
+        output, _records(track(translations, f"decode {shard.path}"), str(shard.path), shard.start + 1)
+    )
 
 
-def demask_file(model: str, drafts: Iterable[str], text: str, record: str) -> None:
-    demasker = Demasker.load(Path(model), read_manifest(Path(model)))
-    with open_output(text) as texts, open_output(record) as records:
-        for number, line in enumerate(track(chain.from_iterable(map(read_lines, drafts)), "demask"), 1):
-            translation = demasker.finish(DRAFT.validate_json(line))
-            if translation.fell_back:
-                log.info(f"{text}, line {number}: could not be kept intact, and is not translated.")
-            texts.write(translation.text + "\n")
-            records.write(json_line(translation.record()))
+def join_shards(shards: Iterable[str], text: str, record: str) -> None:
+    _write(chain.from_iterable(map(read_records, shards)), text, record)
+
+
+def translate_by_command(
+    system: dict[str, Any], languages: Languages, finder: Finder, source: str, text: str, record: str
+) -> None:
+    """`system` has `command`, `masks` and `decoding`. With no masks, the lines go in as they are."""
+    lines = list(read_lines(source))
+    if system["masks"]:
+        decoding = Decoding(**system["decoding"], guarantee=True)
+        backend = CommandBackend(system["command"], languages, Masks(**system["masks"]), decoding)
+        translations = ProtectionLoop(backend, finder).translate(lines, source)
+    else:
+        translations = [Translation(answer, False, []) for answer in run_command(system["command"], lines)]
+    _write(_records(translations, source), text, record)
+
+
+def copy_translations(source: str, given: str, output: str) -> None:
+    write_lines(output, (translation for _, translation in read_parallel(source, given)))
+
+
+def _records(translations: Iterable[Translation], name: str, first_line: int = 1) -> Iterator[dict[str, Any]]:
+    for number, translation in enumerate(translations, first_line):
+        if translation.fell_back:
+            log.info(f"{name}, line {number}: {translation.fallback_message()}")
+        yield {"text": translation.text, **translation.record()}
+
+
+def _write(records: Iterable[dict[str, Any]], text: str, record: str) -> None:
+    with open_output(text) as texts, open_output(record) as rest:
+        for one in records:
+            texts.write(one.pop("text") + "\n")
+            rest.write(json_line(one))

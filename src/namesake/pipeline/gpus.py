@@ -32,11 +32,11 @@ def visible_gpus() -> list[str]:
 @contextmanager
 def holding_gpus(wanted: int, config: Mapping[str, Any] | None = None) -> Iterator[int]:
     """Hide all GPUs but some that have room for this job, and give their number. A killed job holds none."""
-    seats = int((config or {}).get("jobs_per_gpu", 1))
+    jobs_per_gpu = int((config or {}).get("jobs_per_gpu", 1))
     visible, before = visible_gpus(), os.environ.get(VISIBLE)
     count, waited = min(wanted, len(visible)), False
     with ExitStack() as locks:
-        while len(held := _take(visible, seats, count, locks)) < count:
+        while len(held := _take(visible, jobs_per_gpu, count, locks)) < count:
             locks.close()  # Two jobs that each kept a part would wait for each other.
             if not waited:
                 log.info("Waiting for a GPU that another job holds.")
@@ -50,14 +50,14 @@ def holding_gpus(wanted: int, config: Mapping[str, Any] | None = None) -> Iterat
             os.environ.update({} if before is None else {VISIBLE: before})
 
 
-def _take(gpus: list[str], seats: int, count: int, locks: ExitStack) -> list[str]:
+def _take(gpus: list[str], jobs_per_gpu: int, count: int, locks: ExitStack) -> list[str]:
     # Inside a SLURM job, the numbers mean that job's own GPUs.
     owner = f"{os.getuid()}-{os.environ.get('SLURM_JOB_ID', 'host')}"
     held: list[str] = []
-    for seat, gpu in product(range(seats), gpus):
+    for job, gpu in product(range(jobs_per_gpu), gpus):
         if len(held) < count and gpu not in held:
             with suppress(Timeout):
-                path = Path(tempfile.gettempdir()) / f"namesake-{owner}-gpu-{quote(gpu, safe='')}-{seat}.lock"
+                path = Path(tempfile.gettempdir()) / f"namesake-{owner}-gpu-{quote(gpu, safe='')}-{job}.lock"
                 locks.enter_context(FileLock(path, timeout=0))
                 held.append(gpu)
     return held

@@ -100,14 +100,14 @@ class Plan(DataPlan):
         """No rule declares it, or Snakemake would delete it with the outputs of a failed job."""
         return f"{self.work}/checkpoints/{network}.pt"
 
-    def drafts(self, system: str, testset: str) -> list[str]:
+    def decoded_shards(self, system: str, testset: str) -> list[str]:
         if testset in self.experiment.test_sets:
             count = self.experiment.test_sets[testset].shards
         elif (synthetic := self.experiment.synthetic) and testset in self.synthetic_sets:
             count = math.ceil(synthetic.contexts * synthetic.values / LINES_PER_SHARD)
         else:
             count = math.ceil(self.experiment.held_out.test / LINES_PER_SHARD)
-        return [f"{self.work}/drafts/{system}/{testset}.{index}-of-{count}.jsonl" for index in range(count)]
+        return [f"{self.work}/decoded/{system}/{testset}.{index}-of-{count}.jsonl" for index in range(count)]
 
     def command_inputs(self, system: str) -> dict[str, Any]:
         """A file that a command names, such as its script, makes it run again when it changes."""
@@ -153,7 +153,7 @@ class Plan(DataPlan):
         files = {"source": source, "reference": reference, "hypothesis": self.translation(system, testset)}
         if testset in self.synthetic_sets:
             files["values"] = self.values(testset)
-        if system in self.systems:
+        if system in self.systems or (system in self.outside and self.outside[system].command):
             files["record"] = f"{self.root}/translations/{system}/{testset}.jsonl"
         if system != REFERENCE and testset in self.named_sets() and self.target in self.tagged:
             files["training_target"] = self.data("train")[1]

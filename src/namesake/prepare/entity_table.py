@@ -3,9 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import repeat
-from pathlib import Path
 
 from namesake.alignment.aligner import Aligner
+from namesake.find.entity_table import likeliest
 from namesake.find.glossary import Entry, Glossary, fold
 from namesake.prepare.projection import copies, project
 from namesake.progress import track
@@ -58,11 +58,6 @@ def count_translations(texts: Sequence[str], links: str) -> dict[str, Counter[st
     return counts
 
 
-def likeliest(name: str, translations: Counter[str]) -> str:
-    """The most frequent translation. A tie goes to the copy."""
-    return max(translations, key=lambda text: (translations[text], text == name), default=name)
-
-
 def build_entity_table(texts: Sequence[str], links: str, output: str, projected: bool = False) -> None:
     """`projected` says that the source's names come from the target's, through the aligner."""
     counts = count_translations(texts, links)
@@ -83,7 +78,3 @@ def _borne_out(table: dict[str, str], texts: Sequence[str]) -> dict[str, str]:
         for name, text in table.items()
         if targets[fold(name)][True] >= LEAST_BORNE_OUT * targets[fold(name)].total()
     }
-
-
-def read_entity_table(path: str | Path) -> dict[str, str]:
-    return dict(read_records(path))

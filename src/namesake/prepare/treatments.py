@@ -9,16 +9,17 @@ from namesake.alignment.aligner import Aligner
 from namesake.backends.hints import Hinter
 from namesake.config.corpus import Languages
 from namesake.config.parts import Treatment
+from namesake.find.entity_table import read_entity_table
 from namesake.find.finder import Finder
 from namesake.find.numbers import localise
 from namesake.prepare.copies import find_copies
-from namesake.prepare.entity_table import count_translations, read_entity_table, read_links
+from namesake.prepare.entity_table import NameLink, count_translations, read_links
 from namesake.prepare.injection import with_injections
-from namesake.prepare.pairs import LinkedPair, link_both_sides
+from namesake.prepare.pairs import Link, LinkedPair, link_both_sides
 from namesake.prepare.swaps import with_swaps
 from namesake.progress import track
 from namesake.protect.masks import MaskNamer, mark, reserved_masks
-from namesake.protect.names import NAME_TREATMENTS, name_kinds
+from namesake.protect.names import NAME_TREATMENTS, NameTreatment, name_kinds
 from namesake.text.files import read_parallel, read_spans, write_records
 from namesake.text.spans import Marked, merge, remap
 
@@ -40,7 +41,7 @@ def treat_corpus(
     pairs = _linked(texts, entities, treatment, finder, languages)
     if treatment.names and name_links and entity_table:
         names = NAME_TREATMENTS[treatment.names](read_entity_table(entity_table), treatment.name_labels)
-        pairs = map(names.treat_pair, pairs, read_links(name_links))
+        pairs = map(partial(treat_names, names), pairs, read_links(name_links))
     if aligner and treatment.swaps:
         pairs = with_swaps(pairs, aligner, treatment.swaps, seed)
     if aligner and treatment.inject:
@@ -76,6 +77,26 @@ def _linked(
         to_mask = treatment.to_mask(found)
         links = link_both_sides(source, to_mask, target, finder.find(target), localised) if to_mask else []
         yield LinkedPair(source, target, source_names, target_names, treatment.to_factor(found), links)
+
+
+def treat_names(treatment: NameTreatment, pair: LinkedPair, names: Sequence[NameLink]) -> LinkedPair:
+    """`names` has each source name with its place in the target. Patterns win over names."""
+    free = [
+        (name, place)
+        for name, place in names
+        if not any(
+            name.overlaps(link.source) or (place and place.overlaps(link.target)) for link in pair.links
+        )
+    ]
+    old = [name for name, _ in free]
+    source, new = treatment.rewrite(pair.source, old)
+    links = [link._replace(source=remap([link.source], old, new)[0]) for link in pair.links]
+    for name, (_, place) in zip(new, free, strict=True):
+        if place:
+            sides = zip(treatment.masks(name), treatment.masks(place), strict=True)
+            links += [Link(one, other, one.label) for one, other in sides]
+    entities, factors = (remap(spans, old, new) for spans in (pair.source_entities, pair.factors))
+    return pair._replace(source=source, source_entities=entities, factors=factors, links=links)
 
 
 def treat_pair(pair: LinkedPair, namer: MaskNamer) -> dict[str, Any]:

@@ -25,29 +25,29 @@ LETTERS_BEFORE, LETTERS_AFTER = regex.compile(r"(?r)\p{Latin}*"), regex.compile(
 LONE_SIGN = regex.compile(r"\p{Sc}")
 
 
-class Bundle(NamedTuple):
+class Group(NamedTuple):
     whole: Span
     parts: list[Span]
 
 
-def bundle(line: str, spans: Sequence[Span]) -> list[Bundle]:
-    """Each of the sorted spans in one bundle, and a bundle with no parts for each lone currency sign."""
-    bundles: list[Bundle] = []
+def group_spans(line: str, spans: Sequence[Span]) -> list[Group]:
+    """Each of the sorted spans in one group, and a group with no parts for each lone currency sign."""
+    groups: list[Group] = []
     for whole, parts in _widened(line, spans):
-        last = bundles[-1] if bundles else None
+        last = groups[-1] if groups else None
         if last and _is_joinable(line, last.parts[-1]) and _is_joinable(line, parts[0]):
             gap = line[last.whole.end : whole.start]
             if JOINER.fullmatch(gap) or (gap == " " and last.parts[-1].label == whole.label == "EMOJI"):
                 last.parts.extend(parts)
-                bundles[-1] = Bundle(last.whole._replace(end=whole.end), last.parts)
+                groups[-1] = Group(last.whole._replace(end=whole.end), last.parts)
                 continue
-        bundles.append(Bundle(whole, parts))
-    parts_of = dict(bundles)
+        groups.append(Group(whole, parts))
+    parts_of = dict(groups)
     signs = (Span(*sign.span(), "CURRENCY") for sign in LONE_SIGN.finditer(line))
-    return [Bundle(whole, parts_of.get(whole, [])) for whole in merge(parts_of, signs)]
+    return [Group(whole, parts_of.get(whole, [])) for whole in merge(parts_of, signs)]
 
 
-def _widened(line: str, spans: Sequence[Span]) -> Iterator[Bundle]:
+def _widened(line: str, spans: Sequence[Span]) -> Iterator[Group]:
     taken = 0
     for index, span in enumerate(spans):
         first = max(taken, span.start - REACH)
@@ -63,7 +63,7 @@ def _widened(line: str, spans: Sequence[Span]) -> Iterator[Bundle]:
                 LETTERS_AFTER.match(line, span.end, last),
             )
         taken = min(after.end(), last) if after else span.end
-        yield Bundle(Span(before.start() if before else span.start, taken, span.label), [span])
+        yield Group(Span(before.start() if before else span.start, taken, span.label), [span])
 
 
 def _is_joinable(line: str, span: Span) -> bool:

@@ -1,108 +1,119 @@
-"""The guarantee: search under rules, check the final text, and search again more strictly where it fails."""
+"""The protection loop: mask, translate, restore, check, and try again where a line is broken."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
 
-from namesake.backends.native import Engine, Job
 from namesake.check.checker import Checker, Problem
-from namesake.network.search import Hypothesis
-from namesake.protect.demasking import Demasker
-from namesake.protect.interface import Draft, Segment
-from namesake.protect.mask_order import MaskRules
-
-# Even alone, one of these can break a format string, so the model may write only those in the source's text.
-SYNTAX = "%{}<>$\\"
-RETRIES = 6
-# From this retry on, the model has letters only, and every span stands between spaces.
-FIRST_PLAIN_RETRY = 3
+from namesake.errors import NamesakeError
+from namesake.find.finder import Finder
+from namesake.protect.demasking import demask, demask_sentence, emitted_masks
+from namesake.protect.interface import Attempt, Backend, Output, Sentence
+from namesake.protect.masking import MaskedLine, mask_line
+from namesake.text.spans import Span
 
 
-class Guarantee:
-    def __init__(self, engine: Engine, checker: Checker) -> None:
-        self._engine, self._checker, self._demasker = engine, checker, Demasker()
+@dataclass(frozen=True)
+class Translation:
+    text: str
+    fell_back: bool  # No attempt was intact, so `text` is the source.
+    problems: list[Problem]  # Of the text or, after a fallback, of the last attempt.
+    masks: list[Span] = field(default_factory=list)
+    # Each mask written: its label, and which of `masks` it stands for.
+    emitted: list[tuple[str, int | None]] = field(default_factory=list)
+    tokens: int = 0
 
-    def translate(self, drafts: Sequence[Draft]) -> None:
-        """Fill in the drafts' outputs. One that no search gets intact is marked as fallen back."""
-        lines = [(draft, [_job(draft, segment) for segment in draft.segments]) for draft in drafts]
-        jobs = [job for _, line_jobs in lines for job in line_jobs if not _copy_if_wordless(job.segment)]
-        self._engine.run(jobs)
-        self._engine.run([job for job in jobs if job.result and not job.result.complete], banks=True)
-        blank = [job for job in jobs if not job.segment.output.text.strip()]
-        for job in blank:
-            job.letters_only = True
-        self._engine.run(blank)
-        for retry in range(RETRIES + 1):
-            lines = [(draft, line_jobs) for draft, line_jobs in lines if not self._is_intact(draft)]
-            if retry < RETRIES:
-                again = [job for line in lines for job in self._tighten(*line, retry >= FIRST_PLAIN_RETRY)]
-                self._engine.run(again, banks=True)
-        for draft, _ in lines:
-            draft.fell_back = True
+    def record(self) -> dict[str, Any]:
+        """What an experiment stores beside the text."""
+        emitted = [{"label": label, "source": source} for label, source in self.emitted]
+        return {"fell_back": self.fell_back, "masks": self.masks, "emitted": emitted}
 
-    def _is_intact(self, draft: Draft) -> bool:
-        return self._checker.check(draft.line, self._demasker.finish(draft).text, draft.terms).intact
+    def fallback_message(self) -> str:
+        reason = ", ".join(f"{problem.kind} {problem.text!r}" for problem in self.problems[:3])
+        return f"could not be kept intact ({reason}), and is left untranslated."
 
-    def _tighten(self, draft: Draft, jobs: list[Job], plain: bool) -> list[Job]:
-        """Mend what spacing can mend, and return the jobs that need another search."""
-        faults = [(job, self._problems(draft, job.segment)) for job in jobs]
-        if any(problems for _, problems in faults) and not all(j.letters_only for j, p in faults if p):
-            faults = [(job, problems) for job, problems in faults if problems]
+
+class ProtectionLoop:
+    def __init__(self, backend: Backend, finder: Finder) -> None:
+        self._backend, self._finder = backend, finder
+        self._guarantee = backend.decoding.guarantee
+        self._attempts = backend.attempts(finder.patterns)[: None if self._guarantee else 1]
+        self.checker = Checker(*backend.languages.both(), finder.patterns)
+
+    def translate(self, sources: Sequence[str], name: str = "input", first: int = 1) -> list[Translation]:
+        """One result for each line. `name` and the `first` line's number are for messages."""
+        names = self._backend.find_names(sources)
+        results: dict[int, Translation] = {}
+        lines: dict[int, MaskedLine] = {}
+        broken, masking = list(range(len(sources))), None
+        for attempt in self._attempts:
+            if attempt.masking == masking:
+                sentences = [one for index in broken for one in self._to_retry(lines[index], attempt)]
+            else:
+                masking = attempt.masking
+                for index in broken:
+                    try:
+                        lines[index] = mask_line(
+                            sources[index], self._finder, self._backend, masking, names[index]
+                        )
+                    except (NamesakeError, UnicodeEncodeError) as error:
+                        raise NamesakeError(f"{name}, line {first + index}: {error}") from None
+                sentences = [sentence for index in broken for sentence in lines[index].sentences]
+            self._translate(sentences, attempt)
+            results |= {index: self._result(lines[index]) for index in broken}
+            if not (broken := [index for index in broken if results[index].fell_back]):
+                break
+        return [results[index] for index in range(len(sources))]
+
+    def _translate(self, sentences: list[Sentence], attempt: Attempt) -> None:
+        asked = []
+        for sentence in sentences:
+            sentence.plain |= attempt.plain
+            if self._guarantee and not _has_words(sentence):
+                sentence.output = Output(sentence.source, range(len(sentence.masks)))
+            else:
+                asked.append(sentence)
+        outputs = self._backend.translate(asked, attempt) if asked else []
+        for sentence, output in zip(asked, outputs, strict=True):
+            sentence.output = output
+
+    def _result(self, line: MaskedLine) -> Translation:
+        text, masks = demask(line), [mask.span for mask in line.masks]
+        verdict = self.checker.check(line.source, text, line.terms)
+        tokens = sum(sentence.output.tokens for sentence in line.sentences if sentence.output)
+        if self._guarantee and not verdict.intact:
+            return Translation(line.source, True, verdict.problems, masks, [], tokens)
+        return Translation(text, False, verdict.problems, masks, list(emitted_masks(line)), tokens)
+
+    def _to_retry(self, line: MaskedLine, attempt: Attempt) -> list[Sentence]:
+        """Mend what spacing can mend, and return the sentences that must be translated again."""
+        for sentence in line.sentences:
+            self._diagnose(line, sentence)
+        broken = [sentence for sentence in line.sentences if sentence.problems]
         again = []
-        for job, problems in faults:
-            segment = job.segment
-            texts = [span.text(draft.line) for span in draft.masks[segment.masks]]
-            lost = [problem.text for problem in problems if problem.kind != "invented"]
-            # A span is lost when it runs into its neighbours, as a URL does into a following `/`.
-            harmed = {index for index, text in enumerate(texts) if any(part in text for part in lost)}
-            suspects = set(range(len(texts))) if plain or not problems else harmed
-            newly_apart = suspects - set(segment.set_apart)
-            segment.set_apart += sorted(newly_apart)
-            if job.result and (plain or not newly_apart):
-                job.letters_only |= plain
-                job.banned_ids |= self._culprits(job.result.ids, problems) | self._neighbours(
-                    job.result, harmed
-                )
-                again.append(job)
+        # Where no sentence is to blame, or none can be made plainer, the fault may lie between them.
+        for sentence in line.sentences if all(one.plain for one in broken) else broken:
+            every_mask = set(range(len(sentence.masks)))
+            suspects = every_mask if attempt.plain or not sentence.problems else sentence.harmed
+            if attempt.plain or suspects <= sentence.set_apart:
+                again.append(sentence)
+            sentence.set_apart |= suspects
         return again
 
-    def _problems(self, draft: Draft, segment: Segment) -> list[Problem]:
-        inside = [
-            (s.shifted(-segment.start), term)
-            for s, term in draft.terms
-            if segment.start <= s.start < segment.end
-        ]
-        output, _ = self._demasker.restore(draft, segment)
-        return list(self._checker.check(draft.line[segment.start : segment.end], output, inside).problems)
-
-    def _neighbours(self, result: Hypothesis, masks: set[int]) -> set[int]:
-        """The subwords beside these source masks. One can change a number's value, as `million` does."""
-        vocabulary = self._engine.vocabulary
-        ids = [token for token in result.ids if vocabulary.spellings[token] != b" "]
-        places = (at for at, token in enumerate(ids) if token in vocabulary.mask_ids)
-        bound = zip(places, result.trail.bindings, strict=True)
-        beside = {token for at, mask in bound if mask in masks for token in ids[max(at - 1, 0) : at + 2]}
-        return {token for token in beside if token not in vocabulary.mask_ids}
-
-    def _culprits(self, ids: Sequence[int], problems: Sequence[Problem]) -> set[int]:
-        """The subwords of invented spans: their signs and digits if they have any, or else their letters."""
-        spelt = {token: self._engine.vocabulary.spellings[token].strip() for token in ids}
-        culprits: set[int] = set()
-        for problem in problems:
-            if problem.kind == "invented":
-                text = problem.text.encode()
-                parts = {token for token, part in spelt.items() if part and (part in text or text in part)}
-                signs = {token for token in parts if not spelt[token].decode(errors="replace").isalpha()}
-                culprits |= signs or parts
-        return culprits
+    def _diagnose(self, line: MaskedLine, sentence: Sentence) -> None:
+        start, end = sentence.start, sentence.end
+        terms = [(span.shifted(-start), term) for span, term in line.terms if start <= span.start < end]
+        sentence.problems = self.checker.check(
+            line.text[start:end], demask_sentence(sentence), terms
+        ).problems
+        lost = [problem.text for problem in sentence.problems if problem.kind != "invented"]
+        # A span that was written is lost when it runs into its neighbours, as a URL does into a `/`.
+        sentence.harmed = {
+            index
+            for index in (sentence.output.matches if sentence.output else ())
+            if index is not None and any(part in sentence.masks[index].span.text(line.text) for part in lost)
+        }
 
 
-def _job(draft: Draft, segment: Segment) -> Job:
-    rules = MaskRules(draft.line, draft.masks[segment.masks])
-    return Job(segment, rules, "".join(sign for sign in SYNTAX if sign not in segment.source.text))
-
-
-def _copy_if_wordless(segment: Segment) -> bool:
-    """A segment of nothing but spans and signs has nothing to translate."""
-    if any(map(str.isalpha, segment.source.text)):
-        return False
-    segment.output, segment.bindings = segment.source, list(range(len(segment.source.marks)))
-    return True
+def _has_words(sentence: Sentence) -> bool:
+    return any(map(str.isalpha, sentence.source.text))

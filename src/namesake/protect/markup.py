@@ -1,4 +1,4 @@
-"""Markup that frames text. It stays where it is, and the model sees only what is inside."""
+"""Markup that encloses text. It stays where it is, and the model sees only what is inside."""
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
@@ -17,7 +17,7 @@ ELEMENT = regex.compile(r"</?(\w+)")
 LIST_MARKER = regex.compile(r"\s*(?:[-*•·–—>]|#{1,6}|\d{1,2}[.)]|[a-z]\))\s+(?=\S)")
 
 
-class Frames:
+class EnclosingMarkup:
     """Ranges are of the marked text, in which `spans[N]` of the raw line is the Nth mark."""
 
     def __init__(self, line: str, spans: Sequence[Span], marked: Marked) -> None:
@@ -36,7 +36,7 @@ class Frames:
                 start = mark.end
         yield start, len(self._marked.text)
 
-    def peeled(self, start: int, end: int) -> Range:
+    def stripped(self, start: int, end: int) -> Range:
         """Without the tags that enclose the whole range."""
         text = self._marked.text
         while start < end:

@@ -7,7 +7,7 @@ from namesake.find.structure import is_ordered, pair_tags, tag_role
 from namesake.text.spans import Span
 
 
-class MaskRules:
+class MaskOrder:
     """Sets of masks are bit sets. Whatever permitted masks are placed, the rest can still follow."""
 
     def __init__(self, line: str, spans: Sequence[Span]) -> None:

@@ -5,8 +5,7 @@ A new one is a subclass and an entry in `NAME_TREATMENTS`.
 
 from collections.abc import Mapping, Sequence
 
-from namesake.prepare.pairs import Link, LinkedPair
-from namesake.text.spans import MISC_LABEL, Span, remap, replace
+from namesake.text.spans import MISC_LABEL, Span, replace
 
 
 class NameTreatment:
@@ -24,19 +23,6 @@ class NameTreatment:
     def masks(self, name: Span) -> list[Span]:
         """The stretches of a name that become masks, each labelled with its kind of mask."""
         return []
-
-    def treat_pair(self, pair: LinkedPair, names: Sequence[tuple[Span, Span | None]]) -> LinkedPair:
-        """`names` has each source name with its place in the target. Patterns win over names."""
-        free = [(name, place) for name, place in names if not _touches(name, place, pair.links)]
-        old = [name for name, _ in free]
-        source, new = self.rewrite(pair.source, old)
-        links = [link._replace(source=remap([link.source], old, new)[0]) for link in pair.links]
-        for name, (_, place) in zip(new, free, strict=True):
-            if place:
-                sides = zip(self.masks(name), self.masks(place), strict=True)
-                links += [Link(one, other, one.label) for one, other in sides]
-        entities, factors = (remap(spans, old, new) for spans in (pair.source_entities, pair.factors))
-        return pair._replace(source=source, source_entities=entities, factors=factors, links=links)
 
     def _kind(self, name: Span) -> str:
         return name.label if name.label in self._labels else MISC_LABEL
@@ -74,7 +60,3 @@ def name_kinds(labels: Sequence[str]) -> list[str]:
     names = [Span(0, 1, label) for label in (*labels, MISC_LABEL)] if labels else []
     treatments = [treatment({}, labels) for treatment in NAME_TREATMENTS.values()]
     return [mask.label for treatment in treatments for name in names for mask in treatment.masks(name)]
-
-
-def _touches(name: Span, place: Span | None, links: Sequence[Link]) -> bool:
-    return any(name.overlaps(link.source) or (place and place.overlaps(link.target)) for link in links)

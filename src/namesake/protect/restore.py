@@ -6,22 +6,22 @@ from typing import NamedTuple
 import regex
 
 from namesake.text.scripts import UNSPACED
-from namesake.text.spans import Marked, between
+from namesake.text.spans import Marked, Span, between
 
 SPACED_LETTER = regex.compile(rf"(?![{UNSPACED}])\w")
 
 
-class Filling(NamedTuple):
-    """What a source mask turns back into."""
-
-    text: str
+class Mask(NamedTuple):
+    span: Span  # What it hides.
+    kind: str
+    text: str  # What it is restored as.
     is_markup: bool = False
     role: str | None = None  # "open" or "close", for a tag.
 
 
 def restore(
     source: Marked,
-    fillings: Sequence[Filling],
+    masks: Sequence[Mask],
     output: Marked,
     matches: Sequence[int | None],
     set_apart: Collection[int] = (),
@@ -39,34 +39,32 @@ def restore(
     parts = []
     for left, gap, right in zip([None, *order], gaps, [*order, None], strict=True):
         if left is not None and right is not None and not gap.strip():
-            gap = _between_masks(gap, left, right, source_gaps, fillings)
+            gap = _between_masks(gap, left, right, source_gaps, masks)
         elif gap.strip():
             if left is not None:
-                gap = _beside_mask(gap, fillings[left], source_gaps, left + 1, "open")
+                gap = _beside_mask(gap, masks[left], source_gaps, left + 1, "open")
             if right is not None:
-                gap = _beside_mask(gap[::-1], fillings[right], source_gaps, right, "close")[::-1]
+                gap = _beside_mask(gap[::-1], masks[right], source_gaps, right, "close")[::-1]
         if left in set_apart and not gap.startswith(" "):
             gap = " " + gap
         if right in set_apart and not gap.endswith(" "):
             gap += " "
-        parts += [gap, "" if right is None else fillings[right].text]
+        parts += [gap, "" if right is None else masks[right].text]
     return "".join(parts).strip(" ")
 
 
-def _between_masks(
-    gap: str, left: int, right: int, source_gaps: Sequence[str], fillings: Sequence[Filling]
-) -> str:
+def _between_masks(gap: str, left: int, right: int, source_gaps: Sequence[str], masks: Sequence[Mask]) -> str:
     if right == left + 1 and not source_gaps[right].strip():
         return source_gaps[right]
-    return gap if fillings[left].is_markup or fillings[right].is_markup else gap or " "
+    return gap if masks[left].is_markup or masks[right].is_markup else gap or " "
 
 
-def _beside_mask(gap: str, filling: Filling, source_gaps: Sequence[str], index: int, inward: str) -> str:
+def _beside_mask(gap: str, mask: Mask, source_gaps: Sequence[str], index: int, inward: str) -> str:
     """Mend the start of `gap`. The text before a mask is given reversed, so one rule serves both sides."""
     beside = source_gaps[index] if inward == "open" else source_gaps[index][::-1]
     at_line_end = not beside and index in (0, len(source_gaps) - 1)
     was_spaced = beside[:1].isspace() or at_line_end
-    if filling.role == inward and not was_spaced:
+    if mask.role == inward and not was_spaced:
         return gap.lstrip(" ")
-    was_apart = was_spaced if filling.is_markup else not SPACED_LETTER.match(beside)
+    was_apart = was_spaced if mask.is_markup else not SPACED_LETTER.match(beside)
     return " " + gap if was_apart and SPACED_LETTER.match(gap) else gap

@@ -65,6 +65,23 @@ def read_lines(path: str | Path) -> Iterator[str]:
         raise NamesakeError(f"Cannot read {path}: {getattr(error, 'strerror', None) or error}.") from None
 
 
+class Shard:
+    """Part `index`, from 0, of a text cut into `count` runs of lines of nearly equal number."""
+
+    def __init__(self, path: str | Path, index: int = 0, count: int = 1) -> None:
+        total = sum(1 for _ in read_lines(path))
+        self.path, self.start, self.end = path, total * index // count, total * (index + 1) // count
+
+    def __iter__(self) -> Iterator[str]:
+        return islice(read_lines(self.path), self.start, self.end)
+
+    def digest(self) -> str:
+        digest = hashlib.sha256()
+        for line in self:
+            digest.update(line.encode() + b"\n")
+        return digest.hexdigest()
+
+
 def read_parallel(*paths: str | Path) -> Iterator[tuple[str, ...]]:
     """Line N of every file, side by side. Files of unequal length are an error."""
     for lines in zip_longest(*map(read_lines, paths)):

@@ -26,7 +26,7 @@ WEAKER_BREAKS = (
 
 
 class SentenceSplitter:
-    def __init__(self, language: str, split_above: int, max_length: int) -> None:
+    def __init__(self, language: str, split_above: float, max_length: float) -> None:
         self._language, self._split_above, self._max_length = language, split_above, max_length
 
     def split(

@@ -11,8 +11,8 @@ from namesake.config.corpus import Languages
 from namesake.config.parts import Treatment
 from namesake.config.system import Decoding
 from namesake.config.tagger import Tagger
+from namesake.find.entity_table import read_entity_table
 from namesake.find.glossary_files import read_glossary
-from namesake.prepare.entity_table import read_entity_table
 from namesake.text.files import read_json, write_json, write_records
 
 

@@ -12,8 +12,8 @@ from tempfile import TemporaryDirectory
 
 from namesake.errors import NamesakeError
 from namesake.progress import log_to_stderr, relay_messages
-from namesake.training.signals import on_stop_signal
-from namesake.training.team import Team, join_team
+from namesake.runtime.signals import on_stop_signal
+from namesake.training.world import World, join_world
 
 SECONDS_BETWEEN_LOOKS = 0.1
 # All processes are on one machine, so nothing listens on the network.
@@ -23,7 +23,7 @@ LOOPBACK = dict.fromkeys(
 
 
 def launch(arguments: Sequence[str], processes: int) -> None:
-    """Run Python with these arguments in each process. The program does its work through `work_in_team`."""
+    """Run Python with these arguments in each process. The program does its work through `work_in_world`."""
     with TemporaryDirectory() as folder, _workers(arguments, processes, Path(folder)) as workers:
 
         def pass_on() -> None:
@@ -39,13 +39,13 @@ def launch(arguments: Sequence[str], processes: int) -> None:
             raise NamesakeError(f"A training process ended with status {failure}. Run again to go on.")
 
 
-def work_in_team(work: Callable[[Team], None]) -> None:
+def work_in_world(work: Callable[[World], None]) -> None:
     log_to_stderr()
-    folder, rank = Path(os.environ["NAMESAKE_TEAM"]), int(os.environ["RANK"])
+    folder, rank = Path(os.environ["NAMESAKE_RENDEZVOUS"]), int(os.environ["RANK"])
     threading.Thread(target=_end_with_launcher, daemon=True).start()
     try:
-        with join_team(str(folder / "meeting"), rank, int(os.environ["WORLD_SIZE"])) as team:
-            work(team)
+        with join_world(str(folder / "store"), rank, int(os.environ["WORLD_SIZE"])) as world:
+            work(world)
     except NamesakeError as error:
         scratch = folder / f"part-{rank}"
         scratch.write_text(str(error), encoding="utf-8")
@@ -56,7 +56,7 @@ def work_in_team(work: Callable[[Team], None]) -> None:
 
 @contextmanager
 def _workers(arguments: Sequence[str], count: int, folder: Path) -> Iterator[list[subprocess.Popen[bytes]]]:
-    variables = LOOPBACK | dict(os.environ) | {"NAMESAKE_TEAM": str(folder), "WORLD_SIZE": str(count)}
+    variables = LOOPBACK | dict(os.environ) | {"NAMESAKE_RENDEZVOUS": str(folder), "WORLD_SIZE": str(count)}
     workers = [
         subprocess.Popen(
             [sys.executable, *arguments],

@@ -14,7 +14,7 @@ from namesake.runtime.hardware import has_bf16
 from namesake.training.batches import Dataset, Share
 from namesake.training.muon import Muon
 from namesake.training.recipe import Recipe
-from namesake.training.team import Team
+from namesake.training.world import World
 
 
 class _Loss(nn.Module):
@@ -29,13 +29,13 @@ class _Loss(nn.Module):
 
 
 class Learner:
-    def __init__(self, model: Transformer, objective: Objective, recipe: Recipe, team: Team) -> None:
-        self.model = model.to(team.device)
-        self._team, self._seed, self._clip_norm = team, recipe.seed, recipe.clip_norm
-        self._bf16 = recipe.precision == "auto" and has_bf16(team.device)
+    def __init__(self, model: Transformer, objective: Objective, recipe: Recipe, world: World) -> None:
+        self.model = model.to(world.device)
+        self._world, self._seed, self._clip_norm = world, recipe.seed, recipe.clip_norm
+        self._bf16 = recipe.precision == "auto" and has_bf16(world.device)
         self._optimisers = _optimisers(model, recipe, self._bf16)
         self._loss: nn.Module = _Loss(model, objective)
-        if team.size > 1:
+        if world.size > 1:
             self._loss = DistributedDataParallel(self._loss)
 
     def update(self, number: int, share: Share, rate: float) -> Tensor:
@@ -51,7 +51,7 @@ class Learner:
         return loss
 
     def add_gradients(self, number: int, share: Share) -> Tensor:
-        device = self._team.device
+        device = self._world.device
         self._seed_dropout(number)
         # A process with no pair still has to take part in the exchange of gradients.
         batches, weight = (share.batches, 1.0) if share.batches else ([Batch.blank()], 0.0)
@@ -62,7 +62,7 @@ class Learner:
                 with torch.autocast("cuda" if device.type == "cuda" else "cpu", torch.bfloat16, self._bf16):
                     loss = weight * self._loss(batch.to(device), share.whole)
                 # The exchange takes the mean of the parts, where their sum is wanted.
-                (loss * self._team.size).backward()
+                (loss * self._world.size).backward()
             total += loss.detach()
         return total
 
@@ -82,21 +82,21 @@ class Learner:
 
     def _seed_dropout(self, number: int) -> None:
         """The random state follows from the update, so a checkpoint serves any number of processes."""
-        seed = int(np.random.SeedSequence([self._seed, number, self._team.rank]).generate_state(1)[0])
-        (torch.cuda if self._team.device.type == "cuda" else torch.default_generator).manual_seed(seed)
+        seed = int(np.random.SeedSequence([self._seed, number, self._world.rank]).generate_state(1)[0])
+        (torch.cuda if self._world.device.type == "cuda" else torch.default_generator).manual_seed(seed)
 
 
 @torch.no_grad()
-def validate(model: Transformer, pairs: Dataset, batch_tokens: int, team: Team | None = None) -> float:
+def validate(model: Transformer, pairs: Dataset, batch_tokens: int, world: World | None = None) -> float:
     """The negative log-likelihood of a target token, with no smoothing, weights or tag terms."""
-    team = team or Team(model.embedding.weight.device)
+    world = world or World(model.embedding.weight.device)
     whole = Tokens(len(pairs.arrays["source"]), len(pairs.arrays["target"]))
-    total, was_training = torch.zeros((), device=team.device), model.training
+    total, was_training = torch.zeros((), device=world.device), model.training
     model.eval()
-    for batch in pairs.in_order(batch_tokens, team.rank, team.size):
-        total += batch_loss(model, batch.to(team.device), Objective(), whole)
+    for batch in pairs.in_order(batch_tokens, world.rank, world.size):
+        total += batch_loss(model, batch.to(world.device), Objective(), whole)
     model.train(was_training)
-    return team.total(total).item()
+    return world.total(total).item()
 
 
 def _optimisers(model: Transformer, recipe: Recipe, bf16: bool) -> list[torch.optim.Optimizer]:

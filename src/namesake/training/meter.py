@@ -13,13 +13,13 @@ Curves = Callable[[str, float, int], None]
 
 class Meter:
     def __init__(self, name: str, recipe: Recipe, curves: Curves | None, silent: bool) -> None:
-        self._name, self._recipe, self._curves, self._silent = name, recipe, curves, silent
+        self.name, self._recipe, self._curves, self._silent = name, recipe, curves, silent
         self._updates = self._tokens = 0
         self._start = self._reported = time.monotonic()
 
     def say(self, message: str) -> None:
         if not self._silent:
-            log.info(f"{self._name}: {message}")
+            log.info(f"{self.name}: {message}")
 
     def count(self, tokens: int) -> None:
         self._updates += 1

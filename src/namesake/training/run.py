@@ -4,19 +4,21 @@ import os
 import shutil
 import sys
 from dataclasses import asdict
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
 from pydantic import BaseModel
-from safetensors import SafetensorError
 from safetensors.torch import load_file, save
 from tensorboardX import SummaryWriter
 
 from namesake.backends import folder as layout
+from namesake.backends.fairseq import training as fairseq
+from namesake.backends.fairseq.options import network_options, training_options
 from namesake.config.parts import Network
-from namesake.config.system import RUN_KEYS
+from namesake.config.system import RUN_KEYS, Training
 from namesake.network.loss import Objective
 from namesake.network.subwords.vocabulary import Vocabulary
 from namesake.network.transformer import Architecture
@@ -24,10 +26,11 @@ from namesake.progress import log
 from namesake.runtime.hardware import best_device, describe_device
 from namesake.text.files import whole_file, write_json
 from namesake.training.batches import Dataset
-from namesake.training.launcher import launch, work_in_team
+from namesake.training.launcher import launch, work_in_world
+from namesake.training.meter import Meter
 from namesake.training.recipe import Recipe, Run
-from namesake.training.team import Team
-from namesake.training.trainer import train
+from namesake.training.trainer import History, train
+from namesake.training.world import World
 
 IDS_COUNTED_AT_ONCE = 1 << 22
 
@@ -52,19 +55,54 @@ def train_network(task: Task, processes: int) -> None:
     if os.environ.get("CUDA_VISIBLE_DEVICES") and not torch.cuda.is_available():
         log.warning("this job has a GPU, but torch cannot use it. Install a CUDA build of torch.")
     if processes == 1:
-        _train(task, Team(best_device()))
+        _train(task, World(best_device()))
     else:
         log.info(f"{task.run.name}: starting {processes} processes")
         launch(["-m", __name__, task.model_dump_json()], processes)
 
 
-def _train(task: Task, team: Team) -> None:
+def train_with_fairseq(task: Task, binarised: str, training: Training, gpus: int) -> None:
+    """`training` also has the settings that say how the work is done."""
+    network, pairs = task.network, Dataset.load(task.pairs)
+    # Checkpoints of other data are never taken up.
+    checkpoints = Path(task.run.checkpoint or task.weights).with_suffix("") / pairs.checksum()[:16]
+    if not fairseq.can_resume(checkpoints):
+        for stale in (checkpoints.parent, task.curves):
+            shutil.rmtree(stale, ignore_errors=True)
+        checkpoints.mkdir(parents=True)
+    options = network_options(network.fairseq or "", network.model) | training_options(
+        training, network.seed, gpus
+    )
+    with SummaryWriter(task.curves) as writer:
+        recipe = Recipe(training.updates, patience=training.patience)
+        meter = Meter(task.run.name, recipe, writer.add_scalar, silent=False)
+        parameters, averaged, validations = fairseq.train(
+            binarised, options, checkpoints, task.weights, task.threads, meter
+        )
+    best, last = min(validations, key=itemgetter("valid_loss")), max(map(itemgetter("update"), validations))
+    history = History(parameters, last, best["update"], averaged, best["valid_loss"], validations)
+    architecture = network.model.model_dump() | {"name": network.fairseq, "parameters": parameters}
+    _describe(
+        task, pairs, history, best_device(), {"backend": "fairseq", "architecture": architecture, "beta": 0.0}
+    )
+    shutil.rmtree(checkpoints.parent)
+
+
+def _describe(
+    task: Task, pairs: Dataset, history: History, device: torch.device, network: dict[str, Any]
+) -> None:
+    write_json(task.history, asdict(history) | {"hardware": describe_device(device)})
+    seen_before = layout.read_manifest(Path(task.start).parent).mask_counts if task.start else {}
+    statistics = data_statistics(pairs, Vocabulary.load(Path(task.subwords)), seen_before)
+    write_json(task.facts, network | statistics | {"max_length": task.network.training.max_length})
+
+
+def _train(task: Task, world: World) -> None:
     torch.set_num_threads(task.threads)
     network, vocabulary = task.network, Vocabulary.load(Path(task.subwords))
     pairs, valid = Dataset.load(task.pairs), Dataset.load(task.valid)
     architecture, objective, recipe = described(network, vocabulary, pairs)
-    start = layout.read_manifest(Path(task.start).parent) if task.start else None
-    with SummaryWriter(task.curves, write_to_disk=team.leads) as writer:
+    with SummaryWriter(task.curves, write_to_disk=world.leads) as writer:
         model, history = train(
             architecture,
             objective,
@@ -72,17 +110,16 @@ def _train(task: Task, team: Team) -> None:
             pairs,
             valid,
             task.run,
-            team=team,
+            world=world,
             start=_start_weights(task.start) if task.start else None,
             curves=writer.add_scalar,
         )
-    if team.leads:
+    if world.leads:
         with whole_file(task.weights) as scratch:
             scratch.write_bytes(save(model.cpu().state_dict()))
-        write_json(task.history, asdict(history) | {"hardware": describe_device(team.device)})
-        facts = {"architecture": asdict(architecture), "beta": objective.beta}
-        facts |= data_facts(pairs, vocabulary, start.mask_counts if start else {})
-        write_json(task.facts, facts | {"max_length": network.training.max_length})
+        _describe(
+            task, pairs, history, world.device, {"architecture": asdict(architecture), "beta": objective.beta}
+        )
 
 
 def described(
@@ -123,15 +160,13 @@ def _objective(network: Network, vocabulary: Vocabulary) -> Objective:
 
 
 def _start_weights(path: str) -> dict[str, torch.Tensor]:
-    try:
+    with layout.reading(Path(path).parent):
         weights = load_file(path)
-    except SafetensorError as error:
-        raise layout.damaged(Path(path).parent, error) from None
     # A tag head's classes are those of the data that it was trained on.
     return {key: weight for key, weight in weights.items() if "_tagger." not in key}
 
 
-def data_facts(pairs: Dataset, vocabulary: Vocabulary, seen_before: dict[str, int]) -> dict[str, Any]:
+def data_statistics(pairs: Dataset, vocabulary: Vocabulary, seen_before: dict[str, int]) -> dict[str, Any]:
     target = pairs.arrays["target"]
     parts = np.array_split(target, len(target) // IDS_COUNTED_AT_ONCE + 1)
     counts = np.sum([np.bincount(part, minlength=len(vocabulary)) for part in parts], axis=0)
@@ -147,4 +182,4 @@ def data_facts(pairs: Dataset, vocabulary: Vocabulary, seen_before: dict[str, in
 
 
 if __name__ == "__main__":
-    work_in_team(lambda team: _train(Task.model_validate_json(sys.argv[1]), team))
+    work_in_world(lambda world: _train(Task.model_validate_json(sys.argv[1]), world))

@@ -14,13 +14,13 @@ from namesake.errors import NamesakeError
 from namesake.network.loss import Objective
 from namesake.network.transformer import Architecture, Transformer
 from namesake.runtime.hardware import best_device, is_out_of_memory, prepare_for_training
+from namesake.runtime.signals import on_stop_signal
 from namesake.training.batches import Dataset, Share, prefetched
 from namesake.training.checkpoints import fingerprint_of, load_checkpoint, save_checkpoint
 from namesake.training.learner import Learner, validate
 from namesake.training.meter import Curves, Meter
 from namesake.training.recipe import PLATEAU_VALIDATIONS, Recipe, Run
-from namesake.training.signals import on_stop_signal
-from namesake.training.team import Team
+from namesake.training.world import World
 
 # The loss is read from the device only this often.
 UPDATES_BETWEEN_LOOKS = 25
@@ -37,7 +37,7 @@ class History:
 
 
 @dataclass
-class _Standing:
+class _State:
     """With the learner's state, all that the coming updates depend on."""
 
     update: int = 0  # It also gives the place in the data, the learning rate and the random state.
@@ -55,12 +55,12 @@ def train(
     valid: Dataset,
     run: Run | None = None,
     *,
-    team: Team | None = None,
+    world: World | None = None,
     start: Mapping[str, Tensor] | None = None,
     curves: Curves | None = None,
 ) -> tuple[Transformer, History]:
     """Returns the mean of the weights at the best validations. `start` has weights to begin with."""
-    run, team = run or Run(), team or Team(best_device())
+    run, world = run or Run(), world or World(best_device())
     if not (pairs.longer_side <= recipe.max_length).any():
         raise NamesakeError(f"{run.name}: every training pair is too long. Raise `training.max_length`.")
     prepare_for_training()
@@ -69,31 +69,31 @@ def train(
     model.load_state_dict(start or {}, strict=False)
     fingerprint = fingerprint_of((architecture, objective, recipe), (pairs, valid), start or {})
     try:
-        learner = Learner(model, objective, recipe, team)
-        meter = Meter(run.name, recipe, curves, silent=not team.leads)
-        return model, _Loop(learner, recipe, run, team, meter, fingerprint).finish(pairs, valid)
+        learner = Learner(model, objective, recipe, world)
+        meter = Meter(run.name, recipe, curves, silent=not world.leads)
+        return model, _Loop(learner, recipe, run, world, meter, fingerprint).finish(pairs, valid)
     except RuntimeError as error:
         if not is_out_of_memory(error):
             raise
         raise NamesakeError(
-            f"{run.name}: out of memory on {team.device}. Lower `training.device_tokens` from "
+            f"{run.name}: out of memory on {world.device}. Lower `training.device_tokens` from "
             f"{min(run.device_tokens, recipe.batch_tokens)}; the batch and any checkpoint stay as they are."
         ) from None
 
 
 class _Loop:
     def __init__(
-        self, learner: Learner, recipe: Recipe, run: Run, team: Team, meter: Meter, fingerprint: str
+        self, learner: Learner, recipe: Recipe, run: Run, world: World, meter: Meter, fingerprint: str
     ) -> None:
-        self._learner, self._recipe, self._run, self._team, self._meter = learner, recipe, run, team, meter
+        self._learner, self._recipe, self._run, self._world, self._meter = learner, recipe, run, world, meter
         self._fingerprint = fingerprint
-        self._standing = _Standing()
+        self._standing = _State()
         self._best: list[tuple[float, int, dict[str, Tensor]]] = []  # Loss, update and weights, best first.
         self._losses: list[Tensor] = []
         self._saved_at = time.monotonic()
-        if run.checkpoint and (state := load_checkpoint(Path(run.checkpoint), fingerprint, not team.leads)):
+        if run.checkpoint and (state := load_checkpoint(Path(run.checkpoint), fingerprint, not world.leads)):
             learner.restore(state)
-            self._standing, self._best = _Standing(**state["standing"]), state["best"]
+            self._standing, self._best = _State(**state["standing"]), state["best"]
             meter.say(f"going on from the checkpoint at update {self._standing.update:,}")
 
     def finish(self, pairs: Dataset, valid: Dataset) -> History:
@@ -110,8 +110,8 @@ class _Loop:
                 elif standing.update % UPDATES_BETWEEN_LOOKS == 0:
                     self._look_at_loss()
                 is_due = time.monotonic() - self._saved_at >= self._run.checkpoint_seconds
-                if self._team.any(is_due or stop.is_set()) or self._is_done():
-                    stopping = self._team.any(stop.is_set()) and not self._is_done()
+                if self._world.any(is_due or stop.is_set()) or self._is_done():
+                    stopping = self._world.any(stop.is_set()) and not self._is_done()
                     self._save()
                     if stopping:
                         saved = ", and saved. Run again to go on" if self._run.checkpoint else ""
@@ -127,17 +127,19 @@ class _Loop:
         return self._recipe.rate(self._standing.update, self._standing.plateaus)
 
     def _shares(self, pairs: Dataset) -> Iterator[Share]:
-        recipe, team = self._recipe, self._team
+        recipe, world = self._recipe, self._world
         updates = pairs.shuffled_forever(
             recipe.batch_tokens, recipe.max_length, recipe.seed, skip=self._standing.update
         )
         tokens = self._run.device_tokens
-        shares = (pairs.share(group, tokens, team.rank, team.size).pinned(team.device) for group in updates)
-        return prefetched(shares) if team.device.type == "cuda" else shares
+        shares = (
+            pairs.share(group, tokens, world.rank, world.size).pinned(world.device) for group in updates
+        )
+        return prefetched(shares) if world.device.type == "cuda" else shares
 
     def _look_at_loss(self) -> None:
         if self._losses:
-            losses = self._team.total(torch.stack(self._losses)).tolist()
+            losses = self._world.total(torch.stack(self._losses)).tolist()
             self._losses.clear()
             self._require(all(map(math.isfinite, losses)))
             for loss in losses:  # One by one, so that the sum does not depend on when it is taken.
@@ -163,16 +165,16 @@ class _Loop:
 
     def _valid_loss(self, valid: Dataset) -> float:
         tokens = min(self._recipe.batch_tokens, self._run.device_tokens)
-        return validate(self._learner.model, valid, tokens, self._team)
+        return validate(self._learner.model, valid, tokens, self._world)
 
     def _save(self) -> None:
         self._look_at_loss()
         self._require(self._learner.is_finite())
-        if self._run.checkpoint and self._team.leads:
+        if self._run.checkpoint and self._world.leads:
             state = self._learner.state() | {"standing": asdict(self._standing), "best": self._best}
             save_checkpoint(Path(self._run.checkpoint), self._fingerprint, state)
         # No process may end, and have the launcher stop the others, before the file is whole.
-        self._team.any(False)
+        self._world.any(False)
         self._saved_at = time.monotonic()
 
     def _require(self, finite: bool) -> None:

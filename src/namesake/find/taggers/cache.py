@@ -3,8 +3,6 @@
 import hashlib
 import json
 import shutil
-from collections.abc import Iterator
-from itertools import islice
 from pathlib import Path
 
 from namesake.config.tagger import Tagger as Settings
@@ -12,24 +10,7 @@ from namesake.find.taggers import load_tagger
 from namesake.find.taggers.fingerprint import fingerprint
 from namesake.progress import log
 from namesake.runtime.environments import CACHE_VARIABLE, cache_folder
-from namesake.text.files import read_lines, whole_file, write_records
-
-
-class Shard:
-    """Part `index`, from 0, of a text cut into `count` runs of lines of nearly equal number."""
-
-    def __init__(self, path: str | Path, index: int = 0, count: int = 1) -> None:
-        total = sum(1 for _ in read_lines(path))
-        self.path, self.start, self.end = path, total * index // count, total * (index + 1) // count
-
-    def __iter__(self) -> Iterator[str]:
-        return islice(read_lines(self.path), self.start, self.end)
-
-    def digest(self) -> str:
-        digest = hashlib.sha256()
-        for line in self:
-            digest.update(line.encode() + b"\n")
-        return digest.hexdigest()
+from namesake.text.files import Shard, whole_file, write_records
 
 
 def tag_shard(settings: Settings, shard: Shard, output: str | Path, threads: int | None = None) -> None:

@@ -1,5 +1,6 @@
 """The ids: padding, end of sentence, masks, bytes, then pieces."""
 
+import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -10,6 +11,8 @@ PAD, EOS, FIRST_MASK = 0, 1, 2
 VOCABULARY_FILE = "vocabulary.json"
 # These bytes are in no UTF-8 text. The first takes away the space that follows it; the others enclose a hint.
 GLUE, HINT_EDGES = b"\xff", b"\xfd\xfe"
+# No search writes control characters, line separators or the edges of a hint.
+UNWRITTEN = re.compile(rb"[\x00-\x1f\x7f\xfd\xfe]|\xc2\x85|\xe2\x80[\xa8\xa9]")
 
 
 class Vocabulary:

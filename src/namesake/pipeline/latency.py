@@ -2,7 +2,7 @@
 
 import random
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import islice
 
 import torch
@@ -11,7 +11,7 @@ from namesake.text.files import read_lines, write_json
 from namesake.translator import Translator
 
 
-def measure_latency(models: Mapping[str, str], source: str, count: int, outputs: Mapping[str, str]) -> None:
+def measure_latency(models: Mapping[str, str], source: str, count: int, outputs: Sequence[str]) -> None:
     """The systems take turns at each line, so that a busy moment slows them all alike."""
     torch.set_num_threads(1)
     lines = list(islice(read_lines(source), count))
@@ -22,18 +22,17 @@ def measure_latency(models: Mapping[str, str], source: str, count: int, outputs:
     chance = random.Random(1)
     for line in lines:
         for name, translator in chance.sample(list(translators.items()), len(translators)):
-            start, tagged = time.perf_counter(), translator.tagger_seconds
-            (draft,) = translator.drafts([line])
-            translator.demasker.finish(draft)
+            start, tagged = time.perf_counter(), translator.backend.tagger_seconds
+            (translation,) = translator.stream([line])
             seconds[name] += time.perf_counter() - start
-            tagging[name] += translator.tagger_seconds - tagged
-            tokens[name] += sum(segment.steps for segment in draft.segments)
-    for name, translator in translators.items():
+            tagging[name] += translator.backend.tagger_seconds - tagged
+            tokens[name] += translation.tokens
+    for output, (name, translator) in zip(outputs, translators.items(), strict=True):
         measured = {
             "lines": len(lines),
             "ms_per_sentence": 1000 * seconds[name] / len(lines),
             "tagger_ms_per_sentence": 1000 * tagging[name] / len(lines),
             "ms_per_token": 1000 * seconds[name] / max(tokens[name], 1),
-            "parameters": translator.parameters,
+            "parameters": translator.backend.parameters,
         }
-        write_json(outputs[name], measured)
+        write_json(output, measured)

@@ -11,11 +11,11 @@ from reversal import SMALL, dataset, sequences
 from namesake.errors import NamesakeError
 from namesake.network.loss import Objective
 from namesake.network.transformer import Transformer
-from namesake.training.launcher import launch, work_in_team
+from namesake.training.launcher import launch, work_in_world
 from namesake.training.learner import Learner
 from namesake.training.recipe import Recipe, Run
-from namesake.training.team import Team
 from namesake.training.trainer import train
+from namesake.training.world import World
 
 NETWORK = replace(SMALL, entity_features=True, source_tags=3, target_tags=3)
 OBJECTIVE = Objective(0.1, 0.5, 0.5, 1.0)
@@ -23,19 +23,19 @@ RECIPE = Recipe(12, batch_tokens=100, warmup=2, validate_every=4, precision="flo
 # Targets of very different lengths, so that no two shares have the same number of tokens.
 PAIRS = dataset(sequences(60, 1), lambda row: row * (row[0] % 4) + [4])
 UPDATES = {"uneven": np.arange(9), "one pair for two processes": np.arange(1)}
-ALONE = Team(torch.device("cpu"))
+ALONE = World(torch.device("cpu"))
 
 
-def gradients(pairs, device_tokens, team):
+def gradients(pairs, device_tokens, world):
     torch.manual_seed(0)
-    learner = Learner(Transformer(NETWORK), OBJECTIVE, RECIPE, team)
-    loss = learner.add_gradients(1, PAIRS.share(pairs, device_tokens, team.rank, team.size))
-    return [team.total(loss), *(weight.grad for weight in learner.model.parameters())]
+    learner = Learner(Transformer(NETWORK), OBJECTIVE, RECIPE, world)
+    loss = learner.add_gradients(1, PAIRS.share(pairs, device_tokens, world.rank, world.size))
+    return [world.total(loss), *(weight.grad for weight in learner.model.parameters())]
 
 
-def results(team, device_tokens):
-    model, history = train(NETWORK, OBJECTIVE, RECIPE, PAIRS, PAIRS, Run("team", device_tokens), team=team)
-    found = {name: gradients(pairs, device_tokens, team) for name, pairs in UPDATES.items()}
+def results(world, device_tokens):
+    model, history = train(NETWORK, OBJECTIVE, RECIPE, PAIRS, PAIRS, Run("world", device_tokens), world=world)
+    found = {name: gradients(pairs, device_tokens, world) for name, pairs in UPDATES.items()}
     losses = [[one["train_loss"], one["valid_loss"]] for one in history.validations]
     return found, losses, model.embedding.weight.detach()
 
@@ -57,7 +57,7 @@ def test_two_processes_give_the_update_of_one_and_end_together(tmp_path, capsys,
     with pytest.raises(NamesakeError, match=r"^The first process gives up\.$"):
         launch([__file__, str(tmp_path / "results")], 2)
     messages = capsys.readouterr().err
-    assert messages.count("team: update 12,") == 1
+    assert messages.count("world: update 12,") == 1
     assert "Traceback" not in messages
     assert_same(torch.load(tmp_path / "results"), results(ALONE, 1000))
 
@@ -68,14 +68,14 @@ def test_a_process_that_dies_ends_the_others():
         launch(["-c", program], 2)
 
 
-def work(team):
+def work(world):
     torch.set_num_threads(1)
-    found = results(team, 30)
-    if team.leads:
+    found = results(world, 30)
+    if world.leads:
         torch.save(found, sys.argv[1])
         raise NamesakeError("The first process gives up.")
-    team.any(False)
+    world.any(False)
 
 
 if __name__ == "__main__":
-    work_in_team(work)
+    work_in_world(work)

@@ -9,7 +9,7 @@ from torch import Tensor, distributed
 
 
 @dataclass(frozen=True)
-class Team:
+class World:
     device: torch.device
     rank: int = 0
     size: int = 1
@@ -30,13 +30,13 @@ class Team:
 
 
 @contextmanager
-def join_team(meeting_file: str, rank: int, size: int) -> Iterator[Team]:
+def join_world(rendezvous_file: str, rank: int, size: int) -> Iterator[World]:
     device = torch.device("cuda", rank) if torch.cuda.is_available() else torch.device("cpu")
     if device.type == "cuda":
         torch.cuda.set_device(device)
     backend = "cpu:gloo,cuda:nccl" if device.type == "cuda" else "gloo"
-    store = distributed.FileStore(meeting_file, size)
+    store = distributed.FileStore(rendezvous_file, size)
     distributed.init_process_group(backend, store=store, rank=rank, world_size=size)
-    yield Team(device, rank, size)
+    yield World(device, rank, size)
     # Not after a failure: it would wait for processes that are waiting for this one.
     distributed.destroy_process_group()

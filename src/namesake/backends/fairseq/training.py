@@ -1,0 +1,124 @@
+"""Train a network with fairseq, and save its weights as our own trainer would."""
+
+import json
+import math
+import re
+import subprocess
+from collections import deque
+from pathlib import Path
+from typing import IO, Any, NamedTuple, Protocol, cast
+
+import numpy as np
+from safetensors.numpy import save
+
+from namesake.backends.fairseq import worker_command
+from namesake.backends.fairseq.options import UPDATES_BETWEEN_LOGS, flags
+from namesake.errors import NamesakeError
+from namesake.runtime.environments import LINES_OF_OUTPUT_SHOWN, last_lines
+from namesake.runtime.processes import parse_answer, run_to_end, variables_for
+from namesake.runtime.signals import on_stop_signal
+from namesake.text.files import json_line, read_records, whole_file
+
+RECORD = re.compile(r"\[(train_inner|valid)\]\[INFO\] - (\{.*\})$|\| (train_inner|valid) \| (\{.*\})$")
+PARAMETERS = re.compile(r"num\. shared model params: ([\d,]+)")
+VALIDATIONS = "validations.jsonl"
+NATS_PER_BIT = math.log(2)
+
+
+class Meter(Protocol):
+    name: str
+
+    def count(self, tokens: int) -> None: ...
+
+    def trained(self, update: int, loss: float, rate: float) -> None: ...
+
+    def validated(self, update: int, train_loss: float, valid_loss: float) -> None: ...
+
+
+class Outcome(NamedTuple):
+    parameters: int
+    averaged: list[int]  # The updates whose mean weights were kept.
+    validations: list[dict[str, Any]]
+
+
+def can_resume(checkpoints: Path) -> bool:
+    return (checkpoints / "checkpoint_last.pt").exists()
+
+
+def train(
+    binarised: str, options: dict[str, Any], checkpoints: Path, weights: str, threads: int, meter: Meter
+) -> Outcome:
+    """Run fairseq-train with these options, or go on from its last checkpoint, and write `weights`."""
+    log = _Log(meter, checkpoints / VALIDATIONS)
+    command = worker_command("command.py", "train", binarised, *flags(options | {"save-dir": checkpoints}))
+    _follow(command, meter.name, threads, log)
+
+    kept = sorted(checkpoints.glob("checkpoint.best_*.pt")) or [checkpoints / "checkpoint_best.pt"]
+    who, arrays = "export from fairseq", checkpoints / "weights.npz"
+    averaged = parse_answer(
+        who, run_to_end(who, worker_command("average.py", arrays, *kept)).splitlines()[-1]
+    )
+    with whole_file(weights) as scratch, np.load(arrays) as loaded:
+        scratch.write_bytes(save(dict(loaded)))
+    by_update = {point["update"]: point for point in read_records(checkpoints / VALIDATIONS)}
+    return Outcome(log.parameters, averaged, list(by_update.values()))
+
+
+def log_record(line: str) -> tuple[str, dict[str, Any]] | None:
+    """The kind and the figures of a line of fairseq's log, if it has figures."""
+    found = RECORD.search(line.rstrip())
+    if not found:
+        return None
+    kind, figures = filter(None, found.groups())
+    return kind, json.loads(figures)
+
+
+class _Log:
+    """Reads fairseq's log, whose losses are in bits."""
+
+    def __init__(self, meter: Meter, validations: Path) -> None:
+        self._meter, self._validations = meter, validations
+        self._losses: list[float] = []
+        self.parameters = 0
+
+    def read(self, line: str) -> None:
+        if counted := PARAMETERS.search(line):
+            self.parameters = int(counted[1].replace(",", ""))
+        elif found := log_record(line):
+            kind, record = found
+            (self._validated if kind == "valid" else self._trained)(record)
+
+    def _trained(self, record: dict[str, Any]) -> None:
+        self._losses.append(NATS_PER_BIT * float(record["loss"]))
+        for _ in range(UPDATES_BETWEEN_LOGS):
+            self._meter.count(round(float(record["wpb"])))
+        self._meter.trained(int(record["num_updates"]), self._losses[-1], float(record["lr"]))
+
+    def _validated(self, record: dict[str, Any]) -> None:
+        update, loss = int(record["valid_num_updates"]), NATS_PER_BIT * float(record["valid_nll_loss"])
+        train_loss = float(np.mean(self._losses or [loss]))
+        self._losses.clear()
+        self._meter.validated(update, train_loss, loss)
+        with self._validations.open("a", encoding="utf-8") as stream:
+            stream.write(json_line({"update": update, "train_loss": train_loss, "valid_loss": loss}))
+
+
+def _follow(command: list[str], name: str, threads: int, log: _Log) -> None:
+    last: deque[bytes] = deque(maxlen=LINES_OF_OUTPUT_SHOWN)
+    with (
+        subprocess.Popen(
+            command,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            env=variables_for(threads),
+        ) as process,
+        on_stop_signal(process.terminate),
+    ):
+        for line in cast(IO[bytes], process.stdout):
+            last.append(line[:400].rstrip() + b"\n")
+            log.read(line.decode(errors="replace"))
+    if process.returncode < 0:
+        raise NamesakeError(f"{name}: stopped. Run again to go on from the last validation.")
+    if process.returncode:
+        raise NamesakeError(f"{name}: fairseq-train failed.{last_lines(b''.join(last))}")
