@@ -158,7 +158,7 @@ def clean(pairs):
 def corruptions(arguments):
     """Corrupt clean lines of the en-de reference and of the given English-German catalogs."""
     news = clean(list(read_parallel(*files_of("en-de")[:2])))
-    segments = (s for path in arguments.catalogs for s in bilingual_file(path, ("en", "de")).segments)
+    segments = (s for path in arguments.catalogs for s in bilingual_file(path, ("en", "de")).rows)
     texts = {(s.source.replace("\n", " "), s.outputs[0].replace("\n", " ")) for s in segments if s.outputs}
     messages = clean(sorted(texts))
     # Catalogs mostly name their specifiers. Without the names, they have an order to keep.

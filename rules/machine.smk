@@ -7,10 +7,10 @@ ON_CLUSTER = workflow.resource_settings.nodes is not None or workflow.remote_exe
 CORES = 4 if ON_CLUSTER else workflow.resource_settings.cores or 1
 # No job is given more GPUs than this, so `--resources gpu=0` keeps all work on CPUs.
 GPUS = workflow.global_resources.get("gpu").value
-SEATS = 1 if ON_CLUSTER or JUDGING else plan.experiment.jobs_per_gpu
+JOBS_PER_GPU = 1 if ON_CLUSTER or JUDGING else plan.experiment.jobs_per_gpu
 if not ON_CLUSTER:
     GPUS = len(visible_gpus()[:GPUS])
-    workflow.register_resource("gpu", GPUS * SEATS)
+    workflow.register_resource("gpu", GPUS * JOBS_PER_GPU)
 
 
 wildcard_constraints:
@@ -37,6 +37,6 @@ def training_gpus(wildcards):
 def training_threads(wildcards):
     """Small models get more done side by side than in turn."""
     processes = plan.training_of(wildcards.network).gpus
-    room = GPUS * SEATS // training_gpus(wildcards) if GPUS else len(plan.networks)
+    room = GPUS * JOBS_PER_GPU // training_gpus(wildcards) if GPUS else len(plan.networks)
     side_by_side = min(len(plan.networks), room)
     return max(processes, CORES if ON_CLUSTER else CORES // side_by_side)

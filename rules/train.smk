@@ -6,7 +6,7 @@ rule train:
         unpack(lambda w: plan.train_inputs(w.network)),
     output:
         weights=f"{WORK}/trained/{{network}}/weights.safetensors",
-        facts=f"{WORK}/trained/{{network}}/facts.json",
+        metadata=f"{WORK}/trained/{{network}}/facts.json",
         history=f"{WORK}/trained/{{network}}/history.json",
     log:
         f"{LOGS}/train/{{network}}.log",

@@ -12,7 +12,7 @@ from browser import chromium, open_page  # noqa: F401
 from typer.testing import CliRunner
 
 from namesake.audit.auditor import Settings, audited
-from namesake.audit.inputs import Material, Segment
+from namesake.audit.inputs import AuditedLine, AuditInput
 from namesake.cli import app
 from namesake.errors import NamesakeError
 from namesake.find.finder import Finder
@@ -252,10 +252,10 @@ def test_a_plain_audit_imports_nothing_heavy():
 
 def test_memory_does_not_grow_with_lines_or_problems():
     def peak(lines):
-        segments = (Segment(n, f"{{field{n}}} " + "Wort " * 100, ["word " * 100]) for n in range(lines))
-        material = Material(Path("source"), {"a": Path("bad")}, None, ("de", "en"), segments)
+        rows = (AuditedLine(n, f"{{field{n}}} " + "Wort " * 100, ["word " * 100]) for n in range(lines))
+        inputs = AuditInput(Path("source"), {"a": Path("bad")}, None, ("de", "en"), rows)
         tracemalloc.start()
-        with audited(material, Settings(Finder(Patterns()))) as found:
+        with audited(inputs, Settings(Finder(Patterns()))) as found:
             assert sum(1 for _ in found.systems[0].noted_lines()) == lines
         most = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()

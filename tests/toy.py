@@ -120,12 +120,17 @@ def untrained_model(
         model.decoder_norm.bias[0] = 4.0 if favour else 0.0
     folder.mkdir(exist_ok=True)
     save_file(model.state_dict(), folder / "weights")
-    facts = {"tags": [], "beta": 0.0, "mask_counts": dict.fromkeys(vocabulary.masks, 1), "length_ratio": 1.0}
-    write_json(folder / "facts", facts | {"architecture": asdict(architecture), "max_length": 128})
+    metadata = {
+        "tags": [],
+        "beta": 0.0,
+        "mask_counts": dict.fromkeys(vocabulary.masks, 1),
+        "length_ratio": 1.0,
+    }
+    write_json(folder / "metadata", metadata | {"architecture": asdict(architecture), "max_length": 128})
     write_records(folder / "table", (hints or {}).items())
     export(
         folder / "model",
-        {"weights": folder / "weights", "facts": folder / "facts", "subwords": subwords}
+        {"weights": folder / "weights", "metadata": folder / "metadata", "subwords": subwords}
         | ({"entity_table": folder / "table"} if hints else {}),
         languages=Languages(source="de", target="en"),
         treatment=Treatment(masked=masked, indices=indices, hints=bool(hints)),

@@ -15,7 +15,7 @@ from namesake.backends.fairseq import worker_command
 from namesake.backends.fairseq.binarise import binarise
 from namesake.backends.fairseq.options import flags, network_options
 from namesake.backends.folder import SUBWORDS
-from namesake.backends.loading import load_backend
+from namesake.backends.native import NativeBackend
 from namesake.config.system import Model
 from namesake.network.subwords.encoder import Encoder
 from namesake.network.subwords.vocabulary import EOS
@@ -50,7 +50,10 @@ class Peers:
         self._folder.mkdir()
         arrays = {name: self._write_set(name) for name in ("valid", "test")}
         binarise(arrays, model / SUBWORDS, str(self._folder / "data"))
-        np.savez(self._folder / "weights.npz", **fairseq_weights(load_backend(model).load_network()))
+        np.savez(
+            self._folder / "weights.npz",
+            **fairseq_weights(NativeBackend(model, read_manifest(model)).load_network()),
+        )
         options = network_options("transformer", Model.model_validate(SMALL)) | {
             "source-lang": "source",
             "target-lang": "target",

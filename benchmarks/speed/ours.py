@@ -99,7 +99,7 @@ def whole_training(system, scored, like_fairseq=False):
     plan, files = plan_of(**system), data_files()
     network, settings, binarised = plan.network_of["timed"], plan.systems["timed"], files.pop("binarised")
     with TemporaryDirectory(dir=SCRATCH) as folder:
-        outputs = {name: f"{folder}/{name}" for name in ("weights", "facts", "history", "curves")}
+        outputs = {name: f"{folder}/{name}" for name in ("weights", "metadata", "history", "curves")}
         run = Run(checkpoint=f"{folder}/checkpoint.pt")
         task = Task(network=network, run=run, threads=torch.get_num_threads(), **files, **outputs)
         start = time.perf_counter()
@@ -109,7 +109,7 @@ def whole_training(system, scored, like_fairseq=False):
             train_network(task, 1)
         result = {"seconds": time.perf_counter() - start, "loss": read_json(task.history)["valid_loss"]}
         if scored:
-            parts = {"weights": task.weights, "facts": task.facts, "subwords": task.subwords}
+            parts = {"weights": task.weights, "metadata": task.metadata, "subwords": task.subwords}
             kept = {"treatment": network.treatment, "decoding": settings.decoding}
             export(f"{folder}/model", parts, languages=plan.experiment.languages, **kept)
             translator = Translator.load(f"{folder}/model", prune=None)

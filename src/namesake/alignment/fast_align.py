@@ -52,12 +52,12 @@ class Model:
         if not (len(source) and len(target) and len(self.keys)):
             return set(), set()
         keys = _pack(source[:, None], target)
-        slots = np.minimum(self.keys.searchsorted(keys), len(self.keys) - 1)
-        seen = self.keys[slots] == keys
+        indices = np.minimum(self.keys.searchsorted(keys), len(self.keys) - 1)
+        seen = self.keys[indices] == keys
         forward_prior = _prior(len(source), len(target), _FORWARD)
         backward_prior = _prior(len(source), len(target), _BACKWARD)
-        forward = _pick(self.forward[slots] * seen, forward_prior, self.forward_null[target])
-        backward = _pick((self.backward[slots] * seen).T, backward_prior.T, self.backward_null[source])
+        forward = _pick(self.forward[indices] * seen, forward_prior, self.forward_null[target])
+        backward = _pick((self.backward[indices] * seen).T, backward_prior.T, self.backward_null[source])
         return set(forward), {(i, j) for j, i in backward}
 
 
@@ -143,11 +143,11 @@ def _train_direction(paths: list[Path], given: Array, pickers: int, axis: int) -
         counts.fill(DIRICHLET_ALPHA)
         null_counts.fill(DIRICHLET_ALPHA)
         for path in track(paths, f"Aligning words {direction}, pass {iteration} of {ITERATIONS}", "batches"):
-            slots = np.load(path)
+            indices = np.load(path)
             with np.load(path.with_suffix(".npz")) as arrays:
                 batch = _Batch(*arrays.values())
-            shares, null_shares = _share_out(batch, table[slots], null, axis)
-            np.add.at(counts, slots, np.bincount(batch.cells, shares))
+            shares, null_shares = _share_out(batch, table[indices], null, axis)
+            np.add.at(counts, indices, np.bincount(batch.cells, shares))
             np.add.at(null_counts, batch.target if axis == _FORWARD else batch.source, null_shares)
         _normalise(counts, given, table)
         _normalise(null_counts, np.zeros(pickers, np.int32), null)

@@ -1,4 +1,4 @@
-"""One pass over the segments. Problems wait on disk, so that memory does not grow with the files."""
+"""One pass over the rows. Problems wait on disk, so that memory does not grow with the files."""
 
 import json
 from collections import Counter, defaultdict
@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, TYPE_CHECKING, Any
 
-from namesake.audit.inputs import Material, Segment
+from namesake.audit.inputs import AuditedLine, AuditInput
 from namesake.audit.intact import IntactTally
 from namesake.audit.names import name_faults, script_of
 from namesake.check.checker import Checker, Verdict
@@ -62,7 +62,7 @@ class System:
 
 @dataclass
 class Audit:
-    material: Material
+    inputs: AuditInput
     systems: list[System]
     reference: System | None
     lines: int = 0
@@ -74,17 +74,15 @@ class Audit:
 
 
 @contextmanager
-def audited(material: Material, settings: Settings) -> Iterator[Audit]:
+def audited(inputs: AuditInput, settings: Settings) -> Iterator[Audit]:
     """The finished audit. Its problems can be read until the block ends."""
     with ExitStack() as files:
 
         def system(name: str, path: Path) -> System:
             return System(name, path, files.enter_context(TemporaryFile("w+", encoding="utf-8")))
 
-        systems = [system(name, path) for name, path in material.systems.items()]
-        audit = Audit(
-            material, systems, system(REFERENCE, material.reference) if material.reference else None
-        )
+        systems = [system(name, path) for name, path in inputs.systems.items()]
+        audit = Audit(inputs, systems, system(REFERENCE, inputs.reference) if inputs.reference else None)
         _Auditor(audit, settings).run()
         yield audit
 
@@ -93,13 +91,13 @@ class _Auditor:
     def __init__(self, audit: Audit, settings: Settings) -> None:
         self._audit, self._settings, self._finder = audit, settings, settings.finder
         self._everyone = audit.everyone
-        self._checker = Checker(*audit.material.languages, self._finder.patterns, allow_rewrites=True)
+        self._checker = Checker(*audit.inputs.languages, self._finder.patterns, allow_rewrites=True)
         self._intact = IntactTally()
         given = {"reference": audit.reference, "tagger": settings.tagger}
         usable = usable_metrics([need for need, value in given.items() if value])
         bleu = {"tokenize": settings.tokenize, "lowercase": settings.lowercase}
         shared = MetricSettings(
-            *audit.material.languages, len(self._finder.glossary), settings.tagger_name, bleu
+            *audit.inputs.languages, len(self._finder.glossary), settings.tagger_name, bleu
         )
         # `intact` has a tally of its own here, whose memory does not grow with the lines.
         chosen = [name for name in metric_titles() if name in usable and name != "intact"]
@@ -107,46 +105,46 @@ class _Auditor:
 
     def run(self) -> None:
         audit = self._audit
-        for segment, names in track(self._with_names(), "audit"):
+        for row, names in track(self._with_names(), "audit"):
             try:
-                self._add(segment, names)
+                self._add(row, names)
             except NamesakeError as error:
-                raise NamesakeError(f"{audit.material.source}, line {segment.line}: {error}") from None
+                raise NamesakeError(f"{audit.inputs.source}, line {row.line}: {error}") from None
         if not (audit.lines or audit.untranslated):
-            raise NamesakeError(f"{audit.material.source} holds no text to audit.")
-        signature = f"languages:{'-'.join(audit.material.languages)}|terms:{len(self._finder.glossary)}"
+            raise NamesakeError(f"{audit.inputs.source} holds no text to audit.")
+        signature = f"languages:{'-'.join(audit.inputs.languages)}|terms:{len(self._finder.glossary)}"
         signature += "|rewrites:allowed"
         for system, intact in zip(self._everyone, self._intact.estimates(signature, SEED), strict=False):
             system.metrics |= {"intact": intact} if intact else {}
         for system, metrics in zip(audit.systems, self._metrics, strict=True):
             system.metrics |= estimates(metrics, SEED)
 
-    def _with_names(self) -> Iterator[tuple[Segment, Mapping[str, list[Span]]]]:
-        """Each segment with the names in its texts: the reference and outputs, or else the source."""
-        segments, tagger = self._audit.material.segments, self._settings.tagger
+    def _with_names(self) -> Iterator[tuple[AuditedLine, Mapping[str, list[Span]]]]:
+        """Each row with the names in its texts: the reference and outputs, or else the source."""
+        rows, tagger = self._audit.inputs.rows, self._settings.tagger
         if tagger is None:
-            yield from ((segment, {}) for segment in segments)
+            yield from ((row, {}) for row in rows)
             return
-        for chunk in chunked(segments, _TAGGED_AT_ONCE):
+        for chunk in chunked(rows, _TAGGED_AT_ONCE):
             texts = dict.fromkeys(
                 text
-                for segment in chunk
-                if segment.outputs
-                for text in ([segment.source] if segment.reference is None else _translations(segment))
+                for row in chunk
+                if row.outputs
+                for text in ([row.source] if row.reference is None else _translations(row))
             )
             # A tagger takes lines, and an entry of a bilingual file may have several.
             lines = (text.replace("\n", " ") for text in texts)
             names = dict(zip(texts, tagger.tag(lines), strict=True))
-            yield from ((segment, names) for segment in chunk)
+            yield from ((row, names) for row in chunk)
 
-    def _add(self, segment: Segment, names: Mapping[str, list[Span]]) -> None:
-        if not segment.outputs:
+    def _add(self, row: AuditedLine, names: Mapping[str, list[Span]]) -> None:
+        if not row.outputs:
             self._audit.untranslated += 1
             return
         self._audit.lines += 1
-        sources = [(text, self._finder.terms(text)) for text in (segment.source, *segment.other_sources)]
+        sources = [(text, self._finder.terms(text)) for text in (row.source, *row.other_sources)]
         verdicts = []
-        for system, output in zip(self._everyone, _translations(segment), strict=True):
+        for system, output in zip(self._everyone, _translations(row), strict=True):
             source, verdict = self._check(sources, output)
             verdicts.append(verdict)
             for span, fate in verdict.fates:
@@ -155,11 +153,11 @@ class _Auditor:
                 counts["kept"] += fate != "lost"
             if system is not self._audit.reference:
                 faults = diagnose(verdict, source, output) if verdict.problems else []
-                faults += _name_faults(segment, output, names) if names else []
+                faults += _name_faults(row, output, names) if names else []
                 if faults or verdict.extra_numbers:
-                    self._note(system, segment._replace(source=source), output, verdict, faults)
+                    self._note(system, row._replace(source=source), output, verdict, faults)
         self._intact.add(verdicts)
-        self._score(segment, names)
+        self._score(row, names)
 
     def _check(
         self, sources: Sequence[tuple[str, Sequence[tuple[Span, str]]]], output: str
@@ -168,37 +166,35 @@ class _Auditor:
         checked = [(source, self._checker.check(source, output, terms)) for source, terms in sources]
         return min(checked, key=lambda pair: len(pair[1].problems))
 
-    def _score(self, segment: Segment, names: Mapping[str, list[Span]]) -> None:
-        reference = segment.reference or ""
-        for output, metrics in zip(segment.outputs, self._metrics, strict=True):
+    def _score(self, row: AuditedLine, names: Mapping[str, list[Span]]) -> None:
+        reference = row.reference or ""
+        for output, metrics in zip(row.outputs, self._metrics, strict=True):
             for metric in metrics.values():
                 entities = names.get(output, ()), names.get(reference, ())
-                metric.add(segment.line, ScoredLine(segment.source, output, reference, *entities))
+                metric.add(row.line, ScoredLine(row.source, output, reference, *entities))
 
     def _note(
-        self, system: System, segment: Segment, output: str, verdict: Verdict, faults: Sequence[Fault]
+        self, system: System, row: AuditedLine, output: str, verdict: Verdict, faults: Sequence[Fault]
     ) -> None:
         system.problems.update((fault.kind, fault.label) for fault in faults)
         places = [fault.output_span for fault in faults if fault.output_span]
         extra = [span.text(output) for span in verdict.extra_numbers if not any(map(span.overlaps, places))]
         system.extra_numbers += len(extra)
-        note: dict[str, Any] = {"line": segment.line, "unit": segment.unit, "extra_numbers": extra}
+        note: dict[str, Any] = {"line": row.line, "unit": row.unit, "extra_numbers": extra}
         if faults:
             sides = (
-                AnnotatedText(segment.source, verdict.source_spans),
+                AnnotatedText(row.source, verdict.source_spans),
                 AnnotatedText(output, verdict.output_spans),
             )
-            note |= describe(faults, *sides) | {"reference": segment.reference}
+            note |= describe(faults, *sides) | {"reference": row.reference}
         system.notes.write(json.dumps({"problems": []} | note) + "\n")
 
 
-def _translations(segment: Segment) -> Sequence[str]:
-    return segment.outputs if segment.reference is None else [*segment.outputs, segment.reference]
+def _translations(row: AuditedLine) -> Sequence[str]:
+    return row.outputs if row.reference is None else [*row.outputs, row.reference]
 
 
-def _name_faults(segment: Segment, output: str, names: Mapping[str, list[Span]]) -> Iterator[Fault]:
-    source = AnnotatedText(segment.source, names.get(segment.source, []))
-    reference = (
-        None if segment.reference is None else AnnotatedText(segment.reference, names[segment.reference])
-    )
+def _name_faults(row: AuditedLine, output: str, names: Mapping[str, list[Span]]) -> Iterator[Fault]:
+    source = AnnotatedText(row.source, names.get(row.source, []))
+    reference = None if row.reference is None else AnnotatedText(row.reference, names[row.reference])
     return name_faults(source, reference, output, same_script=script_of(output) == script_of(source.text))

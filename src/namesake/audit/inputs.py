@@ -1,4 +1,4 @@
-"""What an audit reads: segments, each with a translation by every system."""
+"""What an audit reads: rows, each with a translation by every system."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -13,7 +13,7 @@ from namesake.formats.units import Document, PluralForm, Unit
 from namesake.text.files import read_parallel
 
 
-class Segment(NamedTuple):
+class AuditedLine(NamedTuple):
     """`outputs` has a text for each system, and is empty for an entry that awaits its translation.
 
     `other_sources` are texts that the outputs may as well translate, such as the plural of a singular.
@@ -28,17 +28,17 @@ class Segment(NamedTuple):
     dialects: tuple[str, ...] = ()
 
 
-class Material(NamedTuple):
+class AuditInput(NamedTuple):
     """`systems` has the file of each system's name."""
 
     source: Path
     systems: dict[str, Path]
     reference: Path | None
     languages: tuple[str, str]
-    segments: Iterable[Segment]
+    rows: Iterable[AuditedLine]
 
 
-def bilingual_file(path: Path, given: tuple[str, str] | None, *, skip_fuzzy: bool = False) -> Material:
+def bilingual_file(path: Path, given: tuple[str, str] | None, *, skip_fuzzy: bool = False) -> AuditInput:
     """A file with sources and their translations. A problem's line is that of the translation."""
     if not (format := document_format(path)):
         known = ", ".join(one.names[0] for one in FORMATS.values() if one.document)
@@ -49,15 +49,15 @@ def bilingual_file(path: Path, given: tuple[str, str] | None, *, skip_fuzzy: boo
     languages = document.languages(given)
     # Only gettext calls an entry that awaits review fuzzy, and leaves it out of the program.
     has_fuzzy = format is FORMATS["po"]
-    segments = (
-        segment
+    rows = (
+        row
         for unit in document.units(languages)
-        for segment in _segments(unit, has_fuzzy and unit.state == "unreviewed", skip_fuzzy)
+        for row in _rows(unit, has_fuzzy and unit.state == "unreviewed", skip_fuzzy)
     )
-    return Material(path, {path.name: path}, None, languages, segments)
+    return AuditInput(path, {path.name: path}, None, languages, rows)
 
 
-def _segments(unit: Unit, is_fuzzy: bool, skip_fuzzy: bool) -> Iterator[Segment]:
+def _rows(unit: Unit, is_fuzzy: bool, skip_fuzzy: bool) -> Iterator[AuditedLine]:
     sources = [source := checked_text(unit.source, unit, unit.source_tags)]
     whole = PluralForm("" if unit.state == "untranslated" else unit.target, line=unit.line)
     for index, form in enumerate(unit.forms or [whole]):
@@ -68,23 +68,23 @@ def _segments(unit: Unit, is_fuzzy: bool, skip_fuzzy: bool) -> Iterator[Segment]
         is_done = form.target and not (is_fuzzy and skip_fuzzy)
         outputs = [checked_text(form.target, unit, unit.target_tags)] if is_done else []
         name += ", fuzzy" if is_fuzzy else ""
-        yield Segment(form.line or 0, sources[0], outputs, None, name, sources[1:], unit.dialects)
+        yield AuditedLine(form.line or 0, sources[0], outputs, None, name, sources[1:], unit.dialects)
 
 
 def line_files(
     source: Path, hypotheses: Sequence[str], reference: Path | None, languages: tuple[str, str]
-) -> Material:
+) -> AuditInput:
     systems = _named(hypotheses)
     paths = [source, *systems.values(), *filter(None, [reference])]
     for path in paths:
         if document_format(path):
             raise NamesakeError(f"{path} holds both languages. Give it alone: namesake audit {path}")
 
-    def segments() -> Iterator[Segment]:
+    def rows() -> Iterator[AuditedLine]:
         for number, (text, *others) in enumerate(read_parallel(*paths), 1):
-            yield Segment(number, text, others[: len(systems)], others[-1] if reference else None)
+            yield AuditedLine(number, text, others[: len(systems)], others[-1] if reference else None)
 
-    return Material(source, systems, reference, languages, segments())
+    return AuditInput(source, systems, reference, languages, rows())
 
 
 def _named(hypotheses: Sequence[str]) -> dict[str, Path]:

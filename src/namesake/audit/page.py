@@ -26,7 +26,7 @@ _PACKAGES = ("namesake", "babel", "unicode-rbnf", "regex", "sacrebleu")
 
 
 def write_audit_page(output: Path, audit: Audit, options: Mapping[str, Any]) -> None:
-    scored, material = results(audit), audit.material
+    scored, inputs = results(audit), audit.inputs
     quota = max(_EXAMPLES // len(audit.systems), _FEWEST_EXAMPLES)
     examples = [shown for system in audit.systems for shown in _examples(system, quota)]
     total = sum(system.problems.total() for system in audit.systems)
@@ -34,7 +34,7 @@ def write_audit_page(output: Path, audit: Audit, options: Mapping[str, Any]) -> 
     write_page(
         output,
         "audit.html",
-        title=f"Audit of {material.source.name}",
+        title=f"Audit of {inputs.source.name}",
         audit=audit,
         findings=[*findings(scored, audit.systems[0].name), _commonest(audit)],
         comparison=comparison(scored, audit.systems[0].name),
@@ -50,7 +50,7 @@ def write_audit_page(output: Path, audit: Audit, options: Mapping[str, Any]) -> 
         config=options,
         provenance={
             "versions": {"python": platform.python_version()} | {name: version(name) for name in _PACKAGES},
-            "data": _checksums([material.source, *(system.path for system in audit.everyone)]),
+            "data": _checksums([inputs.source, *(system.path for system in audit.everyone)]),
         },
         tables={"signatures": {**TABLES["signatures"]._asdict(), **signed._asdict(), "right": [False] * 3}},
     )

@@ -31,7 +31,7 @@ def p_values(audit: Audit, system: System) -> dict[str, float]:
 def as_json(audit: Audit) -> Iterator[str]:
     """One JSON document in pieces, with a line for each problem."""
     about = {
-        "languages": audit.material.languages,
+        "languages": audit.inputs.languages,
         "lines": audit.lines,
         "untranslated": audit.untranslated,
         "reference": _scores(audit.reference) if audit.reference else None,

@@ -9,7 +9,7 @@ from safetensors.torch import load_file
 
 from namesake.backends.bans import SYNTAX, Bans
 from namesake.backends.folder import WEIGHTS, Manifest
-from namesake.backends.trained import LENGTH_LIMIT, Source, TrainedBackend
+from namesake.backends.trained import LENGTH_LIMIT, EncodedSource, TrainedBackend
 from namesake.errors import NamesakeError
 from namesake.find.patterns import Patterns
 from namesake.network.int8 import int8_pays, to_int8
@@ -21,7 +21,7 @@ from namesake.protect.interface import Attempt, Output, Sentence
 from namesake.protect.mask_order import MaskOrder
 from namesake.runtime.hardware import avoid_plans_by_shape, best_device, is_out_of_memory, keep_freed_memory
 
-# Source tokens times beam size, in one batch.
+# EncodedSource tokens times beam size, in one batch.
 BATCH_WORK = {"cpu": 8_000, "cuda": 100_000}
 MOST_HYPOTHESES = {"cpu": 400, "cuda": 4_000}
 # The search by banks must not write on and on in the hope of placing a mask.
@@ -35,7 +35,7 @@ class _Job:
     """A sentence's search, which is kept from one attempt to the next."""
 
     sentence: Sentence
-    source: Source
+    source: EncodedSource
     order: MaskOrder | None = None
     banned_characters: str = ""
     banned_ids: set[int] = field(default_factory=set)

@@ -40,7 +40,7 @@ class Tokeniser(Protocol):
     def encode(self, line: Marked) -> Encoded: ...
 
 
-class Source(NamedTuple):
+class EncodedSource(NamedTuple):
     """A sentence as the network reads it."""
 
     text: Marked  # The label of each mark is the name of its mask.
@@ -151,7 +151,7 @@ class TrainedBackend(Backend):
         self.tagger_seconds += time.perf_counter() - start
         return names
 
-    def encode(self, sentence: Sentence) -> Source:
+    def encode(self, sentence: Sentence) -> EncodedSource:
         """With its masks named, and its hints put in."""
         text, marks = sentence.source
         named = Marked(text, renamed(marks, self._namer.names(mark.label for mark in marks)))
@@ -160,13 +160,13 @@ class TrainedBackend(Backend):
         if self._hint_encoder:
             hints = self._hinter.find(shown.text)
             encoded = self._hint_encoder.hinted(encoded, hints, self.manifest.max_length - 1)
-        return Source(
+        return EncodedSource(
             named, encoded.ids, factor_bits(encoded.offsets, factors, self.manifest.treatment.factor_labels)
         )
 
     def decode(
         self,
-        source: Source,
+        source: EncodedSource,
         ids: list[int],
         attention: Sequence[Sequence[float]],
         matches: Sequence[int | None] | None = None,

@@ -13,7 +13,7 @@ from namesake.errors import NamesakeError
 from namesake.progress import log
 
 if TYPE_CHECKING:
-    from namesake.audit.inputs import Material
+    from namesake.audit.inputs import AuditInput
     from namesake.find.finder import Finder
 
 EXIT_UNDER_GATE = 3
@@ -67,13 +67,13 @@ def audit(
         [need for need, given in (("reference", reference), ("tagger", tagger)) if given]
     )
     gates = parse_gates(fail_under or [], metrics)
-    material = _material(bilingual_file, source, hypothesis or [], reference, languages, skip_fuzzy)
+    inputs = _read_inputs(bilingual_file, source, hypothesis or [], reference, languages, skip_fuzzy)
     if html:
-        _check_report_path(html, [material.source, *material.systems.values(), reference, *(glossary or [])])
-    finder = _finder(glossary or [], pattern or [], material.languages)
-    tagging = _tagging(tagger, material.languages[bool(reference)]) if tagger else {}
+        _check_report_path(html, [inputs.source, *inputs.systems.values(), reference, *(glossary or [])])
+    finder = _finder(glossary or [], pattern or [], inputs.languages)
+    tagging = _tagging(tagger, inputs.languages[bool(reference)]) if tagger else {}
     gc.freeze()  # Spares the collector what was imported, during the audit and at exit.
-    with audited(material, Settings(finder, tokenize=tokenize, lowercase=lowercase, **tagging)) as found:
+    with audited(inputs, Settings(finder, tokenize=tokenize, lowercase=lowercase, **tagging)) as found:
         if html:
             from namesake.audit.page import write_audit_page
 
@@ -84,7 +84,7 @@ def audit(
                 "fail_under": gates,
             }
             given |= {"tokenize": tokenize, "lowercase": lowercase, "skip_fuzzy": skip_fuzzy}
-            options = {"languages": list(material.languages)} | {k: v for k, v in given.items() if v}
+            options = {"languages": list(inputs.languages)} | {k: v for k, v in given.items() if v}
             write_audit_page(html, found, options)
         if json:
             from namesake.audit.summary import as_json
@@ -101,14 +101,14 @@ def audit(
             raise typer.Exit(EXIT_UNDER_GATE)
 
 
-def _material(
+def _read_inputs(
     bilingual: Path | None,
     source: Path | None,
     hypotheses: Sequence[str],
     reference: Path | None,
     languages: str | None,
     skip_fuzzy: bool,
-) -> "Material":
+) -> "AuditInput":
     from namesake.audit.inputs import bilingual_file, line_files
     from namesake.text.languages import parse_languages
 

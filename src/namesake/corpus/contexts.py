@@ -10,7 +10,7 @@ from namesake.text.spans import Span, replace
 Find = Callable[[str], list[Span]]
 
 
-class Sentence(NamedTuple):
+class ContextLine(NamedTuple):
     line: str
     spans: list[Span]
 
@@ -27,14 +27,14 @@ class Sentence(NamedTuple):
                 places[text].append(index)
         return places
 
-    def swap(self, index: int, value: str) -> "Sentence":
+    def swap(self, index: int, value: str) -> "ContextLine":
         """With `value` in that span. A new opening tag brings its own closing tag."""
         texts = [span.text(self.line) for span in self.spans]
         if self.spans[index].label == "MARKUP" and tag_role(value) == "open":
             name = value[1 : 1 + len(tag_name(value))]
             texts[pair_tags(self.line, self.spans)[index]] = f"</{name}>"
         texts[index] = value
-        return Sentence(*replace(self.line, self.spans, texts))
+        return ContextLine(*replace(self.line, self.spans, texts))
 
     def specifiers(self) -> list[str]:
         return [text for span in self.spans if is_ordered(text := span.text(self.line))]
@@ -48,13 +48,13 @@ class SharedSpan(NamedTuple):
 
 
 class Context(NamedTuple):
-    source: Sentence
-    target: Sentence
+    source: ContextLine
+    target: ContextLine
     shared_spans: list[SharedSpan]
 
     def with_value(
         self, shared: SharedSpan, value: str, target_value: str, find: Find
-    ) -> tuple[Sentence, Sentence] | None:
+    ) -> tuple[ContextLine, ContextLine] | None:
         """The pair with the value in that span, or None if that would not be a fair test."""
         is_markup = self.source.spans[shared.source].label == "MARKUP"
         if is_markup and _markup_kind(value) != _markup_kind(self.source.text(shared.source)):
@@ -80,11 +80,11 @@ class Context(NamedTuple):
 
 def find_context(source_line: str, target_line: str, label: str, find: Find) -> Context | None:
     """The pair as a context, if a text of that label is on both sides equally often."""
-    source = Sentence(source_line, find(source_line))
+    source = ContextLine(source_line, find(source_line))
     source_places = source.places(label)
     if not source_places:
         return None
-    target = Sentence(target_line, find(target_line))
+    target = ContextLine(target_line, find(target_line))
     target_places = target.places(label)
     shared_spans = [
         SharedSpan(*indices)

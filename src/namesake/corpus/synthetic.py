@@ -5,7 +5,7 @@ from pathlib import Path
 from random import Random
 from typing import Literal
 
-from namesake.corpus.contexts import Context, Find, Sentence, find_context
+from namesake.corpus.contexts import Context, ContextLine, Find, find_context
 from namesake.corpus.generated import GENERATORS
 from namesake.corpus.sampling import DistinctSample, Reservoir
 from namesake.progress import log, track
@@ -45,7 +45,7 @@ def synthesize(
     drawn, seen_values = _sample(sound, contexts, random)
     generate = GENERATORS.get(label) if origin == "generated" else None
 
-    def variants(context: Context) -> Iterator[tuple[Sentence, Sentence, Span]]:
+    def variants(context: Context) -> Iterator[tuple[ContextLine, ContextLine, Span]]:
         for _ in range(values):
             for _ in range(ATTEMPTS_PER_LINE):
                 shared = random.choice(context.shared_spans)

@@ -14,7 +14,7 @@ from namesake.config.released import stable_dump
 from namesake.config.system import Training
 from namesake.pipeline.checks import check_experiment, check_outside_systems
 from namesake.pipeline.data_plan import DataPlan
-from namesake.pipeline.starts import borrowed_subwords, start_folder, with_size_of_start
+from namesake.pipeline.fine_tuning import borrowed_subwords, start_folder, with_size_of_start
 
 REFERENCE = "reference"
 LINES_PER_SHARD = 20_000
@@ -118,7 +118,7 @@ class Plan(DataPlan):
     def network_files(self, system: str) -> dict[str, str]:
         return {
             "weights": f"{self.trained(system)}/weights.safetensors",
-            "facts": f"{self.trained(system)}/facts.json",
+            "metadata": f"{self.trained(system)}/facts.json",
             "subwords": f"{self.work}/subwords",
         }
 
@@ -153,7 +153,7 @@ class Plan(DataPlan):
         files = {"source": source, "reference": reference, "hypothesis": self.translation(system, testset)}
         if testset in self.synthetic_sets:
             files["values"] = self.values(testset)
-        if system in self.systems or (system in self.outside and self.outside[system].command):
+        if system in self.systems or system in self.commands:
             files["record"] = f"{self.root}/translations/{system}/{testset}.jsonl"
         if system != REFERENCE and testset in self.named_sets() and self.target in self.tagged:
             files["training_target"] = self.data("train")[1]

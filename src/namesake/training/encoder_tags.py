@@ -16,10 +16,10 @@ from namesake.text.spans import Marked
 
 @torch.no_grad()
 def write_encoder_tags(files: Mapping[str, str], language: str, output: str) -> None:
-    """`files` has `weights`, `facts`, `subwords`, the `source` text and a tagger's `names` in it."""
+    """`files` has `weights`, `metadata`, `subwords`, the `source` text and a tagger's `names` in it."""
     torch.set_num_threads(1)
-    facts, encoder = read_json(files["facts"]), Encoder(Path(files["subwords"]), language)
-    model = Transformer(Architecture(**facts["architecture"])).eval()
+    metadata, encoder = read_json(files["metadata"]), Encoder(Path(files["subwords"]), language)
+    model = Transformer(Architecture(**metadata["architecture"])).eval()
     model.load_state_dict(load_file(files["weights"]))
 
     def tagged() -> Iterator[dict[str, list[str]]]:
@@ -27,6 +27,6 @@ def write_encoder_tags(files: Mapping[str, str], language: str, output: str) -> 
             ids, offsets = encoder.encode(Marked(line))
             _, _, features = model.encode(torch.tensor([[*ids, EOS]]))
             best = model.source_tagger(features)[0, :-1].argmax(-1).tolist()
-            yield {"gold": iob_tags(offsets, names), "predicted": [facts["tags"][tag] for tag in best]}
+            yield {"gold": iob_tags(offsets, names), "predicted": [metadata["tags"][tag] for tag in best]}
 
     write_records(output, track(tagged(), "encoder tags"))

@@ -25,14 +25,14 @@ def export(
     decoding: Decoding,
     tagger: Tagger | None = None,
 ) -> None:
-    """`files` has `weights`, `facts` and `subwords`, and any of the optional parts."""
+    """`files` has `weights`, `metadata` and `subwords`, and any of the optional parts."""
     out = Path(folder)
     out.mkdir(parents=True, exist_ok=True)
-    facts, weights = read_json(files["facts"]), load_file(files["weights"])
-    del facts["tags"]
+    metadata, weights = read_json(files["metadata"]), load_file(files["weights"])
+    del metadata["tags"]
     # Only the loss uses the tag heads.
     for side in ("source",) if decoding.tag_loss else ("source", "target"):
-        facts["architecture"].pop(f"{side}_tags", None)
+        metadata["architecture"].pop(f"{side}_tags", None)
         weights = {key: value for key, value in weights.items() if not key.startswith(f"{side}_tagger.")}
     (out / layout.WEIGHTS).write_bytes(save(weights))
     for part, name in (("subwords", layout.SUBWORDS), ("aligner", layout.ALIGNER)):
@@ -53,8 +53,8 @@ def export(
         treatment=treatment,
         decoding=decoding,
         tagger=tagger,
-        parts=sorted(set(files) - {"weights", "facts", "subwords", "earlier_table"}),
-        **facts,
+        parts=sorted(set(files) - {"weights", "metadata", "subwords", "earlier_table"}),
+        **metadata,
     )
     # Last, so that a folder with a manifest is whole.
     write_json(out / layout.MANIFEST, manifest.model_dump())

@@ -44,7 +44,7 @@ class Task(BaseModel):
     subwords: str
     start: str | None = None  # The weights of a model folder.
     weights: str
-    facts: str  # What decoding needs to know of the network and its training data.
+    metadata: str  # What decoding needs to know of the network and its training data.
     history: str
     curves: str
 
@@ -94,7 +94,7 @@ def _describe(
     write_json(task.history, asdict(history) | {"hardware": describe_device(device)})
     seen_before = layout.read_manifest(Path(task.start).parent).mask_counts if task.start else {}
     statistics = data_statistics(pairs, Vocabulary.load(Path(task.subwords)), seen_before)
-    write_json(task.facts, network | statistics | {"max_length": task.network.training.max_length})
+    write_json(task.metadata, network | statistics | {"max_length": task.network.training.max_length})
 
 
 def _train(task: Task, world: World) -> None:

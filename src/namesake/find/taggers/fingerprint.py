@@ -31,14 +31,14 @@ def local_files(settings: Settings) -> dict[str, str]:
 
 
 def fingerprint(settings: Settings) -> dict[str, Any]:
-    facts = {"revision": REVISION, **settings.recipe(), "files": local_files(settings)}
+    state = {"revision": REVISION, **settings.recipe(), "files": local_files(settings)}
     if (environment := environment_file(settings.type)).is_file():
-        facts["environment"] = _state(environment)
+        state["environment"] = _state(environment)
     if settings.type == "transformers":
-        facts["library"] = version("transformers")
+        state["library"] = version("transformers")
     if hub_model := settings.model if settings.type == "transformers" else settings.weights:
-        facts["snapshot"] = _snapshot(hub_model)
-    return facts
+        state["snapshot"] = _snapshot(hub_model)
+    return state
 
 
 def _files(name: str) -> Iterator[Path]:
