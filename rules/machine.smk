@@ -7,10 +7,10 @@ ON_CLUSTER = workflow.resource_settings.nodes is not None or workflow.remote_exe
 CORES = 4 if ON_CLUSTER else workflow.resource_settings.cores or 1
 # No job is given more GPUs than this, so `--resources gpu=0` keeps all work on CPUs.
 GPUS = workflow.global_resources.get("gpu").value
-SEATS = 1 if ON_CLUSTER or JUDGING else plan.experiment.jobs_per_gpu
+JOBS_PER_GPU = 1 if ON_CLUSTER or JUDGING else plan.experiment.jobs_per_gpu
 if not ON_CLUSTER:
     GPUS = len(visible_gpus()[:GPUS])
-    workflow.register_resource("gpu", GPUS * SEATS)
+    workflow.register_resource("gpu", GPUS * JOBS_PER_GPU)
 
 
 wildcard_constraints:
@@ -22,6 +22,7 @@ def drop_idle_rate_limit():
     """Snakemake's limiter starts one more endless timer for each job, and a few hundred of them fill a core.
 
     A workstation never reaches the default limit of 100 jobs a second. A lower one is the user's, and stays.
+    No option switches the limiter off, and with a long timespan Snakemake waits for the timers before it exits.
     """
     limiter = getattr(workflow.scheduler, "job_rate_limiter", None)
     if limiter and not ON_CLUSTER and limiter.max_jobs / limiter.timespan >= 100:
@@ -36,6 +37,6 @@ def training_gpus(wildcards):
 def training_threads(wildcards):
     """Small models get more done side by side than in turn."""
     processes = plan.training_of(wildcards.network).gpus
-    room = GPUS * SEATS // training_gpus(wildcards) if GPUS else len(plan.networks)
+    room = GPUS * JOBS_PER_GPU // training_gpus(wildcards) if GPUS else len(plan.networks)
     side_by_side = min(len(plan.networks), room)
     return max(processes, CORES if ON_CLUSTER else CORES // side_by_side)

@@ -7,7 +7,7 @@ rule collect:
     log:
         f"{LOGS}/collect/{{outside}}/{{testset}}.log",
     wildcard_constraints:
-        outside=one_of(name for name, system in plan.outside.items() if system.translations),
+        outside=one_of(plan.finished),
     localrule: True
     script:
         "../scripts/collect.py"
@@ -19,16 +19,17 @@ rule run_command:
         unpack(lambda w: plan.command_inputs(w.outside)),
         source=plan.data("{testset}")[0],
     output:
-        plan.translation("{outside}", "{testset}"),
+        text=plan.translation("{outside}", "{testset}"),
+        record=f"{ROOT}/translations/{{outside}}/{{testset}}.jsonl",
     log:
         f"{LOGS}/run_command/{{outside}}/{{testset}}.log",
     wildcard_constraints:
-        outside=one_of(name for name, system in plan.outside.items() if system.command),
+        outside=one_of(plan.commands),
     localrule: True
     params:
         system=lambda w: plan.outside[w.outside].model_dump(
             include={"command": True, "masks": True, "decoding": {"localise_numbers"}}
         ),
-        settings=lambda w: plan.settings("languages", "patterns") if plan.outside[w.outside].masks else {},
+        settings=lambda w: plan.settings("languages", "patterns"),
     script:
         "../scripts/run_command.py"

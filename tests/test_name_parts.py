@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from toy import untrained_model
+from toy import source_ids, untrained_model
 
 from namesake import Translator
 from namesake.alignment.aligner import Aligner, train_aligner
@@ -15,7 +15,7 @@ from namesake.network.subwords.encoder import SETTINGS_FILE, Encoder, Hint
 from namesake.network.subwords.tags import copied_places, hinted_places
 from namesake.network.subwords.vocabulary import Vocabulary
 from namesake.prepare.copies import find_copies
-from namesake.prepare.pairs import Pair
+from namesake.prepare.pairs import LinkedPair
 from namesake.prepare.swaps import MOST_SWAPS_OF_A_PAIR, with_swaps
 from namesake.text.files import read_json, write_json, write_lines
 from namesake.text.spans import Marked
@@ -31,7 +31,9 @@ SHAPES = [
 
 def named(shape, name):
     source, target = (side.format(name) for side in shape)
-    return Pair(source, target, occurrences(name, source, "PERSON"), occurrences(name, target, "PERSON"))
+    return LinkedPair(
+        source, target, occurrences(name, source, "PERSON"), occurrences(name, target, "PERSON")
+    )
 
 
 PAIRS = [named(shape, name) for shape in SHAPES for name in PEOPLE]
@@ -83,7 +85,7 @@ def test_a_swap_puts_one_name_on_both_sides_and_leaves_the_rest(aligner, invente
 
 
 def test_a_few_pairs_with_names_cannot_fill_a_corpus(aligner):
-    corpus = [PAIRS[0], *[Pair("ja", "yes")] * 1000]
+    corpus = [PAIRS[0], *[LinkedPair("ja", "yes")] * 1000]
     assert len(list(with_swaps(corpus, aligner, Swaps(), seed=1))) == len(corpus) + MOST_SWAPS_OF_A_PAIR
 
 
@@ -132,10 +134,10 @@ def test_names_that_fold_alike_share_their_votes_and_a_copy_is_no_hint():
 
 def shown(model, line, **options):
     """The source as the network gets it, with its hints in brackets."""
-    ((segment,),) = (draft.segments for draft in Translator.load(model, **options).drafts([line]))
+    ids = source_ids(Translator.load(model, **options), line)
     spellings = Vocabulary.load(model / "subwords").spellings
-    spelt = b"".join(spellings[token] for token in segment.ids)
-    return spelt.replace(b"\xfd", b"[").replace(b"\xfe", b"]").decode().strip(), len(segment.ids)
+    spelt = b"".join(spellings[token] for token in ids)
+    return spelt.replace(b"\xfd", b"[").replace(b"\xfe", b"]").decode().strip(), len(ids)
 
 
 def test_a_users_hints_win_over_the_table_and_stay_within_the_length_limit(tmp_path, subwords):

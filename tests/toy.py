@@ -12,6 +12,7 @@ from namesake.config.system import Decoding
 from namesake.network.subwords.encoder import learn_subwords
 from namesake.network.subwords.vocabulary import Vocabulary
 from namesake.network.transformer import Architecture, Transformer
+from namesake.protect.masking import mask_line
 from namesake.protect.masks import reserved_masks
 from namesake.text.files import write_json, write_lines, write_records
 from namesake.training.export import export
@@ -81,6 +82,19 @@ def learn_toy_subwords(folder, splitter="sentencepiece", more=""):
     return folder / "subwords"
 
 
+def masked(translator, line):
+    """The line as the first attempt shows it to the model."""
+    backend = translator.backend
+    finder = backend.finder({}, [])
+    return mask_line(line, finder, backend, backend.attempts(finder.patterns)[0].masking)
+
+
+def source_ids(translator, line):
+    return [
+        token for one in masked(translator, line).sentences for token in translator.backend.encode(one).ids
+    ]
+
+
 def untrained_model(
     folder, subwords, *, masked=True, indices=0, guarantee=True, seed=0, favour=(), hints=None, width=16
 ):
@@ -106,12 +120,17 @@ def untrained_model(
         model.decoder_norm.bias[0] = 4.0 if favour else 0.0
     folder.mkdir(exist_ok=True)
     save_file(model.state_dict(), folder / "weights")
-    facts = {"tags": [], "beta": 0.0, "mask_counts": dict.fromkeys(vocabulary.masks, 1), "length_ratio": 1.0}
-    write_json(folder / "facts", facts | {"architecture": asdict(architecture), "max_length": 128})
+    metadata = {
+        "tags": [],
+        "beta": 0.0,
+        "mask_counts": dict.fromkeys(vocabulary.masks, 1),
+        "length_ratio": 1.0,
+    }
+    write_json(folder / "metadata", metadata | {"architecture": asdict(architecture), "max_length": 128})
     write_records(folder / "table", (hints or {}).items())
     export(
         folder / "model",
-        {"weights": folder / "weights", "facts": folder / "facts", "subwords": subwords}
+        {"weights": folder / "weights", "metadata": folder / "metadata", "subwords": subwords}
         | ({"entity_table": folder / "table"} if hints else {}),
         languages=Languages(source="de", target="en"),
         treatment=Treatment(masked=masked, indices=indices, hints=bool(hints)),

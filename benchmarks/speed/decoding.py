@@ -14,8 +14,8 @@ from safetensors.numpy import save_file
 from namesake.backends.fairseq import worker_command
 from namesake.backends.fairseq.binarise import binarise
 from namesake.backends.fairseq.options import flags, network_options
-from namesake.backends.folder import SUBWORDS, read_manifest
-from namesake.backends.loading import load_network
+from namesake.backends.folder import SUBWORDS
+from namesake.backends.native import NativeBackend
 from namesake.config.system import Model
 from namesake.network.subwords.encoder import Encoder
 from namesake.network.subwords.vocabulary import EOS
@@ -23,7 +23,7 @@ from namesake.runtime.environments import environment_python
 from namesake.text.files import read_lines, write_json
 from namesake.text.spans import Marked
 from speed.exported import POSITIONS, fairseq_weights
-from speed.material import SCRATCH, SMALL, bleu, make, model_folder, plan_of
+from speed.models import SCRATCH, SMALL, bleu, make, model_folder, plan_of
 from speed.rows import Row, in_turn, memory_row, middle
 from speed.watched import ours, watch
 
@@ -50,7 +50,10 @@ class Peers:
         self._folder.mkdir()
         arrays = {name: self._write_set(name) for name in ("valid", "test")}
         binarise(arrays, model / SUBWORDS, str(self._folder / "data"))
-        np.savez(self._folder / "weights.npz", **fairseq_weights(load_network(model, read_manifest(model))))
+        np.savez(
+            self._folder / "weights.npz",
+            **fairseq_weights(NativeBackend(model, read_manifest(model)).load_network()),
+        )
         options = network_options("transformer", Model.model_validate(SMALL)) | {
             "source-lang": "source",
             "target-lang": "target",

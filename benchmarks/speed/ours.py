@@ -20,10 +20,9 @@ from namesake.training.batches import Dataset
 from namesake.training.export import export
 from namesake.training.learner import Learner
 from namesake.training.recipe import Run
-from namesake.training.run import Task, described, train_network
-from namesake.training.team import Team
-from namesake.training.with_fairseq import train_with_fairseq
-from speed.material import SCRATCH, bleu, data_files, model_folder, plan_of
+from namesake.training.run import Task, described, train_network, train_with_fairseq
+from namesake.training.world import World
+from speed.models import SCRATCH, bleu, data_files, model_folder, plan_of
 
 CPU = torch.device("cpu")
 MATRIX_SIZE = 2048
@@ -37,7 +36,7 @@ def updates(system, warm, timed):
     network = plan_of(**system).network_of["timed"]
     architecture, objective, recipe = described(network, Vocabulary.load(Path(files["subwords"])), pairs)
     model = Transformer(architecture)
-    learner = Learner(model, objective, recipe, Team(CPU))
+    learner = Learner(model, objective, recipe, World(CPU))
     groups = pairs.shuffled_forever(recipe.batch_tokens, recipe.max_length, recipe.seed)
     source = target = 0
     for number in range(-warm, timed):
@@ -100,7 +99,7 @@ def whole_training(system, scored, like_fairseq=False):
     plan, files = plan_of(**system), data_files()
     network, settings, binarised = plan.network_of["timed"], plan.systems["timed"], files.pop("binarised")
     with TemporaryDirectory(dir=SCRATCH) as folder:
-        outputs = {name: f"{folder}/{name}" for name in ("weights", "facts", "history", "curves")}
+        outputs = {name: f"{folder}/{name}" for name in ("weights", "metadata", "history", "curves")}
         run = Run(checkpoint=f"{folder}/checkpoint.pt")
         task = Task(network=network, run=run, threads=torch.get_num_threads(), **files, **outputs)
         start = time.perf_counter()
@@ -110,7 +109,7 @@ def whole_training(system, scored, like_fairseq=False):
             train_network(task, 1)
         result = {"seconds": time.perf_counter() - start, "loss": read_json(task.history)["valid_loss"]}
         if scored:
-            parts = {"weights": task.weights, "facts": task.facts, "subwords": task.subwords}
+            parts = {"weights": task.weights, "metadata": task.metadata, "subwords": task.subwords}
             kept = {"treatment": network.treatment, "decoding": settings.decoding}
             export(f"{folder}/model", parts, languages=plan.experiment.languages, **kept)
             translator = Translator.load(f"{folder}/model", prune=None)

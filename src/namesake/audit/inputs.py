@@ -1,4 +1,4 @@
-"""What an audit reads: segments, each with a translation by every system."""
+"""What an audit reads: rows, each with a translation by every system."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -6,17 +6,14 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Postfix, Prefix
 
+from namesake.audit.units import checked_text, sources_of_form
 from namesake.errors import NamesakeError
+from namesake.formats.registry import FORMATS, document_format
+from namesake.formats.units import Document, PluralForm, Unit
 from namesake.text.files import read_parallel
 
-BILINGUAL_SUFFIXES = {
-    **dict.fromkeys((".po", ".pot"), "po"),
-    **dict.fromkeys((".xlf", ".xliff", ".xlf2", ".xliff2", ".sdlxliff", ".mqxliff", ".mxliff"), "xliff"),
-    ".tmx": "tmx",
-}
 
-
-class Segment(NamedTuple):
+class AuditedLine(NamedTuple):
     """`outputs` has a text for each system, and is empty for an entry that awaits its translation.
 
     `other_sources` are texts that the outputs may as well translate, such as the plural of a singular.
@@ -28,32 +25,66 @@ class Segment(NamedTuple):
     reference: str | None = None
     unit: str | None = None
     other_sources: Sequence[str] = ()
+    dialects: tuple[str, ...] = ()
 
 
-class Material(NamedTuple):
+class AuditInput(NamedTuple):
     """`systems` has the file of each system's name."""
 
     source: Path
     systems: dict[str, Path]
     reference: Path | None
     languages: tuple[str, str]
-    segments: Iterable[Segment]
+    rows: Iterable[AuditedLine]
+
+
+def bilingual_file(path: Path, given: tuple[str, str] | None, *, skip_fuzzy: bool = False) -> AuditInput:
+    """A file with sources and their translations. A problem's line is that of the translation."""
+    if not (format := document_format(path)):
+        known = ", ".join(one.names[0] for one in FORMATS.values() if one.document)
+        raise NamesakeError(
+            f"{path}: the name is none of {known}. For files of plain lines, use --source and --hypothesis."
+        )
+    document: Document = format.open(path)
+    languages = document.languages(given)
+    # Only gettext calls an entry that awaits review fuzzy, and leaves it out of the program.
+    has_fuzzy = format is FORMATS["po"]
+    rows = (
+        row
+        for unit in document.units(languages)
+        for row in _rows(unit, has_fuzzy and unit.state == "unreviewed", skip_fuzzy)
+    )
+    return AuditInput(path, {path.name: path}, None, languages, rows)
+
+
+def _rows(unit: Unit, is_fuzzy: bool, skip_fuzzy: bool) -> Iterator[AuditedLine]:
+    sources = [source := checked_text(unit.source, unit, unit.source_tags)]
+    whole = PluralForm("" if unit.state == "untranslated" else unit.target, line=unit.line)
+    for index, form in enumerate(unit.forms or [whole]):
+        name = unit.key
+        if unit.plural_source is not None:
+            plural = checked_text(unit.plural_source, unit, unit.source_tags)
+            sources, name = sources_of_form(source, plural, form.counts), f"{name}, form {index}"
+        is_done = form.target and not (is_fuzzy and skip_fuzzy)
+        outputs = [checked_text(form.target, unit, unit.target_tags)] if is_done else []
+        name += ", fuzzy" if is_fuzzy else ""
+        yield AuditedLine(form.line or 0, sources[0], outputs, None, name, sources[1:], unit.dialects)
 
 
 def line_files(
     source: Path, hypotheses: Sequence[str], reference: Path | None, languages: tuple[str, str]
-) -> Material:
+) -> AuditInput:
     systems = _named(hypotheses)
     paths = [source, *systems.values(), *filter(None, [reference])]
     for path in paths:
-        if path.suffix.lower() in BILINGUAL_SUFFIXES:
+        if document_format(path):
             raise NamesakeError(f"{path} holds both languages. Give it alone: namesake audit {path}")
 
-    def segments() -> Iterator[Segment]:
+    def rows() -> Iterator[AuditedLine]:
         for number, (text, *others) in enumerate(read_parallel(*paths), 1):
-            yield Segment(number, text, others[: len(systems)], others[-1] if reference else None)
+            yield AuditedLine(number, text, others[: len(systems)], others[-1] if reference else None)
 
-    return Material(source, systems, reference, languages, segments())
+    return AuditInput(source, systems, reference, languages, rows())
 
 
 def _named(hypotheses: Sequence[str]) -> dict[str, Path]:

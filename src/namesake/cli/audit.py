@@ -13,7 +13,7 @@ from namesake.errors import NamesakeError
 from namesake.progress import log
 
 if TYPE_CHECKING:
-    from namesake.audit.inputs import Material
+    from namesake.audit.inputs import AuditInput
     from namesake.find.finder import Finder
 
 EXIT_UNDER_GATE = 3
@@ -59,22 +59,21 @@ def audit(
     """Say what any system's output lost, changed or invented."""
     from namesake.audit.auditor import Settings, audited
     from namesake.audit.gate import failures, parse_gates
+    from namesake.evaluation.metrics import usable_metrics
 
     if not reference and (tokenize or lowercase):
         raise NamesakeError("--tokenize and --lowercase change BLEU, which needs --reference.")
-    metrics = [
-        "intact",
-        *(["bleu", "chrf"] if reference else []),
-        *(["entity_f1"] if reference and tagger else []),
-    ]
+    metrics = usable_metrics(
+        [need for need, given in (("reference", reference), ("tagger", tagger)) if given]
+    )
     gates = parse_gates(fail_under or [], metrics)
-    material = _material(bilingual_file, source, hypothesis or [], reference, languages, skip_fuzzy)
+    inputs = _read_inputs(bilingual_file, source, hypothesis or [], reference, languages, skip_fuzzy)
     if html:
-        _check_report_path(html, [material.source, *material.systems.values(), reference, *(glossary or [])])
-    finder = _finder(glossary or [], pattern or [], material.languages)
-    tagging = _tagging(tagger, material.languages[bool(reference)]) if tagger else {}
+        _check_report_path(html, [inputs.source, *inputs.systems.values(), reference, *(glossary or [])])
+    finder = _finder(glossary or [], pattern or [], inputs.languages)
+    tagging = _tagging(tagger, inputs.languages[bool(reference)]) if tagger else {}
     gc.freeze()  # Spares the collector what was imported, during the audit and at exit.
-    with audited(material, Settings(finder, tokenize=tokenize, lowercase=lowercase, **tagging)) as found:
+    with audited(inputs, Settings(finder, tokenize=tokenize, lowercase=lowercase, **tagging)) as found:
         if html:
             from namesake.audit.page import write_audit_page
 
@@ -85,7 +84,7 @@ def audit(
                 "fail_under": gates,
             }
             given |= {"tokenize": tokenize, "lowercase": lowercase, "skip_fuzzy": skip_fuzzy}
-            options = {"languages": list(material.languages)} | {k: v for k, v in given.items() if v}
+            options = {"languages": list(inputs.languages)} | {k: v for k, v in given.items() if v}
             write_audit_page(html, found, options)
         if json:
             from namesake.audit.summary import as_json
@@ -102,15 +101,15 @@ def audit(
             raise typer.Exit(EXIT_UNDER_GATE)
 
 
-def _material(
+def _read_inputs(
     bilingual: Path | None,
     source: Path | None,
     hypotheses: Sequence[str],
     reference: Path | None,
     languages: str | None,
     skip_fuzzy: bool,
-) -> "Material":
-    from namesake.audit.inputs import line_files
+) -> "AuditInput":
+    from namesake.audit.inputs import bilingual_file, line_files
     from namesake.text.languages import parse_languages
 
     pair = parse_languages(languages) if languages else None
@@ -120,8 +119,6 @@ def _material(
                 f"{bilingual} has no option before it. Give either one bilingual file, or --source and "
                 "a --hypothesis before each output."
             )
-        from namesake.audit.bilingual import bilingual_file
-
         return bilingual_file(bilingual, pair, skip_fuzzy=skip_fuzzy)
     if not (source and hypotheses):
         raise NamesakeError("Give a PO, XLIFF or TMX file, or both --source and --hypothesis.")

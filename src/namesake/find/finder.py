@@ -1,6 +1,6 @@
 """The span sources of a system, merged by one precedence."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from namesake.find.full import FullPatterns
@@ -27,6 +27,10 @@ class Finder:
         """With every pattern family and form of a term, for a source in this language. Not for training."""
         glossary = self.glossary.in_any_form(language) if language else self.glossary
         return Finder(FullPatterns(self.patterns.custom, language), glossary, self.dictionary)
+
+    @classmethod
+    def of(cls, patterns: Mapping[str, str], terms: Iterable[Entry], names: Iterable[Entry] = ()) -> "Finder":
+        return cls(Patterns(patterns), Glossary(terms), Glossary(names))
 
     def find(self, line: str, dialects: Sequence[str] = ()) -> list[Span]:
         return self.find_with_terms(line, dialects)[0]

@@ -7,12 +7,14 @@ from os.path import isfile
 from typing import Any
 
 from namesake.backends.folder import ENTITY_TABLE, WEIGHTS
+from namesake.config.kinds import CommandSystem, FinishedSystem, TrainedSystem
 from namesake.config.loading import load_experiment
 from namesake.config.parts import Treatment, name_labels, network_of
+from namesake.config.released import stable_dump
 from namesake.config.system import Training
 from namesake.pipeline.checks import check_experiment, check_outside_systems
 from namesake.pipeline.data_plan import DataPlan
-from namesake.pipeline.starts import borrowed_subwords, start_folder, with_size_of_start
+from namesake.pipeline.fine_tuning import borrowed_subwords, start_folder, with_size_of_start
 
 REFERENCE = "reference"
 LINES_PER_SHARD = 20_000
@@ -28,18 +30,24 @@ class Plan(DataPlan):
         experiment = load_experiment(config)
         check_experiment(experiment)
         super().__init__(experiment)
+        trained = experiment.systems_of(TrainedSystem)
+        seeds = {name: system.seeds for name, system in trained.items()}
         # A run is a system with one of its seeds. The first keeps the system's name.
         self._runs = {
             f"{name}.seed{seed}" if index else name: (name, seed)
-            for name, system in experiment.systems.items()
-            for index, seed in enumerate(dict.fromkeys(system.seeds or [experiment.seed]))
+            for name in experiment.systems
+            for index, seed in enumerate(dict.fromkeys(seeds.get(name) or [experiment.seed]))
         }
-        self.outside = {name: system for name, system in experiment.systems.items() if system.is_outside}
+        self.outside = {name: system for name, system in experiment.systems.items() if name not in trained}
+        self.commands, self.finished = (
+            experiment.systems_of(CommandSystem),
+            experiment.systems_of(FinishedSystem),
+        )
         # The runs that are trained here.
         self.systems = {
-            run: with_size_of_start(name, experiment)
+            run: with_size_of_start(name, trained[name], experiment)
             for run, (name, _) in self._runs.items()
-            if name not in self.outside
+            if name in trained
         }
         self.network_of = {
             run: network_of(system, experiment, self._runs[run][1]) for run, system in self.systems.items()
@@ -92,31 +100,35 @@ class Plan(DataPlan):
         """No rule declares it, or Snakemake would delete it with the outputs of a failed job."""
         return f"{self.work}/checkpoints/{network}.pt"
 
-    def drafts(self, system: str, testset: str) -> list[str]:
+    def decoded_shards(self, system: str, testset: str) -> list[str]:
         if testset in self.experiment.test_sets:
             count = self.experiment.test_sets[testset].shards
         elif (synthetic := self.experiment.synthetic) and testset in self.synthetic_sets:
             count = math.ceil(synthetic.contexts * synthetic.values / LINES_PER_SHARD)
         else:
             count = math.ceil(self.experiment.held_out.test / LINES_PER_SHARD)
-        return [f"{self.work}/drafts/{system}/{testset}.{index}-of-{count}.jsonl" for index in range(count)]
+        return [f"{self.work}/decoded/{system}/{testset}.{index}-of-{count}.jsonl" for index in range(count)]
 
     def command_inputs(self, system: str) -> dict[str, Any]:
         """A file that a command names, such as its script, makes it run again when it changes."""
-        outside = self.outside[system]
-        files = {"named": [argument for argument in outside.command or () if isfile(argument)]}  # noqa: PTH113
+        outside = self.commands[system]
+        files = {"named": [argument for argument in outside.command if isfile(argument)]}  # noqa: PTH113
         return files | self.span_sources(dictionary=False, glossary=outside.masks is not None)
 
     def network_files(self, system: str) -> dict[str, str]:
         return {
             "weights": f"{self.trained(system)}/weights.safetensors",
-            "facts": f"{self.trained(system)}/facts.json",
+            "metadata": f"{self.trained(system)}/facts.json",
             "subwords": f"{self.work}/subwords",
         }
 
     def source_tagger(self, system: str) -> dict[str, Any] | None:
         """The tagger that a system runs on its input."""
-        return self.experiment.taggers[self.source].model_dump() if self.systems[system].names else None
+        return (
+            stable_dump(self.experiment.taggers[self.source], "tagger")
+            if self.systems[system].names
+            else None
+        )
 
     def export_inputs(self, system: str) -> dict[str, str]:
         treatment = self.network_of[system].treatment
@@ -141,7 +153,7 @@ class Plan(DataPlan):
         files = {"source": source, "reference": reference, "hypothesis": self.translation(system, testset)}
         if testset in self.synthetic_sets:
             files["values"] = self.values(testset)
-        if system in self.systems:
+        if system in self.systems or system in self.commands:
             files["record"] = f"{self.root}/translations/{system}/{testset}.jsonl"
         if system != REFERENCE and testset in self.named_sets() and self.target in self.tagged:
             files["training_target"] = self.data("train")[1]
@@ -154,7 +166,7 @@ class Plan(DataPlan):
         return files
 
     def scored(self) -> list[tuple[str, str]]:
-        given = {name: system.translations for name, system in self.outside.items()}
+        given = {name: system.translations for name, system in self.finished.items()}
         return [
             (system, testset)
             for system in (*self._runs, REFERENCE)
@@ -162,11 +174,11 @@ class Plan(DataPlan):
             if testset in (given.get(system) or self.test_sets)
         ]
 
-    def scores(self) -> list[str]:
-        return [f"{self.work}/scores/{system}/{testset}.json" for system, testset in self.scored()]
+    def scores(self) -> dict[tuple[str, str], str]:
+        return {(run, testset): f"{self.work}/scores/{run}/{testset}.json" for run, testset in self.scored()}
 
-    def histories(self) -> list[str]:
-        return [f"{self.trained(system)}/history.json" for system in self.systems]
+    def histories(self) -> dict[str, str]:
+        return {run: f"{self.trained(run)}/history.json" for run in self.systems}
 
     def run_descriptions(self) -> dict[str, dict[str, Any]]:
         systems = self.systems | self.outside
