@@ -60,14 +60,14 @@ def synthesize(
     with (
         open_output(out_source) as sources,
         open_output(out_target) as targets,
-        open_output(out_values) as log,
+        open_output(out_values) as records,
     ):
         for number, context in enumerate(track(drawn, f"Synthesizing {label}", "contexts")):
             for source, target, span in variants(context):
                 sources.write(source.line + "\n")
                 targets.write(target.line + "\n")
                 record = {"context": number, "label": label, "value": span.text(source.line)}
-                log.write(json_line(record | {"start": span.start, "end": span.end}))
+                records.write(json_line(record | {"start": span.start, "end": span.end}))
                 written += 1
     outcome = (
         f"{written:,} of {contexts * values:,} pairs" if drawn else "no training pair has one on both sides"
