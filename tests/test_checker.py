@@ -26,7 +26,7 @@ def problems(*arguments, **terms):
 
 
 def fates(*arguments):
-    return [fate for _, fate in check(*arguments).fates]
+    return [fate for span, fate in check(*arguments).fates if span.label != "FOREIGN"]
 
 
 @pytest.mark.parametrize(

@@ -9,8 +9,11 @@ from namesake.check.number_matching import NumberMatcher
 from namesake.check.order import order_problems
 from namesake.check.problems import Problem, problem_at
 from namesake.check.rewrites import is_date_format, skeleton
+from namesake.check.severity import Grader
+from namesake.check.spelt import with_literal_copies
 from namesake.check.terms import InflectedForms, find_terms, outside
 from namesake.check.verdict import Verdict
+from namesake.check.wholes import open_changed
 from namesake.find.full import FullPatterns
 from namesake.find.patterns import Patterns
 from namesake.text.spans import Span
@@ -22,6 +25,7 @@ class Checker:
         self.source_language = source_language
         self.target_language = target_language
         self.patterns = FullPatterns(patterns.custom if patterns else None, source_language)
+        self._output_patterns = FullPatterns(self.patterns.custom, source_language, is_source=False)
         self._completeness = Completeness(source_language, target_language)
         self._numbers = NumberMatcher(source_language, target_language)
 
@@ -32,7 +36,7 @@ class Checker:
 
         `dialects` are the formats that a file declares for the message, such as `c-format`.
         """
-        search = Search(self.patterns, dialects)
+        search = Search(self._output_patterns, dialects)
         source_parts = self.patterns.find_ungrouped(source, dialects)
         output_parts = search.parts(output)
         if not (source_parts or output_parts or terms):
@@ -44,6 +48,8 @@ class Checker:
         found_parts = outside(output_parts, list(placed.values()))
         if self.patterns.custom:
             found_parts = search.without_context(source, wanted_parts, output, found_parts, placed.values())
+        wanted_parts, found_parts, changed = open_changed(search, source, wanted_parts, output, found_parts)
+        found_parts = with_literal_copies(source, wanted_parts, output, found_parts)
         wanted, found = Side.of(source, wanted_parts), Side.of(output, found_parts)
 
         fates, extra_numbers = self._numbers.match(source, wanted.numbers, output, found.numbers)
@@ -60,6 +66,9 @@ class Checker:
         if misordered and not is_date_format(source):
             problems += misordered
         problems += nesting_problems(source, wanted.strings, output, found.strings, copies)
+        if problems := changed + problems:
+            languages = self.source_language, self.target_language
+            problems = Grader(search, languages, source, output).graded(problems)
         problems += self._completeness.problems(source, output, source_parts)
 
         fates |= {span: "copied" if span in placed else "lost" for span, _ in terms}

@@ -36,6 +36,9 @@ class Search:
         """Only a source has a length limit: terms can make its translation longer."""
         return self.patterns.find_ungrouped(text, self.dialects, any_length=True)
 
+    def is_users(self, line: str, span: Span) -> bool:
+        return self.patterns.is_users(line, span)
+
     def without_context(
         self, source: str, wanted: Sequence[Span], output: str, found: Sequence[Span], terms: Iterable[Span]
     ) -> list[Span]:
@@ -43,13 +46,13 @@ class Search:
 
         Such a span of the source is looked for as it is spelt, and one of the output alone is ordinary text.
         """
-        custom = [span for span in wanted if span.label in self.patterns.custom]
+        custom = [span for span in wanted if self.is_users(source, span)]
         copies, _ = pair_copies(source, custom, output, found)
         settled = {*copies.values(), *terms}
         spans = []
         for span in found:
             text = span.text(output)
-            if span.label in self.patterns.custom and span not in settled and not self._is_found(text, span):
+            if self.is_users(output, span) and span not in settled and not self._is_found(text, span):
                 spans += [part.shifted(span.start) for part in self.parts(text)]
             else:
                 spans.append(span)

@@ -1,27 +1,24 @@
 """Spans that a good translator rewrites in part, and what they must keep even so."""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator
 
 import regex
 
-from namesake.text.spans import Span
+from namesake.check.spellings import Find, plain_spelling
+from namesake.find.labels import FAMILY_LABELS, OPTION, PATH
 
 _MESSAGE = regex.compile(r"\{\s*([\w.-]+)\s*,\s*(plural|selectordinal|select|choice)\s*,(.*)\}", regex.DOTALL)
 _BRANCH = regex.compile(r"(?<![^\s{}])([^\s{}]++)\s*(?<braces>\{(?:'[{}]'|[^{}]|(?&braces))*+\})")
 _PLURAL_SELECTOR = regex.compile(r"zero|one|two|few|many|other|=\d+")
-_SHOWN_VALUE = regex.compile(r"""(?<=\s(?:alt|title|placeholder|label|aria-label)\s?=\s?)("[^"]*"|'[^']*')""")
+_MAY_DIFFER = {"NUMBER", "TIME", *FAMILY_LABELS} - {OPTION, PATH}
 _DATE_FIELD = regex.compile(r"(?<!%)%-?[YymBHM](?![A-Za-z0-9])")
-
-Find = Callable[[str], Sequence[Span]]
 
 
 def skeleton(text: str, find: Find) -> Hashable:
     """The same for a span and a right translation of it. Most spans are their own skeleton."""
-    if text.startswith("<") and (values := _SHOWN_VALUE.findall(text)):
-        return _SHOWN_VALUE.sub("", text), *(tuple(_parts(value, find)) for value in values)
     if message := _MESSAGE.fullmatch(text):
         return _message_skeleton(message[1], message[2], message[3], find)
-    return text
+    return plain_spelling(text, find)
 
 
 def _message_skeleton(argument: str, kind: str, body: str, find: Find) -> Hashable:
@@ -54,4 +51,4 @@ def is_date_format(line: str) -> bool:
 
 
 def _parts(text: str, find: Find) -> Iterator[Hashable]:
-    return (skeleton(span.text(text), find) for span in find(text) if span.label not in ("NUMBER", "TIME"))
+    return (skeleton(span.text(text), find) for span in find(text) if span.label not in _MAY_DIFFER)

@@ -8,7 +8,7 @@ from typing import Literal
 from namesake.corpus.contexts import Context, Find, Side, find_context
 from namesake.corpus.generated import GENERATORS
 from namesake.corpus.sampling import DistinctSample, Reservoir
-from namesake.progress import track
+from namesake.progress import log, track
 from namesake.text.files import json_line, open_output, read_parallel
 from namesake.text.spans import Span
 

@@ -2,9 +2,16 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from typing import NamedTuple
 
+import regex
+
+from namesake.text.scripts import ATTACHING
 from namesake.text.spans import Span
+
+# A letter or digit of a script that parts its words. Any other may touch code, as in `使用--force选项`.
+SPACED = rf"[[\p{{L}}\p{{M}}\p{{Nd}}]--[{ATTACHING}]]"
 
 
 class Context(NamedTuple):
@@ -12,6 +19,7 @@ class Context(NamedTuple):
 
     language: str | None = None
     dialects: Sequence[str] = ()
+    is_source: bool = True
 
 
 # Takes and gives sorted spans that do not overlap. It sees every line, so it starts with a cheap test.
@@ -34,3 +42,13 @@ def cover(spans: list[Span], new: Iterable[Span]) -> list[Span]:
         result += [*spans[done:first], span]
         done = last
     return result + spans[done:] if result else spans
+
+
+@cache
+def compiled(expression: str) -> regex.Pattern[str]:
+    """In verbose syntax with set operations. Compiling on first use keeps a command quick to start."""
+    return regex.compile(expression, regex.VERBOSE | regex.V1)
+
+
+def matches(expression: str, line: str, label: str) -> list[Span]:
+    return [Span(*match.span(), label) for match in compiled(expression).finditer(line)]

@@ -3,8 +3,11 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from namesake.find.family import Context
+from namesake.find.foreign import foreign_words
 from namesake.find.full import FullPatterns
 from namesake.find.glossary import Entry, Glossary, Match
+from namesake.find.labels import FOREIGN
 from namesake.find.patterns import Patterns
 from namesake.text.files import read_records
 from namesake.text.spans import Span, merge
@@ -36,16 +39,20 @@ class Finder:
         matched = self.patterns.find(line, dialects)
         if not (self.glossary.entries or self.dictionary.entries):
             return matched, {}
-        terms = dict(self.glossary.matches(line, matched))
-        names = [span for span, _ in self.dictionary.matches(line, matched)]
-        return merge(terms, matched, names), terms
+        solid = self._solid(matched)
+        terms = dict(self.glossary.matches(line, solid))
+        names = [span for span, _ in self.dictionary.matches(line, solid)]
+        spans = merge(terms, solid, names)
+        if len(solid) < len(matched) and isinstance(self.patterns, FullPatterns):
+            spans = foreign_words(line, spans, Context(self.patterns.language))
+        return spans, terms
 
     def terms(self, line: str, dialects: Sequence[str] = ()) -> list[tuple[Span, str]]:
-        return self.glossary.matches(line, self.patterns.find(line, dialects)) if self.glossary else []
+        return self.glossary.matches(line, self._find_solid(line, dialects)) if self.glossary else []
 
     def term_matches(self, line: str, dialects: Sequence[str] = ()) -> list[Match]:
         """As `terms`, with whether each is inflected in the line."""
-        return self.glossary.match(line, self.patterns.find(line, dialects)) if self.glossary else []
+        return self.glossary.match(line, self._find_solid(line, dialects)) if self.glossary else []
 
     def names(self, line: str) -> list[Span]:
         """The dictionary's matches that no other source takes."""
@@ -54,6 +61,13 @@ class Finder:
         matched = self.patterns.find(line)
         names = {span for span, _ in self.dictionary.matches(line, matched)}
         return [span for span in self.find(line) if span in names]
+
+    def _find_solid(self, line: str, dialects: Sequence[str]) -> list[Span]:
+        return self._solid(self.patterns.find(line, dialects))
+
+    def _solid(self, spans: list[Span]) -> list[Span]:
+        """Those that a term cannot cut into. It may be one word of a run of foreign ones."""
+        return [span for span in spans if span.label != FOREIGN or FOREIGN in self.patterns.custom]
 
 
 def read_entries(path: str | Path | None) -> list[Entry]:

@@ -2,23 +2,45 @@
 
 from collections.abc import Mapping, Sequence
 
+from namesake.find.code_words import names_in_code, options
 from namesake.find.family import Context, Family
+from namesake.find.foreign import foreign_words
+from namesake.find.light_markup import block_marks, code_and_links, emphasis
+from namesake.find.paths import paths
 from namesake.find.patterns import Patterns
+from namesake.find.social import handles_and_hashtags
+from namesake.find.tags import tags_and_elements, words_in_angle_brackets
+from namesake.find.templates import template_placeholders
 from namesake.text.spans import Span
 
 # In order. They are given the basic markup, placeholders, e-mail addresses and URLs.
-CODE_FAMILIES: tuple[Family, ...] = ()
+CODE_FAMILIES: tuple[Family, ...] = (
+    template_placeholders,
+    tags_and_elements,
+    code_and_links,
+    words_in_angle_brackets,
+    handles_and_hashtags,
+    options,
+    paths,
+    emphasis,
+    block_marks,
+)
 # In order. They are given every span, with emoji, a user's own, numbers and identifiers.
-VALUE_FAMILIES: tuple[Family, ...] = ()
+VALUE_FAMILIES: tuple[Family, ...] = (
+    names_in_code,
+    foreign_words,
+)
 
 
 class FullPatterns(Patterns):
     """No training text depends on these, so a trained model gains a new family as it is."""
 
-    def __init__(self, custom: Mapping[str, str] | None = None, language: str | None = None) -> None:
+    def __init__(
+        self, custom: Mapping[str, str] | None = None, language: str | None = None, *, is_source: bool = True
+    ) -> None:
         """`language` is that of the source, also where a translation is searched."""
         super().__init__(custom)
-        self.language = language
+        self.language, self.is_source = language, is_source
 
     def _find_code(self, line: str, dialects: Sequence[str]) -> list[Span]:
         return self._revised(line, super()._find_code(line, dialects), dialects, CODE_FAMILIES)
@@ -29,7 +51,7 @@ class FullPatterns(Patterns):
     def _revised(
         self, line: str, spans: list[Span], dialects: Sequence[str], families: Sequence[Family]
     ) -> list[Span]:
-        context = Context(self.language, dialects)
+        context = Context(self.language, dialects, self.is_source)
         for family in families:
             spans = family(line, spans, context)
         return spans

@@ -8,6 +8,7 @@ import regex
 
 from namesake.errors import NamesakeError
 from namesake.find.digits import IDENTIFIER, IP, NUMBER, TIME, VERSION, join_digit_groups
+from namesake.find.labels import FAMILY_LABELS
 from namesake.find.placeholders import MARKUP, PLACEHOLDER
 from namesake.find.urls import EMAIL, URL
 from namesake.text.spans import Span, between, merge
@@ -19,6 +20,8 @@ _PICTURE = r"""(?: [\p{Extended_Pictographic}\p{Emoji_Modifier}]
     [\ufe0e\ufe0f]? \p{Emoji_Modifier}? \ufe0f? [\U000e0020-\U000e007f]*+ )"""
 EMOJI = rf"(?: \p{{Regional_Indicator}}{{1,2}} | [0-9\#*]\ufe0f?\u20e3 | {_PICTURE} (?:\u200d{_PICTURE})*+ )"
 
+# How far around its match a user's pattern is taken to look.
+_REACH = 200
 _TAKEN = "\x00"
 _LABEL = regex.compile(r"[A-Za-z][A-Za-z0-9_-]*")
 
@@ -115,6 +118,14 @@ class Patterns:
         if self._compiled:
             spans = merge(_widened(self._find_custom(line, spans), spans), spans)
         return sorted(spans + _DIGITS.find(blank(line, spans)))
+
+    def is_users(self, line: str, span: Span) -> bool:
+        """Whether a user's pattern gave the span. Its label may also be that of a pattern family."""
+        if span.label not in self._compiled:
+            return False
+        pattern, start = self._compiled[span.label], max(span.start - _REACH, 0)
+        nearby = pattern.finditer(line, start, span.end + _REACH, timeout=CUSTOM_TIMEOUT_SECONDS)
+        return span.label not in FAMILY_LABELS or any(span.overlaps(Span(*m.span(), "")) for m in nearby)
 
     def _find_custom(self, line: str, solid: Sequence[Span]) -> list[Span]:
         """The user's matches, but for those that are only a part of a solid span."""

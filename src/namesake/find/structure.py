@@ -1,16 +1,16 @@
 """What ties spans to one another: tags that nest, and specifiers that are filled in order."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import regex
 
 from namesake.find.placeholders import FIELD_END, PLACEHOLDER, TAG_NAME, UNNUMBERED_PRINTF
 from namesake.text.spans import Span
 
-_VOID_TAGS = frozenset(
+VOID_TAGS = frozenset(
     {"area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "track", "wbr"}
 )
 # Without attributes these are no HTML, and catalogs put text in them.
@@ -22,15 +22,34 @@ _PERCENT_ESCAPE = regex.compile(r"%%|%(?!0[1-9]d)[0-9A-Fa-f]{2}")
 _URL_SIGN = regex.compile(r"[\w\"'][/?#]|//|mailto:|=[\"']?/")
 
 
-def tag_role(text: str) -> Literal["open", "close"] | None:
+Role = Literal["open", "close"]
+
+
+class End(NamedTuple):
+    """One end of a pair. The other has the same name."""
+
+    role: Role
+    name: str
+
+
+# Takes a span's label and text.
+ReadEnd = Callable[[str, str], End | None]
+
+
+def tag_role(text: str) -> Role | None:
     """None for void and self-closing tags, and for what is no tag."""
     tag = _TAG.fullmatch(text)
-    if not tag or (tag[2].lower() in _VOID_TAGS and text.replace("/", "") not in _ALSO_XML):
+    if not tag or (tag[2].lower() in VOID_TAGS and text.replace("/", "") not in _ALSO_XML):
         return None
     return "close" if tag[1] else "open"
 
 
-def pair_tags(line: str, spans: Sequence[Span]) -> dict[int, int]:
+def tag_end(label: str, text: str) -> End | None:
+    role = tag_role(text) if text.startswith("<") else None
+    return End(role, tag_name(text)) if role else None
+
+
+def pair_tags(line: str, spans: Sequence[Span], read: ReadEnd = tag_end) -> dict[int, int]:
     """The index of each properly nested opening tag, and that of its closing tag.
 
     A tag left open inside a pair, like the `<li>` of `<ul><li></ul>`, has no partner.
@@ -39,14 +58,13 @@ def pair_tags(line: str, spans: Sequence[Span]) -> dict[int, int]:
     stack: list[tuple[str, int]] = []
     waiting: Counter[str] = Counter()
     for index, span in enumerate(spans):
-        text = span.text(line)
-        role = tag_role(text)
-        if role == "open":
-            stack.append((tag_name(text), index))
-            waiting[tag_name(text)] += 1
-        elif role == "close" and waiting[closed := tag_name(text)]:
+        end = read(span.label, span.text(line))
+        if end and end.role == "open":
+            stack.append((end.name, index))
+            waiting[end.name] += 1
+        elif end and waiting[end.name]:
             name = None
-            while name != closed:
+            while name != end.name:
                 name, opening = stack.pop()
                 waiting[name] -= 1
             pairs[opening] = index

@@ -1,0 +1,70 @@
+"""Addresses and paths that a translator changes on purpose: a page in the target language, or an example."""
+
+import re
+
+from rapidfuzz.distance import Levenshtein
+
+from namesake.text.languages import base_language
+
+_ADDRESS = re.compile(r"[/@]|\w\.[a-z]{2}")
+# The names that RFC 2606 keeps for examples, and their like.
+_EXAMPLE_HOST = (
+    r"(?i)(?<![a-z0-9-])(?:example|beispiel|exemple|(?:my|your)?-?(?:domain|company|site))\.[a-z]+"
+)
+_EXAMPLE_IN_OTHER_LANGUAGES = frozenset(
+    "beispiel exemple ejemplo esempio exemplo exempel eksempel voorbeeld przyklad przykład priklad "  # noqa: SIM905
+    "příklad esimerkki ornek örnek pelda példa contoh пример приклад".split()
+)
+_ANYBODY = r"""(?ix) (?: (?:your|my|first|last|sur|user|vor|nach|benutzer)? [._-]? name | you | me | user
+  | someone | e?-?mail | example | (?:john|jane) [._]? (?:doe|smith)? | [._-] ){1,4}"""
+_ANY_PATH = r"(?i)\bpath/to\b|\bpfad/zu"
+_CUE = r"(?i)(?:\b(?:like|such as|for example|for instance|example|e\.?\s?g|z\.\s?B|zum Beispiel))\W{1,4}$"
+# A change of fewer characters is a slip.
+_LEAST_REWRITE = 3
+
+
+def is_localised(old: str, new: str, source_language: str, target_language: str) -> bool:
+    """Whether `new` is `old` for the target language. Either may be a tag or a link with an address in it."""
+    if not _ADDRESS.search(old):
+        return False
+    source, target = base_language(source_language), base_language(target_language)
+    if f"{target}.wikipedia.org/" in new and f"{source}.wikipedia.org/" in old:
+        return True
+    if re.search(_language(target), new) and _without_language(old, source) == _without_language(new, target):
+        return True
+    return _is_made_up(old, new)
+
+
+def is_new_example(before: str, old: str, new: str) -> bool:
+    """Whether the words `before` bring in `old` as an example, and `new` is another and no slip."""
+    return bool(re.search(_CUE, before[-30:])) and Levenshtein.distance(old, new) >= _LEAST_REWRITE
+
+
+def stands_for_any(text: str) -> bool:
+    """As `/path/to/file` and `@username` do."""
+    return bool(re.search(_ANY_PATH, text) or (text[0] == "@" and re.fullmatch(_ANYBODY, text[1:])))
+
+
+def _language(code: str) -> str:
+    """The code as a folder, a subdomain, a parameter or a part of a file's name."""
+    code = rf"{re.escape(code)}(?:[-_][a-z]{{2}}|[-_]han[st])?"
+    return (
+        rf"(?i)(?<=//){code}\.|[?&](?:hl|lang|locale|language)={code}\b|(?:/|\.(?=\w+\.)|[_-]){code}(?![\w-])"
+    )
+
+
+def _without_language(text: str, code: str) -> str:
+    return re.sub(_language(code), "", text).rstrip("/")
+
+
+def _is_made_up(old: str, new: str) -> bool:
+    """Anybody's mailbox may become another. Of a made-up URL, the host alone is translated."""
+    host = re.search(_EXAMPLE_HOST, old)
+    if not host:
+        return False
+    mailbox, at, _ = old.partition("@")
+    if at and re.fullmatch(_ANYBODY, mailbox):
+        return "@" in new
+    before, after = old[: host.start()], old[host.end() :]
+    name = new[len(before) :].partition(".")[0].lower()
+    return new.startswith(before) and new.endswith(after) and name in _EXAMPLE_IN_OTHER_LANGUAGES

@@ -1,0 +1,170 @@
+"""Which lost and invented spans are errors, and which a translator may have meant."""
+
+import html
+import re
+from collections.abc import Iterator, Sequence
+
+from namesake.check.addresses import is_localised, is_new_example, stands_for_any
+from namesake.check.copies import Search
+from namesake.check.problems import Problem, Severity
+from namesake.find import labels
+from namesake.find.structure import VOID_TAGS, pair_tags, tag_name
+from namesake.find.tags import INLINE_TAGS, LONE_WORD, WORD_TAGS, forbids_translation
+from namesake.find.templates import is_guessed
+
+# Comparing each lost span with each invented one takes quadratic time, and so does searching for each.
+_MOST_COMPARED = 30
+_MOST_GRADED = 300
+_KINDS = ("lost", "invented", "nesting")
+_MARKS = (labels.MARK_OPEN, labels.MARK_CLOSE)
+_ADDRESSES = ("URL", "EMAIL", labels.PATH)
+_ESCAPED_QUOTES = ('\\"', "\\'")
+# In gettext, the translation of this is a list of people.
+_CREDITS = ("translator-credits", "translator_credits")
+_WORDS_IN_BRACKETS = re.compile(r"<[^\W\d][^<>=/]*>")
+_TARGET = re.compile(r"(?::[\w:+.-]+:)?`([^<>`]+)`_*")
+
+
+class Grader:
+    """Grades the problems of one line."""
+
+    def __init__(self, search: Search, languages: tuple[str, str], source: str, output: str) -> None:
+        self._search, self._languages, self._source, self._output = search, languages, source, output
+
+    def graded(self, problems: Sequence[Problem]) -> list[Problem]:
+        """Without those that are none, such as a word in angle brackets that was translated."""
+        meant = {*self._replaced(problems), *self._added_formatting(problems)}
+        lost_labels = {problem.label for problem in problems if problem.kind == "lost"}
+        graded = []
+        for problem in problems[:_MOST_GRADED]:
+            severity: Severity | None = problem.severity
+            if problem.kind in _KINDS and severity == "error" and not self._is_users(problem):
+                if self._is_bracketed_word(problem):
+                    continue
+                is_new = problem.kind == "invented"
+                severity = self._invented(problem, lost_labels) if is_new else self._lost(problem)
+                severity = "warning" if severity and problem in meant else severity
+            if severity:
+                graded.append(problem._replace(severity=severity))
+        return [*graded, *problems[_MOST_GRADED:]]
+
+    def _line_of(self, problem: Problem) -> str:
+        return self._output if problem.kind == "invented" else self._source
+
+    def _is_users(self, problem: Problem) -> bool:
+        return self._search.is_users(self._line_of(problem), problem.span)
+
+    def _lost(self, problem: Problem) -> Severity:
+        label, text = problem.label, problem.text
+        if label == labels.CODE:
+            is_meant = not (text[0] == ":" or forbids_translation(text))
+        elif label in _MARKS:
+            # A link is broken where its target is: an opening `[` is lost only along with that.
+            is_meant = not text.strip("*_~`[!") or text[0] == ":"
+        elif label == "MARKUP" and text[0] == "&":
+            is_meant = self._is_spelt_otherwise(text)
+        elif label == "MARKUP":
+            is_meant = self._lone_word(text) in WORD_TAGS
+        elif label in (labels.PATH, labels.HANDLE, "URL"):
+            is_meant = stands_for_any(text) or (label != labels.HANDLE and self._is_named_otherwise(text))
+        else:
+            is_heading = label == labels.BLOCK_MARK and text != "|"
+            is_meant = is_heading or label in (labels.HASHTAG, labels.FOREIGN) or text in _ESCAPED_QUOTES
+        return "warning" if is_meant else "error"
+
+    def _invented(self, problem: Problem, lost_labels: set[str]) -> Severity | None:
+        label, text = problem.label, problem.text
+        if self._source in _CREDITS or (label == "URL" and "://-" in text):
+            return None
+        if label in _MARKS or text in _ESCAPED_QUOTES:
+            return "warning"
+        if label in labels.FAMILY_LABELS or (label == "PLACEHOLDER" and is_guessed(text)):
+            is_word = label == labels.CODE and text[0] not in "<`:" and label not in lost_labels
+            return None if is_word or text in self._source else "warning"
+        if label == "URL" and text[0].isupper() and text.count(".") == 1 and "/" not in text:
+            # Abbreviations run together, as in `Julk.info`.
+            return "warning"
+        return "warning" if label == "MARKUP" and text[0] == "&" and html.unescape(text) != text else "error"
+
+    def _is_bracketed_word(self, problem: Problem) -> bool:
+        """As `<object>` and `<file1>` are in a usage line, where the other side has such words too."""
+        line, (start, end, label) = self._line_of(problem), problem.span
+        if label == "MARKUP":
+            word = self._lone_word(problem.text)
+            fits = word in WORD_TAGS or (problem.kind == "invented" and word not in (None, *VOID_TAGS))
+            other = self._source if problem.kind == "invented" else self._output
+            return fits and bool(_WORDS_IN_BRACKETS.search(other))
+        if label not in ("IDENTIFIER", labels.CODE):
+            return False
+        words = _WORDS_IN_BRACKETS.match(line, max(line.rfind("<", 0, start), 0))
+        return bool(words and words.start() < start and end < words.end() and " " not in words[0])
+
+    def _lone_word(self, tag: str) -> str | None:
+        """The name of a tag that has no attributes, and that neither side closes."""
+        word = LONE_WORD.fullmatch(tag)
+        if not word or any(f"</{word[1]}" in line for line in (self._source, self._output)):
+            return None
+        return word[1]
+
+    def _is_named_otherwise(self, text: str) -> bool:
+        """As `.pot` is in `POT-Datei`, `refs/heads/` in `refs/heads`, and `weblate.org` in `Weblate`."""
+        if text.endswith("/"):
+            name = rf"{re.escape(text)}|{re.escape(text[:-1])}(?![\w/-])"
+        elif extension := re.fullmatch(r"\*?\.([\w.]+)", text):
+            name = rf"(?i)(?<![a-z]){re.escape(extension[1])}(?![a-z])"
+        elif site := re.fullmatch(r"([\w-]+)\.(com|org|net)", text):
+            name = rf"(?i)(?<![a-z.]){site[1]}(?![a-z]|\W{{0,3}}{site[2]}|\.\w)"
+        else:
+            return False
+        return len(re.findall(name, self._output)) >= self._source.count(text)
+
+    def _is_spelt_otherwise(self, reference: str) -> bool:
+        """Whether a character reference went whole, as `&amp;` does into `and`, and left nothing broken."""
+        character, name = html.unescape(reference), f"#?{reference[1:-1].lstrip('#')}"
+        remnants = re.findall(rf"(?i)[&＆]?\s*(?<![a-z\d]){name}\s*[;；]|[&＆]\s*{name}\b", self._output)
+        is_bare = character in "<&" and _bare(character, self._output) > _bare(character, self._source)
+        return character != reference and not is_bare and all(r.strip() == reference for r in remnants)
+
+    def _replaced(self, problems: Sequence[Problem]) -> Iterator[Problem]:
+        """Lost spans, each with the invented one that a translator put for it."""
+        invented = [problem for problem in problems if problem.kind == "invented"][:_MOST_COMPARED]
+        for old in [problem for problem in problems if problem.kind == "lost"][:_MOST_COMPARED]:
+            for new in invented:
+                if self._may_replace(old, new):
+                    invented.remove(new)
+                    yield from (old, new)
+                    break
+
+    def _may_replace(self, lost: Problem, invented: Problem) -> bool:
+        old, new = lost.text, invented.text
+        if target := _TARGET.fullmatch(old):
+            # A reference may gain a title.
+            return new.strip(" `_") == f"<{target[1]}>"
+        if lost.label != invented.label:
+            return False
+        if lost.label == labels.OPTION:
+            return old.partition("=")[0] == new.partition("=")[0]
+        if lost.label == "PLACEHOLDER":
+            # The sign of `#{number}` and `${price}` may be text. Laravel capitalises a value with its name.
+            is_signed = old[1:] == new and (old[0] == "#" or (old[0] == "$" and "$" in self._output))
+            return (is_signed and new[0] == "{") or (is_guessed(old) and new.lower() == old.lower())
+        if lost.label == "EMAIL" and old.lower() == new.lower():
+            return True
+        if lost.label == "URL" and old.rstrip("/") == new.rstrip("/"):
+            return True
+        if lost.label in _ADDRESSES and is_new_example(self._source[: lost.span.start], old, new):
+            return True
+        return is_localised(old, new, *self._languages)
+
+    def _added_formatting(self, problems: Sequence[Problem]) -> Iterator[Problem]:
+        """Line breaks, and whole inline elements such as the `<sup>` of a French ordinal."""
+        tags = [problem for problem in problems if problem.kind == "invented" and problem.label == "MARKUP"]
+        if tags and "<br" not in self._source:
+            yield from (tag for tag in tags if re.fullmatch(r"(?i)<w?br\s*/?>", tag.text))
+        tags = [tag for tag in tags if tag_name(tag.text) in INLINE_TAGS and "=" not in tag.text]
+        for pair in pair_tags(self._output, [tag.span for tag in tags]).items():
+            yield from (tags[index] for index in pair)
+
+
+def _bare(character: str, line: str) -> int:
+    return len(re.findall(r"&(?!#?\w+;)", line)) if character == "&" else line.count(character)

@@ -1,0 +1,50 @@
+"""The placeholders of template languages and web frameworks, such as `%name%`, `:name` and `$t(key)`."""
+
+import re
+
+from namesake.find.family import SPACED, Context, compiled, cover, matches
+from namesake.text.spans import Span, merge
+
+_HINT = re.compile(r"[%$@{|\[_:](?:(?<!:)|[A-Za-z_])")
+_NAME = r"[\p{Latin}_] [\p{Latin}0-9_]*+"
+_DOTTED = rf"{_NAME} (?:[.-][\p{{Latin}}0-9_]++)*+"
+_WORD = rf"[{SPACED}_]"
+
+# In `%dx%d` and `%lu%%` the second sign starts a specifier.
+_PERCENT = rf"""(?:
+    %%{_DOTTED}%% (?!\p{{Latin}})
+  | (?<!(?<!\w)%) % (?![A-Za-z]%) {_DOTTED} % (?= %{_DOTTED}% | (?![\p{{Latin}}0-9(%<]|[-.][0-9*]) )
+)"""
+# Laravel and Drupal.
+COLON = rf"(?<![{SPACED}_:;.!?)\]}}%\\]) : (?!xD\b) [A-Za-z_][A-Za-z0-9_]++ (?!{SPACED}|:[`\w]|:(?!\S))"
+_FLUENT = r"""\{ (?:
+    \ ? (?: -[A-Za-z][\w.-]*+ | [A-Z]++ (?=\() ) (?: \( [^(){}]*+ \) )? \ ?
+  | \  [A-Za-z][A-Za-z0-9_.-]*+ \  | \ ? "[^"]{0,8}" \ ?
+) \}"""
+_OTHERS = rf"""(?=[$@{{|\[_:<*]) (?:
+    \$t\( [^()]++ \)                                            # i18next
+  | \$ {_NAME} \$ (?!{_WORD})                                   # WebExtensions
+  | \[\[ \ ? [\w$] [\w.:$\ -]*+ \]\]
+  | \[% [^\[\]%]++ %\] | <%[=-]?\ [^<>%]++ %> | \[_[0-9]\]      # Template Toolkit, ERB, Maketext
+  | (?<!{_WORD}) __ [A-Z] [A-Z0-9]*+ (?:_[A-Z0-9]++)*+ __ (?!{_WORD})
+  | (?<!{_WORD}) (?: @@{_NAME}@@ | @[A-Z][A-Z0-9_]++@ ) (?!{_WORD})
+  | \*\| [A-Z][A-Z0-9_:]*+ \|\*                                 # Mailchimp
+  | (?<![^\s(]) \| [A-Za-z][\w-]*+ \| (?![^\s.,;:!?)])          # reStructuredText
+  | {COLON} | {_FLUENT}
+)"""
+_PRINTF_DIALECT = re.compile(r"(?:c|objc|python|go|java-printf|perl|ruby|awk|lua|tcl)-format")
+
+
+def template_placeholders(line: str, spans: list[Span], context: Context) -> list[Span]:
+    if not _HINT.search(line):
+        return spans
+    if line.count("%") > 1 and not any(map(_PRINTF_DIALECT.fullmatch, context.dialects)):
+        # These win over the specifiers that they seem to start or end with, as `%n` and `%'s` in `%name%'s`.
+        others = [span for span in spans if not line.startswith("%", span.start)]
+        spans = merge(others, matches(_PERCENT, line, "PLACEHOLDER"), spans)
+    return cover(spans, matches(_OTHERS, line, "PLACEHOLDER"))
+
+
+def is_guessed(text: str) -> bool:
+    """Whether prose can spell this placeholder by chance, as French does with a space before a colon."""
+    return bool(compiled(COLON).fullmatch(text)) or text.startswith("|")
