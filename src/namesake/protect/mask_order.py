@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from namesake.find.structure import is_ordered, pair_tags, tag_role
+from namesake.find.pairs import pair_spans, role_of
+from namesake.find.structure import is_ordered
 from namesake.text.spans import Span
 
 
@@ -12,12 +13,12 @@ class MaskRules:
 
     def __init__(self, line: str, spans: Sequence[Span]) -> None:
         texts = [span.text(line) for span in spans]
-        tags = [index for index, text in enumerate(texts) if tag_role(text)]
+        tags = [index for index, text in enumerate(texts) if role_of(spans[index].label, text)]
         ordered = [index for index, text in enumerate(texts) if is_ordered(text)]
         self._after = [0] * len(spans)
         self._siblings: dict[int, list[tuple[int, int]]] = {}
         self._chain(ordered)
-        pairs = pair_tags(line, spans) if tags else {}
+        pairs = pair_spans(line, spans) if tags else {}
         # The closing tag of each opening tag that has something inside.
         self.closing_tags = {i: j for i, j in pairs.items() if line[spans[i].end : spans[j].start].strip()}
         self._permitted: dict[int, list[int]] = {}
