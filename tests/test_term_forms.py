@@ -6,7 +6,7 @@ from namesake.check.checker import Checker
 from namesake.find.finder import Finder
 from namesake.find.glossary import Entry, Glossary
 from namesake.find.patterns import Patterns
-from namesake.protect.restore import Filling, capitalisable, restore
+from namesake.protect.restore import Mask, capitalisable, restore
 from namesake.text.spans import MARK, Marked, Span
 
 
@@ -107,6 +107,6 @@ def test_a_term_that_begins_a_sentence_gets_its_capital(term, output, capital, e
     def marked(text):
         return Marked(text.replace("_", MARK), [Span(text.index("_"), text.index("_") + 1, "MASK")])
 
-    fillings = [Filling(term)]
-    terms = capitalisable("Ordner leer" if capital else "ordner leer", 0, [Span(0, 6, "TERM")], fillings)
-    assert restore(marked("_ leer"), fillings, marked(output), [0], terms=terms) == expected
+    masks = [Mask(Span(0, 6, "TERM"), "TERM", term)]
+    terms = capitalisable("Ordner leer" if capital else "ordner leer", 0, masks)
+    assert restore(marked("_ leer"), masks, marked(output), [0], terms=terms) == expected
