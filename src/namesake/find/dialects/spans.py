@@ -1,0 +1,77 @@
+"""The pattern family that gives a declared format the last word on its directives."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Sequence
+from functools import cache
+
+from babel import Locale, UnknownLocaleError
+
+from namesake.find.dialects import named, readings
+from namesake.find.dialects.dates import FIELD, is_date_format
+from namesake.find.dialects.directives import Dialect
+from namesake.find.family import Context, cover
+from namesake.find.messages import find_selections, has_selection
+from namesake.text.languages import base_language
+from namesake.text.spans import Span
+
+# Go's verbs and glibc's flag for local digits, which the basic patterns lack.
+_FURTHER_PRINTF = re.compile(
+    r"%%|%[-+#0]{0,3}(?:(?:\[\d\d?\])?\*|\d{1,3})?(?:\.(?:(?:\[\d\d?\])?\*|\d{1,3}))?"
+    r"(?:\[\d\d?\][A-Za-z]|(?<!%)[vqwtTU](?![a-z]))|%(?:\d\d?\$)?'?I'?\d{0,2}l{0,2}[diu](?![a-z])"
+)
+_PERCENTAGE = re.compile(r"%[1-9][0-9]")
+
+
+def directive_spans(line: str, spans: list[Span], context: Context) -> list[Span]:
+    if "%" in line:
+        spans = _guessed_printf(line, spans, context.language)
+    if has_selection(line):
+        spans = _put(line, spans, [Span(s.start, s.end, "PLACEHOLDER") for s in find_selections(line)])
+    if not context.dialects or not re.search("[%{}$]", line):
+        return spans
+    for dialect in named(tuple(context.dialects)).denied:
+        if not (dialect.sign == "%" and is_date_format(line)):
+            spans = [span for span in spans if not _is_directive(span.text(line), dialect)]
+    held = readings(line, context.dialects)
+    signs = tuple(dialect.sign for dialect, _ in held)
+    spans = [span for span in spans if not (span.label == "PLACEHOLDER" and line.startswith(signs, span.start))]
+    for _, reading in held:
+        spans = _put(line, spans, [directive.span for directive in reading.directives])
+    return spans
+
+
+@cache
+def writes_percent_first(language: str | None) -> bool:
+    """As Turkish does in `%50`, which looks like a placeholder of Qt's."""
+    try:
+        return Locale.parse(base_language(language or "en")).percent_formats[None].pattern.startswith("%")
+    except (UnknownLocaleError, ValueError):
+        return False
+
+
+def _guessed_printf(line: str, spans: list[Span], language: str | None) -> list[Span]:
+    if _PERCENTAGE.search(line) and writes_percent_first(language):
+        spans = [span for span in spans if not _PERCENTAGE.fullmatch(span.text(line))]
+    pattern = FIELD if is_date_format(line) else _FURTHER_PRINTF
+    return cover(spans, (Span(*match.span(), "PLACEHOLDER") for match in pattern.finditer(line)))
+
+
+def _is_directive(text: str, dialect: Dialect) -> bool:
+    return [(d.start, d.end) for d in dialect.read(text).directives] == [(0, len(text))]
+
+
+def _put(line: str, spans: list[Span], directives: Sequence[Span]) -> list[Span]:
+    """The spans with every directive. A tag or an address may hold one; a guess at it gives way."""
+    kept = []
+    for span in spans:
+        first, last = bisect_left(directives, (span.start,)), bisect_left(directives, (span.end,))
+        if first and directives[first - 1].end > span.start:
+            continue
+        if first < last:
+            # A sign and a field, as in Python's `${price}`.
+            is_signed = span.label == "PLACEHOLDER" and line[span.start] in "$#%"
+            if directives[last - 1].end > span.end or (is_signed and directives[first].start == span.start + 1):
+                continue
+        kept.append(span)
+    return cover(kept, directives)
