@@ -265,7 +265,7 @@ def test_a_users_patterns_count():
         (r"(?<=Nr\. )\w+", "Nr. ab", "No. abc, Ab", [("lost", "ab")]),
         (r"(?<=Nr\. )\w+", "Nr. 12", "No. 123", [("lost", "12")]),
         (r"(?<=Nr\. )\w+", "Nr. ab, Nr. ab", "Nr. ab", [("lost", "ab")]),
-        (r"(?<=Nr\. )\S+", "Nr. a%s %d", "%d No. a%s", [("order", "a%s")]),
+        (r"(?<=Nr\. )\S+", "Nr. a%s %d", "%d No. a%s", [("order", "%s")]),
         (r"^#\w+", "#ab da", "see #ab", []),
         (r"#\w+", "#ab", "#ab #cd", [("invented", "#cd")]),
     ],

@@ -8,9 +8,10 @@ from namesake.check.nesting import nesting_problems
 from namesake.check.number_matching import NumberMatcher
 from namesake.check.order import order_problems
 from namesake.check.problems import Problem, problem_at
-from namesake.check.rewrites import is_date_format, skeleton
 from namesake.check.severity import Grader
+from namesake.check.spellings import plain_spelling
 from namesake.check.spelt import with_literal_copies
+from namesake.check.syntax import Syntax
 from namesake.check.terms import InflectedForms, find_terms, outside
 from namesake.check.verdict import Verdict
 from namesake.check.wholes import open_changed
@@ -28,6 +29,7 @@ class Checker:
         self._output_patterns = FullPatterns(self.patterns.custom, source_language, is_source=False)
         self._completeness = Completeness(source_language, target_language)
         self._numbers = NumberMatcher(source_language, target_language)
+        self._syntax = Syntax((source_language, target_language), self.patterns, self._check_spans)
 
     def check(
         self, source: str, output: str, terms: Sequence[tuple[Span, str]] = (), dialects: Sequence[str] = ()
@@ -36,6 +38,11 @@ class Checker:
 
         `dialects` are the formats that a file declares for the message, such as `c-format`.
         """
+        return self._syntax.check(source, output, terms, dialects)
+
+    def _check_spans(
+        self, source: str, output: str, terms: Sequence[tuple[Span, str]], dialects: Sequence[str]
+    ) -> Verdict:
         search = Search(self._output_patterns, dialects)
         source_parts = self.patterns.find_ungrouped(source, dialects)
         output_parts = search.parts(output)
@@ -54,7 +61,7 @@ class Checker:
 
         fates, extra_numbers = self._numbers.match(source, wanted.numbers, output, found.numbers)
         copies, surplus = pair_copies(
-            source, wanted.strings, output, found.strings, lambda text: skeleton(text, search.parts)
+            source, wanted.strings, output, found.strings, lambda text: plain_spelling(text, search.parts)
         )
         fates |= {span: "copied" if span in copies else "lost" for span in wanted.strings}
 
@@ -62,9 +69,7 @@ class Checker:
         invented = search.unexcused(surplus, output, missed, source)
         problems += [problem_at("invented", span, output) for span in invented]
         problems += [Problem("term", span.label, target, span) for span, target in missed]
-        misordered = order_problems(source, copies, {problem.text for problem in problems})
-        if misordered and not is_date_format(source):
-            problems += misordered
+        problems += order_problems(source, copies, {problem.text for problem in problems})
         problems += nesting_problems(source, wanted.strings, output, found.strings, copies)
         if problems := changed + problems:
             languages = self.source_language, self.target_language

@@ -23,6 +23,8 @@ KINDS = {
     "duplicated": "in the output more often than in the source",
     "order": "specifiers without a number changed places",
     "nesting": "tags that nest in the source do not in the output",
+    "syntax": "the output is not valid in the message's format",
+    "branch": "a plural form or a key is missing, or is not valid",
     "term": "the glossary's translation is missing",
     "empty": "the output has no text",
     "untranslated": "the output is a copy of the source",
@@ -73,6 +75,8 @@ def diagnose(verdict: Verdict, source: str, output: str) -> list[Fault]:
             if any(other.severity == "error" and other.span.overlaps(became[span]) for other in invented):
                 severity = "error"
             faults.append(_changed(span, source, became[span], output)._replace(severity=severity))
+        elif kind in ("syntax", "branch"):
+            faults.append(Fault(kind, label, text, None, None, span, severity))
         elif kind != "invented":
             faults.append(
                 Fault(kind, label, text, None, span if span.start < span.end else None, None, severity)

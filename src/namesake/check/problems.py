@@ -9,10 +9,12 @@ RULES_VERSION = 2
 
 # An error breaks a program, or changes a value, an address, code or a term. A translator may mean a warning.
 Severity = Literal["error", "warning"]
+# The kinds of problem whose span is in the output.
+IN_OUTPUT = ("invented", "syntax", "branch")
 
 
 class Problem(NamedTuple):
-    """`span` is in the output for an invented span, and in the source otherwise.
+    """`span` is in the output for a kind of `IN_OUTPUT`, and in the source otherwise.
 
     For a term, `text` is the target term that is missing.
     """

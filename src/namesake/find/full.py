@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from namesake.find.code_words import names_in_code, options
+from namesake.find.dialects.spans import directive_spans
 from namesake.find.family import Context, Family
 from namesake.find.foreign import foreign_words
 from namesake.find.light_markup import block_marks, code_and_links, emphasis
@@ -16,6 +17,7 @@ from namesake.text.spans import Span
 # In order. They are given the basic markup, placeholders, e-mail addresses and URLs.
 CODE_FAMILIES: tuple[Family, ...] = (
     template_placeholders,
+    directive_spans,
     tags_and_elements,
     code_and_links,
     words_in_angle_brackets,

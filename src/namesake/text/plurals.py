@@ -7,7 +7,7 @@ from babel import Locale, UnknownLocaleError
 from namesake.text.languages import base_language
 
 CATEGORIES = ("zero", "one", "two", "few", "many", "other")
-_SAMPLED = range(202)
+SAMPLED_COUNTS = range(202)
 
 
 @cache
@@ -23,9 +23,9 @@ def plural_counts(language: str, ordinal: bool = False) -> dict[str, tuple[int, 
         except (UnknownLocaleError, ValueError):
             continue
         rule = locale.ordinal_form if ordinal else locale.plural_form
-        chosen = [rule(count) for count in _SAMPLED]
+        chosen = [rule(count) for count in SAMPLED_COUNTS]
         return {
-            category: tuple(count for count in _SAMPLED if chosen[count] == category)
+            category: tuple(count for count in SAMPLED_COUNTS if chosen[count] == category)
             for category in CATEGORIES
             if category == "other" or category in rule.tags
         }

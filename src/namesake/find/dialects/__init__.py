@@ -12,7 +12,9 @@ from namesake.errors import NamesakeError
 from namesake.find.dialects import fields, message_formats, printf, variables
 from namesake.find.dialects.directives import Dialect, Reading
 
-DIALECTS: dict[str, Dialect] = printf.DIALECTS | fields.DIALECTS | variables.DIALECTS | message_formats.DIALECTS
+DIALECTS: dict[str, Dialect] = (
+    printf.DIALECTS | fields.DIALECTS | variables.DIALECTS | message_formats.DIALECTS
+)
 GETTEXT = "gettext"
 
 
@@ -41,6 +43,11 @@ def readings(source: str, dialects: Sequence[str]) -> list[tuple[Dialect, Readin
         for dialect, reading in found
         if not reading.flaw and (not dialect.needs_arguments or _takes_arguments(reading, source))
     ]
+
+
+def only(dialects: Sequence[str], kept: Sequence[Dialect]) -> list[str]:
+    """The names, without those that declare any other dialect than these."""
+    return [name for name in dialects if _short(name) not in DIALECTS or DIALECTS[_short(name)] in kept]
 
 
 def escape(text: str, source: str, dialects: Sequence[str]) -> str:

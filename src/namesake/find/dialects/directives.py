@@ -41,7 +41,7 @@ class Reading(NamedTuple):
 
 
 class Dialect(NamedTuple):
-    # The character that starts a directive.
+    # What a directive starts with. A guessed placeholder that starts so gives way.
     sign: str
     read: Callable[[str], Reading]
     # From plain text to how it is written between directives.

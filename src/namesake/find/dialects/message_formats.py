@@ -60,7 +60,10 @@ DIALECTS = {
         _java_text,
     ),
     "icu": Dialect(
-        "{", partial(_read, messages.parse, _ICU_QUOTED), messages.escape, lambda text: text.replace("''", "'")
+        "{",
+        partial(_read, messages.parse, _ICU_QUOTED),
+        messages.escape,
+        lambda text: text.replace("''", "'"),
     ),
     "fluent": Dialect("{", partial(_read, fluent.parse, None), fluent.escape),
 }

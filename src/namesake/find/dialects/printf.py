@@ -129,7 +129,14 @@ class _Arguments:
         return name
 
 
-_JAVA_FLAGS = {"bBhHsS": "-#.", "cCtT%": "-", "d": "-+ 0,(", "oxX": "-#+ 0(", "eEfgG": "-#+ 0,(.", "aA": "-#+ 0."}
+_JAVA_FLAGS = {
+    "bBhHsS": "-#.",
+    "cCtT%": "-",
+    "d": "-+ 0,(",
+    "oxX": "-#+ 0(",
+    "eEfgG": "-#+ 0,(.",
+    "aA": "-#+ 0.",
+}
 
 
 def _has_wrong_java_flag(match: re.Match[str]) -> bool:
@@ -148,12 +155,11 @@ _C_TYPES = "di ouxX b aAeEfFgG c C s S p n m < %"
 _PYTHON_TYPES = "diouxX eEfFgG c sra %"
 _NAME = r"[^<>{}%]++"
 
-C = Printf(
-    rf"{_C_SHAPE}{_C_SIZE}(?P<conversion>(?<![a-zLZ]){_PRI}|[A-Za-z%])", _C_TYPES, allows_gaps=False
-)
+C = Printf(rf"{_C_SHAPE}{_C_SIZE}(?P<conversion>(?<![a-zLZ]){_PRI}|[A-Za-z%])", _C_TYPES, allows_gaps=False)
 OBJC = Printf(C.grammar.replace("[A-Za-z%]", "[A-Za-z%@]"), _C_TYPES + " @", allows_gaps=False)
 APPLE = Printf(
-    rf"{_NUMBER}(?:(?=#@\w++@)|{_shape('[-+ #0]', _STAR)}{_C_SIZE})(?P<conversion>#@(?P<plural>\w++)@|[A-Za-z%@])",
+    rf"{_NUMBER}(?:(?=#@\w++@)|{_shape('[-+ #0]', _STAR)}{_C_SIZE})"
+    r"(?P<conversion>#@(?P<plural>\w++)@|[A-Za-z%@])",
     "diD ouxXOU aAeEfFgG c C s S p @ # %",
     "counted",
 )
@@ -199,7 +205,7 @@ GO = Printf(
 )
 AWK = Printf(_NUMBER + _shape("[-+ #0]", _STAR) + _LETTER, "c di ouxX eEfgG s %")
 TCL = Printf(
-    _NUMBER + _shape("[-+ #0]", r"\*") + f"(?P<size>[hl])?{_LETTER}",
+    _NUMBER + _shape("[-+ #0]", r"\*") + f"(?:(?P<size>h)|l)?{_LETTER}",
     "c di ouxX eEfgG s",
     invalid=lambda match: bool(match["number"]) and "*" in match[0],
 )
@@ -236,10 +242,11 @@ def _read_android(text: str) -> Reading:
 
 
 _PLAIN = {"c": C, "objc": OBJC, "java-printf": JAVA, "javascript": JAVASCRIPT, "php": PHP, "perl": PERL}
-_PLAIN |= {"go": GO, "awk": AWK, "tcl": TCL, "elisp": ELISP}
+_PLAIN |= {"awk": AWK, "tcl": TCL, "elisp": ELISP}
 DIALECTS = {name: Dialect("%", syntax.read, _escape) for name, syntax in _PLAIN.items()} | {
     "python": Dialect("%", PYTHON.read, _escape, spare=_spare_in_python),
     "ruby": Dialect("%", RUBY.read, _escape, spare=_spare_in_python),
+    "go": Dialect("%", GO.read, _escape, spare=lambda keys: 0),
     "lua": Dialect("%", LUA.read, _escape, spare=lambda keys: 0),
     "apple": Dialect("%", APPLE.read, _escape, needs_arguments=True),
     "android": Dialect("%", _read_android, _escape, needs_arguments=True),

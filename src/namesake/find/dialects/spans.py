@@ -18,7 +18,8 @@ from namesake.text.spans import Span
 # Go's verbs and glibc's flag for local digits, which the basic patterns lack.
 _FURTHER_PRINTF = re.compile(
     r"%%|%[-+#0]{0,3}(?:(?:\[\d\d?\])?\*|\d{1,3})?(?:\.(?:(?:\[\d\d?\])?\*|\d{1,3}))?"
-    r"(?:\[\d\d?\][A-Za-z]|(?<!%)[vqwtTU](?![a-z]))|%(?:\d\d?\$)?'?I'?\d{0,2}l{0,2}[diu](?![a-z])"
+    r"(?:(?:\[\d\d?\]|(?<=\]\*))[A-Za-z]|(?<!%)[vqwtTU](?![a-z]))"
+    r"|%(?:\d\d?\$)?'?I'?\d{0,2}l{0,2}[diu](?![a-z])"
 )
 _PERCENTAGE = re.compile(r"%[1-9][0-9]")
 
@@ -35,7 +36,9 @@ def directive_spans(line: str, spans: list[Span], context: Context) -> list[Span
             spans = [span for span in spans if not _is_directive(span.text(line), dialect)]
     held = readings(line, context.dialects)
     signs = tuple(dialect.sign for dialect, _ in held)
-    spans = [span for span in spans if not (span.label == "PLACEHOLDER" and line.startswith(signs, span.start))]
+    spans = [
+        span for span in spans if not (span.label == "PLACEHOLDER" and line.startswith(signs, span.start))
+    ]
     for _, reading in held:
         spans = _put(line, spans, [directive.span for directive in reading.directives])
     return spans
@@ -71,7 +74,9 @@ def _put(line: str, spans: list[Span], directives: Sequence[Span]) -> list[Span]
         if first < last:
             # A sign and a field, as in Python's `${price}`.
             is_signed = span.label == "PLACEHOLDER" and line[span.start] in "$#%"
-            if directives[last - 1].end > span.end or (is_signed and directives[first].start == span.start + 1):
+            if directives[last - 1].end > span.end or (
+                is_signed and directives[first].start == span.start + 1
+            ):
                 continue
         kept.append(span)
     return cover(kept, directives)

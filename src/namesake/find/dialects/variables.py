@@ -43,7 +43,7 @@ def _reader(pattern: str) -> Callable[[str], Reading]:
 
 DIALECTS = {
     "qt": Dialect("%", _read_qt, spare=lambda keys: 0),
-    "qt-plural": Dialect("%", _reader("%L?(n)")),
+    "qt-plural": Dialect("%n", _reader("%L?(n)")),
     "kde": Dialect("%", _read_kde, spare=lambda keys: int(len(keys) == max(map(int, keys), default=0))),
     "sh": Dialect("$", _read_shell),
     "perl-brace": Dialect("{", _reader(rf"\{{({_NAME})\}}")),

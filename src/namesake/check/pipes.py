@@ -1,0 +1,87 @@
+"""Plural forms between pipes, as Symfony, Laravel and Vue write them: `{n} tag|{n} tags`."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from rapidfuzz.distance import Indel
+
+from namesake.check.problems import problem_at
+from namesake.check.variants import Checked, Piece, Variant, combined
+from namesake.check.verdict import Verdict
+from namesake.find.patterns import blank
+from namesake.find.structure import is_ordered
+from namesake.text.plurals import plural_counts
+from namesake.text.spans import Span
+
+_MOST_FORMS = 7
+_ALIKE = 0.6
+_COMPARED = 300
+# A pipe between braces is a template's filter.
+_PIPE = re.compile(r"\{[^{}]*+\}|\|\|+|(\|)")
+_COUNTS = re.compile(r"\s*+(?:\{[0-9, ]++\}|[\[\]] ?(?:-?Inf|[-0-9*]++) ?, ?(?:\+?Inf|[-0-9*]++) ?[\[\]]) *+")
+_NOT_LETTERS = re.compile(r"[\W\d_]+")
+
+
+def check_pipes(
+    source: str,
+    output: str,
+    language: str,
+    find: Callable[[str], Sequence[Span]],
+    check: Callable[[Variant, Variant], Verdict],
+) -> Verdict | None:
+    """Each form of the output is compared with the source's. None if the source is no pipe plural."""
+    originals, forms = _forms(source), _forms(output)
+    if len(forms) > _MOST_FORMS or not _is_plural(originals, source, find):
+        return None
+    categories = [counts for counts in plural_counts(language).values() if counts]
+    is_explicit = _has_counts(output)
+    checks = []
+    for index, form in enumerate(forms):
+        # The last form is the general one, and Russian's first is for 21 too.
+        is_general = len(forms) == len(categories) and not is_explicit and len(categories[index]) > 2
+        choices = originals[-1:] if index == len(forms) - 1 or is_general else originals
+        if is_general and len(find(originals[-2].text)) >= len(find(originals[-1].text)):
+            choices = originals[-2:]
+        checks.append(min((Checked(old, form, check(old, form)) for old in choices), key=Checked.badness))
+    whole = Span(0, len(output), "PLACEHOLDER")
+    problems = []
+    if len(forms) < len(categories) or (len(forms) > 1 and is_explicit != _has_counts(source)):
+        problems.append(problem_at("branch", whole, output, "warning"))
+    return combined(checks, problems)
+
+
+def _forms(line: str) -> list[Variant]:
+    """Without the counts that a form names for itself, as in `[2,*]`."""
+    pipes = [match.start() for match in _PIPE.finditer(line) if match[1]][:_MOST_FORMS]
+    forms = []
+    for before, end in zip([-1, *pipes], [*pipes, len(line)], strict=True):
+        counts = _COUNTS.match(line, before + 1, end) if _has_counts(line) else None
+        start = counts.end() if counts else before + 1
+        text = line[start:end]
+        start += len(text) - len(text.lstrip())
+        forms.append(Variant(line, [Piece(text.strip(), start, start + len(text.strip()))]))
+    return forms
+
+
+def _has_counts(line: str) -> bool:
+    """`{0} file|{0} files` has arguments instead."""
+    starts = [match[0].strip() for form in line.split("|", _MOST_FORMS) if (match := _COUNTS.match(form))]
+    return len(set(starts)) > 1
+
+
+def _is_plural(forms: Sequence[Variant], line: str, find: Callable[[str], Sequence[Span]]) -> bool:
+    if not 1 < len(forms) <= _MOST_FORMS or not all(form.text for form in forms) or is_ordered(line):
+        return False
+    if _has_counts(line):
+        return True
+    spans = [find(form.text) for form in forms]
+    shown = [
+        {s.text(f.text) for s in own if s.label == "PLACEHOLDER"} for f, own in zip(forms, spans, strict=True)
+    ]
+    if not shown[-1] or not all(own <= shown[-1] for own in shown):
+        return False
+    singular, plural = (
+        _NOT_LETTERS.sub("", blank(form.text, own))[:_COMPARED].casefold()
+        for form, own in zip(forms[-2:], spans[-2:], strict=True)
+    )
+    return bool(plural) and Indel.normalized_similarity(singular, plural) >= _ALIKE

@@ -1,0 +1,135 @@
+"""Checks a message by its syntax. A declared dialect decides; for bare text the patterns guess."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+from namesake.check.branches import Message, check_branches
+from namesake.check.directives import declared_errors, with_directives_judged
+from namesake.check.pipes import check_pipes
+from namesake.check.problems import Problem, problem_at
+from namesake.check.variants import Terms, Variant
+from namesake.check.verdict import Verdict
+from namesake.find.dialects import DIALECTS, GETTEXT, only, readings
+from namesake.find.dialects.directives import Dialect, Reading
+from namesake.find.dialects.spans import writes_percent_first
+from namesake.find.messages import Text, has_selection
+from namesake.find.patterns import MAX_LINE_LENGTH, Patterns
+from namesake.text.spans import Span
+
+_SIGN = re.compile("[%{}$|]")
+_SIGN_THEN_NUMBER = re.compile(r"%([0-9]++)(?![$A-Za-z])")
+_NUMBER_THEN_SIGN = re.compile(r"(?<![0-9])([0-9]++)\s?%")
+# Java's MessageFormat is plain from these, whatever the file says.
+_SURELY_JAVA = re.compile(r"[^\W\d]''[^\W\d]|''\{[0-9]\}''")
+_UNKNOWN_TO_GETTEXT = DIALECTS["icu"], DIALECTS["fluent"]
+
+Held = Sequence[tuple[Dialect, Reading]]
+CheckSpans = Callable[[str, str, Terms, Sequence[str]], Verdict]
+
+
+def catalog_errors(source: str, output: str, dialects: Sequence[str], is_rare: bool = False) -> list[Problem]:
+    """What `msgfmt --check` rejects. For a plural form, `source` is the entry's plural.
+
+    `is_rare` says that the entry has several forms, and that this one is for fewer than five counts.
+    """
+    errors = list(_newline_errors(source, output)) if GETTEXT in dialects else []
+    for dialect, wanted in readings(source, dialects):
+        if dialect not in _UNKNOWN_TO_GETTEXT:
+            errors += declared_errors(dialect, source, wanted, output, dialect.read(output), is_rare)
+    return errors
+
+
+class Syntax:
+    def __init__(self, languages: tuple[str, str], patterns: Patterns, check_spans: CheckSpans) -> None:
+        """`check_spans` judges a pair of sentences by their spans as they are spelt."""
+        self._languages, self._patterns, self._check_spans = languages, patterns, check_spans
+
+    def check(self, source: str, output: str, terms: Terms, dialects: Sequence[str]) -> Verdict:
+        if (
+            output.strip()
+            and len(source) <= MAX_LINE_LENGTH
+            and (_SIGN.search(source) or _SIGN.search(output))
+        ):
+            verdict = self._check_message(source, output, terms, dialects)
+        else:
+            verdict = self._check_spans(source, output, terms, dialects)
+        if GETTEXT in dialects and output and (errors := list(_newline_errors(source, output))):
+            said = {error.text for error in errors}
+            return replace(verdict, problems=[p for p in verdict.problems if p.text not in said] + errors)
+        return verdict
+
+    def _check_message(self, source: str, output: str, terms: Terms, dialects: Sequence[str]) -> Verdict:
+        held = readings(source, dialects)
+        if not held and "{" in source and _SURELY_JAVA.search(source):
+            dialects = [*dialects, "java"]
+            held = readings(source, dialects)
+        flat = only(dialects, [dialect for dialect, reading in held if not reading.parts])
+
+        def check(old: Variant, new: Variant) -> Verdict:
+            return self._check_sentence(old.text, new.text, old.terms(terms), flat, readings(old.text, flat))
+
+        verdict = None
+        if messages := self._messages(source, output, held):
+            verdict = check_branches(*messages, check)
+        elif "|" in source and not held:
+            verdict = check_pipes(source, output, self._languages[1], self._patterns.find, check)
+        if not verdict:
+            return self._check_sentence(source, output, terms, dialects, held)
+        errors = [*_broken_selections(*messages)] if messages else []
+        if verdict.intact:
+            errors += catalog_errors(source, output, [name for name in dialects if name != GETTEXT])
+        return replace(verdict, problems=errors) if errors else verdict
+
+    def _messages(self, source: str, output: str, held: Held) -> tuple[Message, Message] | None:
+        """Both sides as messages, if either has branches."""
+        old, new = self._languages
+        for dialect, wanted in held:
+            if wanted.parts:
+                found = dialect.read(output)
+                pair = Message(source, old, wanted.parts), Message(output, new, found.parts)
+                return pair if not found.flaw and any(message.selections() for message in pair) else None
+        if any(dialect.sign == "{" for dialect, _ in held) or not (
+            has_selection(source) or has_selection(output)
+        ):
+            return None
+        return Message.bare(source, old), Message.bare(output, new)
+
+    def _check_sentence(
+        self, source: str, output: str, terms: Terms, dialects: Sequence[str], held: Held
+    ) -> Verdict:
+        names = only(dialects, [dialect for dialect, _ in held])
+        if self._is_percentage(source, output):
+            names.append("no-qt")
+        return with_directives_judged(
+            self._check_spans(source, output, terms, names), source, output, held, names
+        )
+
+    def _is_percentage(self, source: str, output: str) -> bool:
+        """Whether a `%50` on one side only is a percentage, and no placeholder of Qt's."""
+        numbers = [set(_SIGN_THEN_NUMBER.findall(line)) for line in (source, output)]
+        if bool(numbers[0]) == bool(numbers[1]):
+            return False
+        side = int(bool(numbers[1]))
+        percentages = _NUMBER_THEN_SIGN.findall(source if side else output)
+        return writes_percent_first(self._languages[side]) or numbers[side].issubset(percentages)
+
+
+def _broken_selections(source: Message, output: Message) -> Iterator[Problem]:
+    """In bare text, what starts as a selection and is none."""
+    old, new = (
+        [p for p in m.parts if isinstance(p, Text) and has_selection(p.value)] for m in (source, output)
+    )
+    if output.is_bare and new and not old:
+        yield problem_at("syntax", Span(new[0].start, new[0].end, "PLACEHOLDER"), output.text)
+
+
+def _newline_errors(source: str, output: str) -> Iterator[Problem]:
+    """gettext wants both sides to agree on a newline at the start, and on one at the end."""
+    for edge, side in ((0, "start"), (-1, "end")) if source else ():
+        if (source[edge] == "\n") != (output[edge:][:1] == "\n"):
+            kind, line = ("lost", source) if source[edge] == "\n" else ("invented", output)
+            start = edge % len(line)
+            yield Problem(
+                kind, "WHITESPACE", f"line break at the {side}", Span(start, start + 1, "WHITESPACE")
+            )

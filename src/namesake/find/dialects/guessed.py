@@ -1,0 +1,56 @@
+"""The directives among a line's spans, where no format is declared."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from namesake.find.dialects.directives import Directive, Key
+from namesake.find.dialects.printf import GUESSED
+from namesake.find.structure import is_ordered
+from namesake.text.spans import Span
+
+_PRINTF = re.compile(f"%%|%{GUESSED.grammar}")
+_GO_INDEXED = re.compile(r"%[^\[\s]*+\[(?P<number>[0-9]{1,2})\](?P<conversion>[A-Za-z])")
+_NUMBERED = re.compile(r"%[0-9]++\$")
+_URL_ESCAPE = re.compile(r"%(?![0-9]++\$|0[1-9]d)[0-9A-Fa-f]{2}")
+_FIELD = re.compile(r"\{([\w.$\[\]-]*+)((?:[!:]|, ?\w++)(?:[^{}]|\{\w*+\})*+)?\}")
+_POSITIONAL_FIELD = re.compile(r"(?<!\{)\{([0-9]*+)(:[^{}]*+)?\}")
+_VARIABLE = re.compile(r"\{\{ ?[\w.]++ ?\}\}|[$%#]\{[\w.]++\}|\{ \$[\w-]++ \}|%L?[0-9]{1,2}")
+
+
+def printf_directives(line: str, spans: Sequence[Span]) -> list[Directive]:
+    """Those that are spans, and those inside tags and addresses that bear on the order of arguments."""
+    return GUESSED.read_matches(_printf_matches(line, spans)).directives if "%" in line else []
+
+
+def _printf_matches(line: str, spans: Sequence[Span]) -> Iterator[re.Match[str]]:
+    for span in spans:
+        if "%" not in (text := span.text(line)):
+            continue
+        place = line, span.start, span.end
+        if whole := _PRINTF.fullmatch(*place) or _GO_INDEXED.fullmatch(*place):
+            yield whole
+        elif is_ordered(text) or _NUMBERED.search(text):
+            for match in _PRINTF.finditer(*place):
+                if not (match[0] == "%%" or match["name"] or _URL_ESCAPE.match(line, match.start())):
+                    yield match
+
+
+def field_directives(line: str, spans: Sequence[Span]) -> list[Directive]:
+    """The same for `{}`, `{0}` and `{name}`, and for variables that may be used any number of times."""
+    directives = []
+    turn = 0
+    for span in spans:
+        place = line, span.start, span.end
+        if _VARIABLE.fullmatch(*place):
+            directives.append(Directive(span.start, span.end, [(span.text(line), "")]))
+            continue
+        whole = _FIELD.fullmatch(*place)
+        for match in [whole] if whole else _POSITIONAL_FIELD.finditer(*place):
+            name, spec = match[1], match[2] or ""
+            key: Key = turn if not name else int(name) if re.fullmatch("[0-9]{1,6}", name) else name
+            turn += not name
+            # A translator may restyle a date or a number, as in `{0,date,dd.MM.}` and `{day:%d.%m.}`.
+            is_styled = spec.startswith((",", ":%"))
+            kind = "".join(spec.split(",")[:2]).strip() if spec.startswith(",") else "" if is_styled else spec
+            directives.append(Directive(*match.span(), [(key, kind)], not name, layout=spec.replace(" ", "")))
+    return directives
