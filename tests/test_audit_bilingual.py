@@ -90,12 +90,32 @@ def test_only_a_form_for_one_count_may_drop_it(audit, language, rule, singular, 
 
 
 def test_a_singular_may_not_drop_what_is_no_count(audit):
-    entry = 'msgid "%(n)d of %(user)s"\nmsgid_plural "%(n)d of %(user)s"\nmsgstr[0] "%(n)d"\nmsgstr[1] ""\n'
-    assert audit("a.po", po(entry)) == (
-        1,
-        1,
-        ['5 msgid "%(n)d of %(user)s", form 0 lost PLACEHOLDER %(user)s'],
-    )
+    entry = 'msgid "%(n)d of %(user)s"\nmsgid_plural "%(n)d of %(user)s"\nmsgstr[0] "%(n)d"\n'
+    entry += 'msgstr[1] "%(n)d von %(user)s"\n'
+    lost = '5 msgid "%(n)d of %(user)s", form 0 lost PLACEHOLDER %(user)s'
+    assert audit("a.po", po(entry)) == (2, 0, [lost])
+
+
+@pytest.mark.parametrize(
+    ("forms", "kinds"),
+    [
+        (["Файл"], ["branch", "branch"]),
+        (["Файл", "Файла", "Файлов", "Файлы"], ["branch"]),
+        (["Файл", "", "Файлов"], ["empty"]),
+        (["", "", ""], []),
+    ],
+)
+def test_an_entry_in_use_has_every_form_of_its_header(audit, forms, kinds):
+    entry = 'msgid "File"\nmsgid_plural "Files"\n'
+    entry += "".join(f'msgstr[{index}] "{form}"\n' for index, form in enumerate(forms))
+    assert [problem.split()[5] for problem in audit("a.po", po(entry, "ru", RUSSIAN))[2]] == kinds
+
+
+@pytest.mark.parametrize(("flag", "is_broken"), [("c-format", False), ("python-format", True)])
+def test_a_singular_takes_the_arguments_of_the_plural(audit, flag, is_broken):
+    entry = f'#, {flag}\nmsgid "One file"\nmsgid_plural "%d files"\n'
+    entry += 'msgstr[0] "Eine Datei"\nmsgstr[1] "%d Dateien"\n'
+    assert bool(audit("a.po", po(entry))[2]) == is_broken
 
 
 def xliff(*units):

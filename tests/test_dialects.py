@@ -1,8 +1,12 @@
+import json
+
 import pytest
+from typer.testing import CliRunner
 
 from namesake.check.checker import Checker
 from namesake.check.diagnosis import diagnose
 from namesake.check.syntax import catalog_errors
+from namesake.cli import app
 from namesake.errors import NamesakeError
 from namesake.find.dialects import escape, parse_dialect_options, unescape
 from namesake.find.full import FullPatterns
@@ -214,6 +218,15 @@ def test_plain_text_is_escaped(dialect, source, written):
 
 def test_java_s_apostrophes_are_undone_for_a_model():
     assert unescape("can''t ", "can''t {0}", ["java-format"]) == "can't "
+
+
+@pytest.mark.parametrize(("options", "kinds"), [([], []), (["--dialect", "java"], ["syntax"])])
+def test_the_audit_takes_a_dialect_for_line_files(tmp_path, options, kinds):
+    (tmp_path / "en").write_text("Cannot open {0}\n")
+    (tmp_path / "fr").write_text("Impossible d'ouvrir {0}\n")
+    files = ["--source", str(tmp_path / "en"), "--hypothesis", str(tmp_path / "fr")]
+    done = CliRunner().invoke(app, ["audit", *files, "--languages", "en-fr", "--json", *options])
+    assert [problem["kind"] for problem in json.loads(done.stdout)["systems"][0]["problems"]] == kinds
 
 
 def test_an_unknown_dialect_option_is_refused():

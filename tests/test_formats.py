@@ -51,7 +51,14 @@ def odd_po(tmp_path):
 
 def test_po_is_read_however_its_strings_are_laid_out(odd_po):
     hello, tab, plural = units(odd_po)
-    assert hello[:6] == ("Hello %s", "Grüße, schöne %s", "translated", 'msgid "Hello %s"', 12, ("c-format",))
+    assert hello[:6] == (
+        "Hello %s",
+        "Grüße, schöne %s",
+        "translated",
+        'msgid "Hello %s"',
+        12,
+        ("gettext", "c-format"),
+    )
     assert (tab.source, tab.target, tab.line) == ("Tab\t", "Tab\a", 13)
     assert [(form.target, 1 in form.counts) for form in plural.forms] == [("Eins", True), ("Viele", False)]
 

@@ -41,6 +41,7 @@ class Settings:
     tagger_name: str | None = None
     tokenize: str | None = None
     lowercase: bool = False
+    dialects: tuple[str, ...] = ()
 
 
 @dataclass
@@ -144,10 +145,13 @@ class _Auditor:
             self._audit.untranslated += 1
             return
         self._audit.lines += 1
-        sources = [(text, self._finder.terms(text)) for text in (row.source, *row.other_sources)]
+        dialects = row.dialects + self._settings.dialects
+        sources = [(text, self._finder.terms(text, dialects)) for text in (row.source, *row.other_sources)]
         verdicts = []
         for system, output in zip(self._everyone, _translations(row), strict=True):
-            source, verdict = self._check(sources, output)
+            source, verdict = self._check(sources, output, dialects)
+            if row.form:
+                source, verdict = row.form.judged(source, verdict, dialects)
             verdicts.append(verdict)
             for span, fate in verdict.fates:
                 counts = system.kept[span.label]
@@ -162,10 +166,12 @@ class _Auditor:
         self._score(row, names)
 
     def _check(
-        self, sources: Sequence[tuple[str, Sequence[tuple[Span, str]]]], output: str
+        self, sources: Sequence[tuple[str, Sequence[tuple[Span, str]]]], output: str, dialects: Sequence[str]
     ) -> tuple[str, Verdict]:
         """The source that the output is closest to, and the verdict."""
-        checked = [(source, self._checker.check(source, output, terms)) for source, terms in sources]
+        checked = [
+            (source, self._checker.check(source, output, terms, dialects)) for source, terms in sources
+        ]
         return min(checked, key=lambda pair: (len(pair[1].errors), len(pair[1].problems)))
 
     def _score(self, row: AuditedLine, names: Mapping[str, list[Span]]) -> None:

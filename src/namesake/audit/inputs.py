@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Postfix, Prefix
 
+from namesake.audit.plural_forms import CatalogForm
 from namesake.audit.units import checked_text, sources_of_form
 from namesake.errors import NamesakeError
+from namesake.find.dialects import GETTEXT
 from namesake.formats.registry import FORMATS, document_format
 from namesake.formats.units import Document, PluralForm, Unit
 from namesake.text.files import read_parallel
@@ -26,6 +28,7 @@ class AuditedLine(NamedTuple):
     unit: str | None = None
     other_sources: Sequence[str] = ()
     dialects: tuple[str, ...] = ()
+    form: CatalogForm | None = None
 
 
 class AuditInput(NamedTuple):
@@ -58,17 +61,20 @@ def bilingual_file(path: Path, given: tuple[str, str] | None, *, skip_fuzzy: boo
 
 
 def _rows(unit: Unit, is_fuzzy: bool, skip_fuzzy: bool) -> Iterator[AuditedLine]:
-    sources = [source := checked_text(unit.source, unit, unit.source_tags)]
+    sources = [source := checked_text(unit.source, unit.source_tags)]
     whole = PluralForm("" if unit.state == "untranslated" else unit.target, line=unit.line)
     for index, form in enumerate(unit.forms or [whole]):
         name = unit.key
         if unit.plural_source is not None:
-            plural = checked_text(unit.plural_source, unit, unit.source_tags)
+            plural = checked_text(unit.plural_source, unit.source_tags)
             sources, name = sources_of_form(source, plural, form.counts), f"{name}, form {index}"
-        is_done = form.target and not (is_fuzzy and skip_fuzzy)
-        outputs = [checked_text(form.target, unit, unit.target_tags)] if is_done else []
+        in_catalog = CatalogForm(unit, form) if unit.forms and GETTEXT in unit.dialects else None
+        is_done = (form.target or (in_catalog and in_catalog.is_due())) and not (is_fuzzy and skip_fuzzy)
+        outputs = [checked_text(form.target, unit.target_tags)] if is_done else []
         name += ", fuzzy" if is_fuzzy else ""
-        yield AuditedLine(form.line or 0, sources[0], outputs, None, name, sources[1:], unit.dialects)
+        yield AuditedLine(
+            form.line or 0, sources[0], outputs, None, name, sources[1:], unit.dialects, in_catalog
+        )
 
 
 def line_files(

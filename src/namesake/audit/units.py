@@ -4,25 +4,21 @@ import re
 from collections.abc import Iterator, Mapping
 
 from namesake.find.patterns import Patterns
-from namesake.formats.units import Held, Unit
+from namesake.formats.units import Held
 from namesake.text.spans import Span, between
 
 _TAG = re.compile(r"</?[gxu]x*\d+/?>")
-_SIGN_THEN_FIELD = re.compile(r"(?<=[#$])(?=\{)")
 _COUNTING = re.compile(r"%.*[diu]|.*(?:count|num|total|amount|(?<![a-z])n(?![a-z])).*", re.IGNORECASE)
 
 
-def checked_text(text: str, unit: Unit, tags: Mapping[str, Held]) -> str:
+def checked_text(text: str, tags: Mapping[str, Held]) -> str:
     """The text with the placeholder or markup that each inline code holds, if the patterns know all of it."""
 
     def spelt(tag: re.Match[str]) -> str:
         held = tags.get(tag[0])
         return held.text if held and (not held.is_code or _is_known_code(held.text)) else tag[0]
 
-    if tags:
-        text = _TAG.sub(spelt, text)
-    # In a Python format, `#{id}` and `${price}` are a sign and a field, and no placeholder of Ruby's.
-    return _SIGN_THEN_FIELD.sub(" ", text) if "python-brace-format" in unit.dialects else text
+    return _TAG.sub(spelt, text) if tags else text
 
 
 def sources_of_form(singular: str, plural: str, counts: frozenset[int]) -> list[str]:

@@ -76,7 +76,9 @@ def diagnose(verdict: Verdict, source: str, output: str) -> list[Fault]:
                 severity = "error"
             faults.append(_changed(span, source, became[span], output)._replace(severity=severity))
         elif kind in ("syntax", "branch"):
-            faults.append(Fault(kind, label, text, None, None, span, severity))
+            faults.append(
+                Fault(kind, label, text, None, None, span if span.start < span.end else None, severity)
+            )
         elif kind != "invented":
             faults.append(
                 Fault(kind, label, text, None, span if span.start < span.end else None, None, severity)

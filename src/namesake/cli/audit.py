@@ -36,6 +36,10 @@ def audit(
     ] = None,
     glossary: GlossaryFiles = None,
     pattern: PatternOptions = None,
+    dialect: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="The messages' format, such as `c`, `java` or `icu`. Repeatable."),
+    ] = None,
     tagger: Annotated[
         str | None,
         typer.Option(metavar="NAME", help="Check names too. It reads the reference, or else the source."),
@@ -60,6 +64,7 @@ def audit(
     from namesake.audit.auditor import Settings, audited
     from namesake.audit.gate import failures, parse_gates
     from namesake.evaluation.metrics import usable_metrics
+    from namesake.find.dialects import parse_dialect_options
 
     if not reference and (tokenize or lowercase):
         raise NamesakeError("--tokenize and --lowercase change BLEU, which needs --reference.")
@@ -67,19 +72,23 @@ def audit(
         [need for need, given in (("reference", reference), ("tagger", tagger)) if given]
     )
     gates = parse_gates(fail_under or [], metrics)
+    dialects = parse_dialect_options(dialect or [])
     inputs = _read_inputs(bilingual_file, source, hypothesis or [], reference, languages, skip_fuzzy)
     if html:
         _check_report_path(html, [inputs.source, *inputs.systems.values(), reference, *(glossary or [])])
     finder = _finder(glossary or [], pattern or [], inputs.languages)
     tagging = _tagging(tagger, inputs.languages[bool(reference)]) if tagger else {}
     gc.freeze()  # Spares the collector what was imported, during the audit and at exit.
-    with audited(inputs, Settings(finder, tokenize=tokenize, lowercase=lowercase, **tagging)) as found:
+    with audited(
+        inputs, Settings(finder, tokenize=tokenize, lowercase=lowercase, dialects=dialects, **tagging)
+    ) as found:
         if html:
             from namesake.audit.page import write_audit_page
 
             given: dict[str, Any] = {
                 "glossary": glossary,
                 "pattern": pattern,
+                "dialect": dialect,
                 "tagger": tagger,
                 "fail_under": gates,
             }

@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import partial
-from itertools import chain, repeat
 
 from namesake.errors import NamesakeError
 from namesake.formats.archives import InputFile, decode
@@ -151,10 +150,19 @@ def unit_of(entry: Entry, counts: Counts) -> Unit:
     first, plural = entry.msgstrs[0], entry.text("msgid_plural")
     state: State = "unreviewed" if "fuzzy" in flags else "translated" if first.text else "untranslated"
     key = (f'msgctxt "{_shortened(context)}", ' if context else "") + f'msgid "{_shortened(source)}"'
-    dialects = tuple(flag for flag in flags if flag.endswith("-format"))
-    parts = () if plural is None else zip(entry.msgstrs, chain(counts, repeat(frozenset())), strict=False)
-    forms = tuple(PluralForm(part.text, its_counts, part.line) for part, its_counts in parts)
+    dialects = ("gettext", *(flag for flag in flags if flag.endswith("-format")))
+    forms = () if plural is None else tuple(_forms(entry, counts))
     return Unit(source, first.text, state, key, first.line, dialects, plural, forms)
+
+
+def _forms(entry: Entry, counts: Counts) -> Iterator[PluralForm]:
+    for index, part in enumerate(entry.msgstrs):
+        if index < len(counts):
+            yield PluralForm(part.text, counts[index], part.line)
+        else:
+            yield PluralForm(part.text, line=part.line, misfit="surplus" if counts else None)
+    for its_counts in counts[len(entry.msgstrs) :]:
+        yield PluralForm("", its_counts, entry.msgstrs[-1].line, "missing")
 
 
 def _sources_by_form(unit: Unit, counts: Counts) -> list[str]:

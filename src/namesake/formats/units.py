@@ -13,6 +13,7 @@ class PluralForm(NamedTuple):
     target: str
     counts: frozenset[int] = frozenset()
     line: int | None = None
+    misfit: Literal["missing", "surplus"] | None = None  # By the number of forms that the file declares.
 
 
 class Held(NamedTuple):
