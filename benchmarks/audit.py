@@ -1,4 +1,4 @@
-"""Measure `namesake audit` on the WMT19 submissions under NAMESAKE_TEST_DATA. See docs/audit.md."""
+"""Measure `namesake audit` on catalogs, and on WMT19 under NAMESAKE_TEST_DATA. See docs/audit.md."""
 
 import argparse
 import json
@@ -12,7 +12,11 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
+from namesake.audit.auditor import Settings, audited
 from namesake.audit.inputs import bilingual_file
+from namesake.check.problems import SEVERITIES
+from namesake.find.finder import Finder
+from namesake.find.patterns import Patterns
 from namesake.text.files import read_lines, read_parallel, write_lines
 
 PAIRS = ("en-de", "lt-en", "zh-en")
@@ -28,6 +32,16 @@ DIGIT = re.compile(r"[0-9]")
 URL = re.compile(r"https?://[\w./?=&#%-]*\w|\b[\w.-]+\.(?:com|org|eu|de)\b")
 PLACEHOLDER = re.compile(r"%(?:\(\w+\))?[sd]|\{\w+\}")
 SPECIFIER = re.compile(r"%[sdif]")
+UNIT = re.compile(
+    r"(?<=\d)\s?(km|kg|cm|mm|[KMG]i?B|Kilometer|Meter|Meilen|Euro|Dollar|Pfund|Prozent|[€$£%])(?!\w)"
+)
+OTHER_UNITS = {"km": "m", "kg": "g", "cm": "mm", "mm": "cm", "Kilometer": "Meilen", "Meter": "Kilometer"}
+OTHER_UNITS |= {"Meilen": "Kilometer", "Euro": "Dollar", "€": "$", "Dollar": "Euro", "Pfund": "Euro"}
+UNSIGNED = re.compile(r"(?<=[^\W\d] )(?=[1-9])")
+SIGN = re.compile(r"(?<=\s)[-−](?=\d)")
+OPTION = re.compile(r"(?<![\w-])--[a-z][a-z-]*[a-z]")
+PATH = re.compile(r"(?<![\w/:.<>-])(?:~|\.\.?)?/[a-z][\w.-]*(?:/[\w.-]*\w)+|(?<![\w/])\.git/[\w./-]*\w")
+ERRORS_TO_LABEL = 150
 
 
 def wmt(*parts):
@@ -53,6 +67,10 @@ def audit(source, hypothesis, pair, *options):
     return found, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
 
 
+def errors_of(system):
+    return [problem for problem in system["problems"] if problem["severity"] == "error"]
+
+
 def scores(_):
     """Every submission's intact score, the references' own, and BLEU against the published figure."""
     for pair in PAIRS:
@@ -62,7 +80,7 @@ def scores(_):
         header, *rows = map(str.split, read_lines(wmt("metric-scores", f"{pair}.csv")))
         published = {row[1]: 100 * float(row[header.index("sacreBLEU-BLEU")]) for row in rows}
         for system in found["systems"]:
-            own, lines = system["scores"], len({problem["line"] for problem in system["problems"]})
+            own, lines = system["scores"], len({problem["line"] for problem in errors_of(system)})
             print(
                 f"{pair} {system['name']}: intact {own['intact']:.1f}, {lines} lines flagged, "
                 f"BLEU {own['bleu']:.3f}, published {published[system['name']]:.2f}"
@@ -80,7 +98,7 @@ def sample(_):
         source = files_of(pair)[0]
         for system in audit(source, wmt("system-outputs", pair), pair)[0]["systems"]:
             texts, problems = list(read_parallel(source, system["file"])), defaultdict(list)
-            for problem in system["problems"]:
+            for problem in errors_of(system):
                 problems[problem.pop("line")].append(" ".join(problem.values()))
             flagged += [(pair, system["name"], n, found, texts[n - 1]) for n, found in problems.items()]
     print(f"{len(flagged):,} lines are flagged.")
@@ -116,10 +134,28 @@ def change_digit(line, generator):
     return None
 
 
-def change_url(line, generator):
-    if urls := list(URL.finditer(line)):
-        place = generator.randrange(*generator.choice(urls).span())
-        return other_character(line, place, "abcdefghijklmnopqrstuvwxyz", generator)
+def change_letter_in(pattern):
+    def corrupt(line, generator):
+        if places := list(pattern.finditer(line)):
+            place = generator.randrange(*generator.choice(places).span())
+            return other_character(line, place, "abcdefghijklmnopqrstuvwxyz", generator)
+        return None
+
+    return corrupt
+
+
+def change_unit(line, generator):
+    if units := list(UNIT.finditer(line)):
+        unit = generator.choice(units)
+        other = OTHER_UNITS.get(unit[1]) or ("TB" if unit[1].endswith("B") else "€")
+        return f"{line[: unit.start()]} {other}{line[unit.end() :]}"
+    return None
+
+
+def change_sign(line, generator):
+    if places := [*SIGN.finditer(line), *UNSIGNED.finditer(line)]:
+        place = generator.choice(places)
+        return line[: place.start()] + ("" if place[0] else "-") + line[place.end() :]
     return None
 
 
@@ -141,34 +177,82 @@ def swap_specifiers(line, generator):
     return None
 
 
-def problems_by_line(pairs):
+def problems_by_line(pairs, severities):
     with TemporaryDirectory() as scratch:
         source, output = Path(scratch, "source"), Path(scratch, "output")
         write_lines(source, (pair[0] for pair in pairs))
         write_lines(output, (pair[1] for pair in pairs))
         [system] = audit(source, output, "en-de")[0]["systems"]
-    return Counter(problem["line"] - 1 for problem in system["problems"])
+    return Counter(problem["line"] - 1 for problem in system["problems"] if problem["severity"] in severities)
 
 
 def clean(pairs):
-    flagged = problems_by_line(pairs)
+    flagged = problems_by_line(pairs, SEVERITIES)
     return [pair for index, pair in enumerate(pairs) if index not in flagged]
 
 
+def catalogs_in(folders, languages):
+    """Each `LANGUAGE/LC_MESSAGES/*.po`, and each `.mo` with no such file beside it, which msgunfmt reads."""
+    for path in sorted(path for folder in folders for path in folder.glob("**/LC_MESSAGES/*.[pm]o")):
+        language = path.absolute().parents[1].name
+        if language not in languages or (path.suffix == ".mo" and path.with_suffix(".po").exists()):
+            continue
+        with TemporaryDirectory() as scratch:
+            po = path
+            if path.suffix == ".mo":
+                po = Path(scratch, "catalog.po")
+                subprocess.run(["msgunfmt", "--force-po", "-o", po, path], check=True)
+            yield path, bilingual_file(po, ("en", language), skip_fuzzy=True)
+
+
+def catalogs(arguments):
+    """Errors and warnings for each 1,000 translated entries, and errors drawn at random, to be labelled."""
+    entries, counts, errors = Counter(), Counter(), []
+    for path, inputs in catalogs_in(arguments.catalogs, arguments.languages.split(",")):
+        if not (rows := list(inputs.rows)):
+            continue
+        with audited(inputs._replace(rows=rows), Settings(Finder(Patterns()))) as found:
+            language = inputs.languages[1]
+            entries[language] += found.lines
+            for note in found.systems[0].noted_lines():
+                for problem in note["problems"]:
+                    counts[language, problem["severity"], f"{problem['kind']} {problem['label']}"] += 1
+                    errors += [(path, note, problem)] if problem["severity"] == "error" else []
+    if not entries.total():
+        sys.exit("No translated entry was found. Check the folders and --languages.")
+    for name, total in [*sorted((+entries).items()), ("all", entries.total())]:
+        rates = Counter()
+        for (language, severity, _), count in counts.items():
+            rates[severity] += 1000 * count / total if name in (language, "all") else 0
+        print(f"{name}: {total:,} entries; in 1,000:", ", ".join(f"{rates[s]:.1f} {s}s" for s in SEVERITIES))
+    sorts = Counter()
+    for (_, severity, sort), count in counts.items():
+        sorts[f"{severity}: {sort}"] += count
+    print(*(f"{count:7,} {sort}" for sort, count in sorts.most_common()), sep="\n")
+    drawn = random.Random(SEED).sample(errors, min(arguments.sample, len(errors)))
+    for place, (path, note, problem) in enumerate(drawn, 1):
+        texts = (repr(note[side]["text"]) for side in ("source", "output"))
+        print(f"{place}. {path}: {' '.join(problem.values())}", *texts, sep="\n  ")
+
+
 def corruptions(arguments):
-    """Corrupt clean lines of the en-de reference and of the given English-German catalogs."""
+    """Corrupt clean lines of the en-de reference and of the German catalogs in the given folders."""
     news = clean(list(read_parallel(*files_of("en-de")[:2])))
-    segments = (s for path in arguments.catalogs for s in bilingual_file(path, ("en", "de")).rows)
-    texts = {(s.source.replace("\n", " "), s.outputs[0].replace("\n", " ")) for s in segments if s.outputs}
+    rows = (s for _, inputs in catalogs_in(arguments.catalogs, ["de"]) for s in inputs.rows)
+    texts = {(s.source.replace("\n", " "), s.outputs[0].replace("\n", " ")) for s in rows if s.outputs}
     messages = clean(sorted(texts))
     # Catalogs mostly name their specifiers. Without the names, they have an order to keep.
     unnamed = clean([tuple(re.sub(r"%\(\w+\)", "%", text) for text in pair) for pair in messages])
     kinds = {
         "a digit changed": (change_digit, news),
-        "a character of a URL changed": (change_url, messages + news),
+        "a character of a URL changed": (change_letter_in(URL), messages + news),
         "a placeholder dropped": (repeat_placeholder(0), messages),
         "a placeholder doubled": (repeat_placeholder(2), messages),
         "two specifiers swapped": (swap_specifiers, unnamed),
+        "a unit changed": (change_unit, messages + news),
+        "a sign added or dropped": (change_sign, messages + news),
+        "a character of an option changed": (change_letter_in(OPTION), messages),
+        "a character of a path changed": (change_letter_in(PATH), messages),
     }
     generator = random.Random(SEED)
     for name, (corrupt, pairs) in kinds.items():
@@ -178,9 +262,9 @@ def corruptions(arguments):
             sys.exit(f"No line can have {name}. Give more catalogs.")
         drawn = generator.choices(fitting, k=CORRUPTIONS_OF_A_KIND)
         broken = [(source, corrupt(output, generator)) for source, output in drawn]
-        flagged = problems_by_line(broken)
+        flagged = problems_by_line(broken, ["error"])
         single = sum(count == 1 for count in flagged.values())
-        print(f"{name}: {len(flagged)} of {len(broken)} found, {single} as one problem; {len(fitting)} lines")
+        print(f"{name}: {len(flagged)} of {len(broken)} are errors, {single} as one; {len(fitting)} lines")
         for index, (_, output) in enumerate(broken):
             if index not in flagged:
                 print("  missed:", *drawn[index], output, sep="\n    ")
@@ -188,10 +272,13 @@ def corruptions(arguments):
 
 parser = argparse.ArgumentParser(description=__doc__)
 commands = parser.add_subparsers(required=True)
-for measure in (scores, sample, speed, corruptions):
+for measure in (scores, sample, speed, catalogs, corruptions):
     command = commands.add_parser(measure.__name__, help=measure.__doc__)
     command.set_defaults(measure=measure)
-    if measure is corruptions:
-        command.add_argument("catalogs", nargs="+", type=Path)
+    if measure in (catalogs, corruptions):
+        command.add_argument("catalogs", nargs="+", type=Path, metavar="FOLDER")
+    if measure is catalogs:
+        command.add_argument("--languages", required=True, help="names of language folders, as de,pt_BR")
+        command.add_argument("--sample", type=int, default=ERRORS_TO_LABEL, help="how many errors to draw")
 arguments = parser.parse_args()
 arguments.measure(arguments)

@@ -13,6 +13,7 @@ from namesake.audit.inputs import AuditedLine, AuditInput
 from namesake.audit.intact import IntactTally
 from namesake.audit.names import name_faults, script_of
 from namesake.check.checker import Checker
+from namesake.check.completeness import word_count
 from namesake.check.diagnosis import Fault, diagnose
 from namesake.check.verdict import Verdict
 from namesake.errors import NamesakeError
@@ -25,6 +26,7 @@ from namesake.find.finder import Finder
 from namesake.progress import track
 from namesake.report.results import REFERENCE
 from namesake.text.files import chunked
+from namesake.text.languages import same_language
 from namesake.text.spans import Span
 
 if TYPE_CHECKING:
@@ -46,15 +48,24 @@ class Settings:
 
 @dataclass
 class System:
-    """What was found in one system's output. `kept` has each label's source `spans`, and those `kept`."""
+    """What was found in one system's output.
+
+    `problems` counts by severity, kind and label. `kept` has each label's source `spans`, and those `kept`.
+    """
 
     name: str
     path: Path
     notes: IO[str]
     metrics: dict[str, Estimate] = field(default_factory=dict)
-    problems: Counter[tuple[str, str]] = field(default_factory=Counter)
+    problems: Counter[tuple[str, str, str]] = field(default_factory=Counter)
     kept: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
     extra_numbers: int = 0
+    translates: bool = False
+    # Of the sources that came back empty or copied. They are counted only until one is translated.
+    words_left: int = 0
+
+    def count(self, severity: str) -> int:
+        return sum(count for (own, _, _), count in self.problems.items() if own == severity)
 
     def noted_lines(self) -> Iterator[dict[str, Any]]:
         """The lines with a problem or an extra number, in order."""
@@ -102,6 +113,7 @@ class _Auditor:
         shared = MetricSettings(
             *audit.inputs.languages, len(self._finder.glossary), settings.tagger_name, bleu
         )
+        self._signature = METRICS["intact"](shared).signature()
         # `intact` has a tally of its own here, whose memory does not grow with the lines.
         chosen = [name for name in metric_titles() if name in usable and name != "intact"]
         self._metrics = [{name: METRICS[name](shared) for name in chosen} for _ in audit.systems]
@@ -115,9 +127,9 @@ class _Auditor:
                 raise NamesakeError(f"{audit.inputs.source}, line {row.line}: {error}") from None
         if not (audit.lines or audit.untranslated):
             raise NamesakeError(f"{audit.inputs.source} holds no text to audit.")
-        signature = f"languages:{'-'.join(audit.inputs.languages)}|terms:{len(self._finder.glossary)}"
-        signature += "|rewrites:allowed"
-        for system, intact in zip(self._everyone, self._intact.estimates(signature, SEED), strict=False):
+        for system, intact in zip(
+            self._everyone, self._intact.estimates(self._signature, SEED), strict=False
+        ):
             system.metrics |= {"intact": intact} if intact else {}
         for system, metrics in zip(audit.systems, self._metrics, strict=True):
             system.metrics |= estimates(metrics, SEED)
@@ -153,6 +165,8 @@ class _Auditor:
             if row.form:
                 source, verdict = row.form.judged(source, verdict, dialects)
             verdicts.append(verdict)
+            if not system.translates:
+                self._seek_translation(system, source, output, verdict)
             for span, fate in verdict.fates:
                 counts = system.kept[span.label]
                 counts["spans"] += 1
@@ -172,7 +186,17 @@ class _Auditor:
         checked = [
             (source, self._checker.check(source, output, terms, dialects)) for source, terms in sources
         ]
+        if len(checked) == 1:
+            return checked[0]
         return min(checked, key=lambda pair: (len(pair[1].errors), len(pair[1].problems)))
+
+    def _seek_translation(self, system: System, source: str, output: str, verdict: Verdict) -> None:
+        words = word_count(source, verdict.source_spans)
+        is_copy = source.split() == output.split() and not same_language(*self._audit.inputs.languages)
+        if is_copy or any(problem.kind == "empty" for problem in verdict.problems):
+            system.words_left += words
+        elif words:
+            system.translates = True
 
     def _score(self, row: AuditedLine, names: Mapping[str, list[Span]]) -> None:
         reference = row.reference or ""
@@ -184,7 +208,7 @@ class _Auditor:
     def _note(
         self, system: System, row: AuditedLine, output: str, verdict: Verdict, faults: Sequence[Fault]
     ) -> None:
-        system.problems.update((fault.kind, fault.label) for fault in faults)
+        system.problems.update((fault.severity, fault.kind, fault.label) for fault in faults)
         places = [fault.output_span for fault in faults if fault.output_span]
         extra = [span.text(output) for span in verdict.extra_numbers if not any(map(span.overlaps, places))]
         system.extra_numbers += len(extra)

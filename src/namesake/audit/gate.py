@@ -1,12 +1,13 @@
-"""`--fail-under`: the least scores that a user's CI accepts."""
+"""`--fail-under` and `--fail-on`: what a user's CI accepts."""
 
 import math
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
-from namesake.audit.auditor import Audit
+from namesake.audit.auditor import Audit, System
+from namesake.check.problems import Severity
 from namesake.errors import NamesakeError
 from namesake.evaluation.metrics import METRICS, metric_titles
-from namesake.report.cells import percent, visible
+from namesake.report.cells import counted, percent, visible
 
 
 def parse_gates(options: Iterable[str], available: Collection[str]) -> dict[str, float]:
@@ -31,9 +32,24 @@ def parse_gates(options: Iterable[str], available: Collection[str]) -> dict[str,
     return gates
 
 
-def failures(audit: Audit, gates: Mapping[str, float]) -> Iterator[str]:
-    """A metric with no cases has nothing broken, and passes."""
-    for system in audit.systems:
-        for metric, least in gates.items():
-            if (score := system.metrics.get(metric)) and score.value < least:
-                yield visible(f"{system.name} fails: {metric} is {percent(score.value)}, under {least:g}.")
+def failures(audit: Audit, gates: Mapping[str, float], fail_on: Severity | None = None) -> Iterator[str]:
+    """A line for each reason to fail."""
+    if gates or fail_on:
+        for system in audit.systems:
+            for reason in _reasons(audit, system, gates, fail_on):
+                yield visible(f"{system.name} fails: {reason}.")
+
+
+def _reasons(
+    audit: Audit, system: System, gates: Mapping[str, float], fail_on: Severity | None
+) -> Iterator[str]:
+    # One word, such as `Status`, may well be its own translation.
+    if not system.translates and (audit.untranslated or system.words_left > 1):
+        yield "nothing in it is translated"
+    for metric, least in gates.items():
+        # A metric with no cases has nothing broken.
+        if (score := system.metrics.get(metric)) and score.value < least:
+            yield f"{metric} is {percent(score.value)}, under {least:g}"
+    for severity in {None: (), "error": ("error",), "warning": ("error", "warning")}[fail_on]:
+        if count := system.count(severity):
+            yield f"it has {counted(count, severity)}"

@@ -1,6 +1,6 @@
 """Names that a translation lost or changed.
 
-Many names are rightly translated, so only those are sought that something vouches for.
+Many names are rightly translated, so only those are sought that something vouches for, and only as warnings.
 """
 
 import unicodedata
@@ -49,7 +49,7 @@ def name_faults(
         origin = Span(start, start + len(name), span.label) if start >= 0 else None
         place = _closest(span.label, name, len(parts), output, words)
         found = place.text(output) if place else None
-        yield Fault("changed" if place else "lost", span.label, name, found, origin, place)
+        yield Fault("changed" if place else "lost", span.label, name, found, origin, place, "warning")
 
 
 def script_of(text: str) -> str | None:

@@ -10,8 +10,9 @@ from typing import Any
 from namesake.audit.auditor import Audit, System
 from namesake.audit.summary import results
 from namesake.check.diagnosis import KINDS
+from namesake.check.problems import SEVERITIES
 from namesake.report.catalog import TABLES
-from namesake.report.cells import sorted_labels
+from namesake.report.cells import counted, sorted_labels
 from namesake.report.colours import system_colours
 from namesake.report.conclusion import Finding, findings
 from namesake.report.page import write_page
@@ -22,7 +23,7 @@ from namesake.text.files import checksum
 # A page must stay quick on a phone. The systems share this many lines for each kind of problem and label.
 _EXAMPLES = 500
 _FEWEST_EXAMPLES = 20
-_PACKAGES = ("namesake", "babel", "unicode-rbnf", "regex", "sacrebleu")
+_PACKAGES = ("namesake", "babel", "unicode-rbnf", "regex", "sacrebleu", "simplemma")
 
 
 def write_audit_page(output: Path, audit: Audit, options: Mapping[str, Any]) -> None:
@@ -58,9 +59,9 @@ def write_audit_page(output: Path, audit: Audit, options: Mapping[str, Any]) -> 
 
 def _examples(system: System, quota: int) -> Iterator[dict[str, Any]]:
     """The first lines of each kind of problem and label, so that a common one hides no rare one."""
-    shown = Counter[tuple[str, str]]()
+    shown = Counter[tuple[str, str, str]]()
     for note in system.noted_lines():
-        sorts = {(problem["kind"], problem["label"]) for problem in note["problems"]}
+        sorts = {(problem["severity"], problem["kind"], problem["label"]) for problem in note["problems"]}
         if any(shown[sort] < quota for sort in sorts):
             shown.update(sorts)
             reference = None if note["reference"] is None else {"text": note["reference"], "spans": []}
@@ -71,23 +72,34 @@ def _commonest(audit: Audit) -> Finding:
     counts = sum((system.problems for system in audit.systems), Counter())
     if not counts:
         return Finding("Problems", "None was found.", "")
-    commonest = ", ".join(f"{kind} {label} ({count:,})" for (kind, label), count in counts.most_common(3))
-    return Finding("Problems", f"{counts.total():,} found.", f"The commonest: {commonest}.")
+    totals = (counted(sum(own.count(severity) for own in audit.systems), severity) for severity in SEVERITIES)
+    errors_first = sorted(counts.most_common(), key=lambda item: item[0][0] != "error")
+    commonest = ", ".join(f"{kind} {label} ({count:,})" for (_, kind, label), count in errors_first[:3])
+    return Finding("Problems", f"{' and '.join(totals)}.", f"The commonest, errors first: {commonest}.")
 
 
 def _problem_counts(audit: Audit) -> dict[str, Any]:
-    """For each system and kind, the count of each label."""
+    """For each severity, system and kind, the count of each label."""
     present = {sort for system in audit.systems for sort in system.problems}
-    kinds = [kind for kind in KINDS if any(kind == found for found, _ in present)]
-    labels = sorted_labels(label for _, label in present)
-    rows = {
-        system.name: {
-            kind: {label: count for label in labels if (count := system.problems[kind, label])}
-            for kind in kinds
+    found = sorted({kind for _, kind, _ in present})
+    labels = sorted_labels(label for _, _, label in present)
+    tables = {}
+    for severity in SEVERITIES:
+        kinds = [
+            kind
+            for kind in dict.fromkeys([*KINDS, *found])
+            if any(s[:2] == (severity, kind) for s in present)
+        ]
+        rows = {
+            system.name: {
+                kind: {label: count for label in labels if (count := system.problems[severity, kind, label])}
+                for kind in kinds
+            }
+            for system in audit.systems
         }
-        for system in audit.systems
-    }
-    return {"kinds": {kind: KINDS[kind] for kind in kinds}, "rows": rows}
+        if kinds:
+            tables[severity] = {"kinds": kinds, "rows": rows}
+    return {"meanings": {kind: meaning for kind, meaning in KINDS.items() if kind in found}, "tables": tables}
 
 
 def _checksums(paths: list[Path]) -> dict[str, str]:

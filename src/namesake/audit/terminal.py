@@ -9,6 +9,7 @@ from tabulate import tabulate
 
 from namesake.audit.auditor import Audit, System
 from namesake.audit.summary import p_values, results
+from namesake.check.problems import SEVERITIES
 from namesake.evaluation.metrics import metric_titles
 from namesake.report.cells import counted, percent, visible
 from namesake.report.conclusion import findings
@@ -36,10 +37,12 @@ def _problem_lines(audit: Audit, context: bool) -> Iterator[str]:
 def _score_lines(audit: Audit) -> Iterator[str]:
     metrics = [metric for metric in metric_titles() if any(metric in own.metrics for own in audit.everyone)]
     rows = [
-        [visible(own.name), *(_cell(audit, own, metric) for metric in metrics), _problems(audit, own)]
+        [visible(own.name), *(_cell(audit, own, metric) for metric in metrics)]
+        + [_problems(audit, own, severity) for severity in SEVERITIES]
         for own in audit.everyone
     ]
-    yield tabulate(rows, ["System", *map(metric_titles().get, metrics), "Problems"], disable_numparse=True)
+    headings = ["System", *(metric_titles()[metric] for metric in metrics), "Errors", "Warnings"]
+    yield tabulate(rows, headings, disable_numparse=True)
     yield ""
     yield from map(visible, _remarks(audit))
 
@@ -51,9 +54,14 @@ def _remarks(audit: Audit) -> Iterator[str]:
         yield f"p is that of a paired bootstrap test against {first.name}."
     if len(audit.systems) == 1 and (intact := first.metrics.get("intact")):
         whole = round(intact.value * intact.n / 100)
-        yield f"Intact: {whole:,} of {counted(intact.n, 'line')} with {_SPAN}."
+        yield f"Intact: {whole:,} of {counted(intact.n, 'line')} with {_SPAN}, or with an error."
     intervals = " In brackets are 95% intervals." if any(own.metrics for own in audit.everyone) else ""
     yield f"Audited {counted(audit.lines, 'line')}.{intervals}"
+    if any(own.problems for own in audit.systems):
+        totals = (
+            counted(sum(own.count(severity) for own in audit.systems), severity) for severity in SEVERITIES
+        )
+        yield f"Found {' and '.join(totals)}. A warning is something that a translator may have meant."
     if audit.untranslated:
         yield f"Not translated yet, and so not audited: {audit.untranslated:,}."
     if not any("intact" in own.metrics for own in audit.systems):
@@ -66,7 +74,10 @@ def _remarks(audit: Audit) -> Iterator[str]:
 
 
 def _worded(problem: Mapping[str, Any]) -> str:
-    words = f"{problem['kind']} {problem['label']} {problem['text']}"
+    """An error is the plain line, and a warning says that it is one."""
+    words = " ".join(filter(None, (problem[key] for key in ("kind", "label", "text"))))
+    if problem["severity"] != "error":
+        words = f"{problem['severity']}: {words}"
     return f"{words} -> {problem['found']}" if "found" in problem else words
 
 
@@ -78,9 +89,10 @@ def _cell(audit: Audit, system: System, metric: str) -> str:
     return cell if p_value is None else f"{cell} p={p_value:.3f}"
 
 
-def _problems(audit: Audit, system: System) -> str:
+def _problems(audit: Audit, system: System, severity: str) -> str:
     kinds = Counter[str]()
-    for (kind, _), count in system.problems.items():
-        kinds[kind] += count
+    for (own, kind, _), count in system.problems.items():
+        if own == severity:
+            kinds[kind] += count
     listed = ", ".join(f"{count:,} {kind}" for kind, count in kinds.most_common())
     return listed or ("" if system is audit.reference else "none")

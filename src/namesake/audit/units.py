@@ -37,9 +37,9 @@ def _without_count(text: str) -> Iterator[str]:
     spans = _placeholders(text)
     for span in spans:
         if len(spans) == 1 or _COUNTING.fullmatch(span.text(text)):
-            yield text[: span.start].removesuffix(" " * (span.end == len(text))) + text[
-                span.end :
-            ].removeprefix(" ")
+            # Its space goes with it, or the rest would have an outer space to keep.
+            before, after = text[: span.start], text[span.end :]
+            yield before.removesuffix(" ") + after if before else after.removeprefix(" ")
 
 
 def _placeholders(text: str) -> list[Span]:

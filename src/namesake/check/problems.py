@@ -9,6 +9,7 @@ RULES_VERSION = 2
 
 # An error breaks a program, or changes a value, an address, code or a term. A translator may mean a warning.
 Severity = Literal["error", "warning"]
+SEVERITIES: tuple[Severity, ...] = ("error", "warning")
 # The kinds of problem whose span is in the output.
 IN_OUTPUT = ("invented", "syntax", "branch")
 

@@ -4,7 +4,7 @@ import gc
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
@@ -51,13 +51,19 @@ def audit(
     ] = False,
     json: Annotated[bool, typer.Option("--json", help="Print JSON, not text.")] = False,
     html: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write a report.")] = None,
-    context: Annotated[bool, typer.Option("--context", help="Print the text of each broken line.")] = False,
+    context: Annotated[
+        bool, typer.Option("--context", help="Print the text of each line with a problem.")
+    ] = False,
     quiet: Annotated[bool, typer.Option("--quiet", "-q", help="Print only the scores.")] = False,
     fail_under: Annotated[
         list[str] | None,
         typer.Option(
             metavar="[METRIC=]SCORE", help="Exit with 3 if `intact`, or METRIC, is lower. Repeatable."
         ),
+    ] = None,
+    fail_on: Annotated[
+        Literal["error", "warning"] | None,
+        typer.Option(help="Exit with 3 if there is a problem of this severity, or a graver one."),
     ] = None,
 ) -> None:
     """Say what any system's output lost, changed or invented."""
@@ -91,6 +97,7 @@ def audit(
                 "dialect": dialect,
                 "tagger": tagger,
                 "fail_under": gates,
+                "fail_on": fail_on,
             }
             given |= {"tokenize": tokenize, "lowercase": lowercase, "skip_fuzzy": skip_fuzzy}
             options = {"languages": list(inputs.languages)} | {k: v for k, v in given.items() if v}
@@ -105,7 +112,7 @@ def audit(
             pieces = as_text(found, problems=not quiet, context=context)
         sys.stdout.buffer.writelines(piece.encode(errors="backslashreplace") for piece in pieces)
         sys.stdout.flush()
-        if failed := list(failures(found, gates)):
+        if failed := list(failures(found, gates, fail_on)):
             log.info("\n".join(failed))
             raise typer.Exit(EXIT_UNDER_GATE)
 

@@ -66,11 +66,13 @@ def label_grid(counts: Iterable[LabelCount]) -> dict[str, Any]:
 
 
 def example(line: Mapping[str, Any], system: str, testset: str | None = None) -> dict[str, Any]:
-    """A described line, with what the browser filters it by: pairs of a kind of problem and a label."""
-    problems = sorted({(problem["kind"], problem["label"]) for problem in line["problems"]})
-    intact = sorted({("intact", label) for _, _, label in line["source"]["spans"]}) or [("intact", "")]
+    """A described line, with what the browser filters it by: each problem's severity, kind and label."""
+    problems = sorted({(one.get("severity", "error"), one["kind"], one["label"]) for one in line["problems"]})
+    intact = sorted({("", "intact", label) for _, _, label in line["source"]["spans"]}) or [
+        ("", "intact", "")
+    ]
     facets = [
-        {"system": system, "testset": testset, "kind": kind, "label": label}
-        for kind, label in problems or intact
+        {"system": system, "testset": testset, "severity": severity, "kind": kind, "label": label}
+        for severity, kind, label in problems or intact
     ]
     return {"unit": None, **line, "system": system, "testset": testset, "facets": facets}

@@ -1,7 +1,8 @@
-"""The share of lines whose protected text all came through, among those that have any."""
+"""The share of lines with no error, among those that have a span or an error."""
 
 from collections.abc import Sequence
 
+from namesake.check.problems import RULES_VERSION
 from namesake.evaluation.bootstrap import share
 from namesake.evaluation.metrics.base import Metric, ScoredLine
 
@@ -23,4 +24,4 @@ class Intact(Metric):
 
     def signature(self) -> str:
         languages = f"{self.settings.source_language}-{self.settings.target_language}"
-        return f"languages:{languages}|terms:{self.settings.glossary_size}"
+        return f"languages:{languages}|terms:{self.settings.glossary_size}|rules:{RULES_VERSION}"
