@@ -8,7 +8,7 @@ from namesake.formats.units import Held
 from namesake.text.spans import Span, between
 
 _TAG = re.compile(r"</?[gxu]x*\d+/?>")
-_COUNTING = re.compile(r"%.*[diu]|.*(?:count|num|total|amount|(?<![a-z])n(?![a-z])).*", re.IGNORECASE)
+_COUNTING = re.compile(r"%.*[diu]|\{0?\}|.*(?:count|num|total|amount|(?<![a-z])n(?![a-z])).*", re.IGNORECASE)
 
 
 def checked_text(text: str, tags: Mapping[str, Held]) -> str:

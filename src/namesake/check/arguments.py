@@ -11,7 +11,7 @@ from namesake.find.dialects.directives import ANY_TYPE, Directive, Key
 
 _PERCENT = re.compile(
     r"[%٪％﹪]|p[eo]r ?[cs]i?en|pro[czs]ent|pour ?cent|про[цс]ент|відсот|százalék|yüzde|τοις εκατό|phần trăm"
-    r"|百分|パーセント|퍼센트|درصد|بالم[ئا]|אחוז|प्रतिशत",
+    r"|百分|パーセント|퍼센트|درصد|بالم[ئا]|مئوي|אחוז|प्रतिशत",
     re.IGNORECASE,
 )
 
@@ -125,11 +125,18 @@ def _escape_problems(source: Format, output: Format) -> Iterator[Problem]:
         return
     lost, invented = _unpaired(wanted, found)
     said = _PERCENT.search(_plain(output))
+    ends = {directive.end + space for directive in source.directives if directive.uses for space in (0, 1)}
     for directive in lost:
         if directive.span.text(source.text) != "%%":
             yield source.problem("lost", directive, "warning")
         elif not said:
-            yield source.problem("lost", directive, "warning" if "%%" in output.text else "error")
+            is_unit = (
+                directive.start in ends
+                or source.text[directive.start - 2 : directive.start].strip()[-1:].isdigit()
+            )
+            yield source.problem(
+                "lost", directive, "error" if is_unit and "%%" not in output.text else "warning"
+            )
     meant = _PERCENT.search(_plain(source))
     for directive in invented:
         if not (meant and directive.span.text(output.text) == "%%"):

@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from itertools import islice
 from typing import NamedTuple
 
 from namesake.check.problems import Problem, Severity, problem_at
@@ -24,9 +23,9 @@ from namesake.find.messages import (
 from namesake.text.plurals import CATEGORIES, SAMPLED_COUNTS, plural_counts
 from namesake.text.spans import Span
 
-# A message with more branches, or with more text for each of its characters, is compared as one span.
+# A message with more branches, or with more characters in all of its sentences, is compared as one span.
 _MOST_BRANCHES = 500
-_MOST_REPEATS = 200
+_MOST_CHARACTERS = 300_000
 # Quoted braces are plain text, and a lone apostrophe is no longer syntax.
 _DISARMED = str.maketrans("{}'", "()’")
 
@@ -91,13 +90,13 @@ def check_branches(
     source: Message, output: Message, check: Callable[[Variant, Variant], Verdict]
 ) -> Verdict | None:
     """None for a message that is too large."""
-    cases = list(islice(_cases(output, output.parts, {}, {}), _MOST_BRANCHES + 1)) or [({}, {})]
-    budget = _MOST_REPEATS * (len(source.text) + len(output.text))
+    cases = {str(pair): pair for pair in _cases(output, output.parts, {}, {})} or {"": ({}, {})}
+    budget = _MOST_CHARACTERS
     if len(cases) > _MOST_BRANCHES:
         return None
     counted = {s.name for message in (source, output) for s in message.selections() if s.kind != "select"}
-    checks: dict[tuple[str, str, str], Checked] = {}
-    for case, told in cases:
+    checks = []
+    for case, told in cases.values():
         shown = output.variant(case)
         # A branch for a count or two may be worded like the general one, and the reverse.
         tries = []
@@ -109,8 +108,8 @@ def check_branches(
                 break
         if budget < 0:
             return None
-        checks[shown.text, str(case), str(told)] = min(tries, key=Checked.badness)
-    return combined(list(checks.values()), _structure_problems(source, output))
+        checks.append(min(tries, key=Checked.badness))
+    return combined(checks, _structure_problems(source, output))
 
 
 def _cases(

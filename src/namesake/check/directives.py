@@ -48,6 +48,8 @@ def with_directives_judged(
     dialects: Sequence[str],
 ) -> Verdict:
     """`verdict` compared the spans as they are spelt. `held` has the source's reading in each dialect."""
+    if not verdict.problems and _is_spelt_alike(verdict, source, output):
+        return verdict
     ruling = _Ruling(verdict, source, output)
     for dialect, wanted in held:
         ruling.add_declared(dialect, wanted, is_catalog=GETTEXT in dialects)
@@ -59,6 +61,17 @@ def with_directives_judged(
             ruling.add_guessed_printf()
     ruling.add_guessed_fields(with_braces="{" not in signs)
     return ruling.verdict()
+
+
+def _is_spelt_alike(verdict: Verdict, source: str, output: str) -> bool:
+    """As most lines are: the same directives in the same order, with no further sign, and nothing quoted."""
+    if any(source.count(sign) != output.count(sign) for sign in "%{}$") or ("'" in output and "{" in source):
+        return False
+    old, new = (
+        [line[start:end] for start, end, label in spans if label not in BY_VALUE]
+        for line, spans in ((source, verdict.source_spans), (output, verdict.output_spans))
+    )
+    return old == new
 
 
 class _Ruling:

@@ -47,10 +47,16 @@ def field_directives(line: str, spans: Sequence[Span]) -> list[Directive]:
         whole = _FIELD.fullmatch(*place)
         for match in [whole] if whole else _POSITIONAL_FIELD.finditer(*place):
             name, spec = match[1], match[2] or ""
+            # An inflected form of the same argument, as in `{month.forms[G]}`.
+            form = ""
+            if name.endswith("]") and "." in name:
+                name, _, form = name.partition(".")
             key: Key = turn if not name else int(name) if re.fullmatch("[0-9]{1,6}", name) else name
             turn += not name
             # A translator may restyle a date or a number, as in `{0,date,dd.MM.}` and `{day:%d.%m.}`.
             is_styled = spec.startswith((",", ":%"))
             kind = "".join(spec.split(",")[:2]).strip() if spec.startswith(",") else "" if is_styled else spec
-            directives.append(Directive(*match.span(), [(key, kind)], not name, layout=spec.replace(" ", "")))
+            directives.append(
+                Directive(*match.span(), [(key, kind)], not name, layout=form + spec.replace(" ", ""))
+            )
     return directives

@@ -218,7 +218,7 @@ GUESSED = Printf(
     + _shape("[-+#0',]|I(?=[diu])", _STAR)
     + r"(?P<size>(?:hh|ll|[hlLqjzt]|I(?:32|64))(?=[diouxXeEfFgGaAcsn]))?"
     + r"(?P<conversion><PRI\w++>|[tT][A-Za-z]|[A-Za-z@])",
-    "di u o x X e E f F g G a A c C s S p r b B v w q t T U @ <",
+    "di u o xX eE fF gG aA c C s S p r b B v w q t T U @ <",
     "counted",
 )
 

@@ -21,12 +21,16 @@ _FURTHER_PRINTF = re.compile(
     r"(?:(?:\[\d\d?\]|(?<=\]\*))[A-Za-z]|(?<!%)[vqwtTU](?![a-z]))"
     r"|%(?:\d\d?\$)?'?I'?\d{0,2}l{0,2}[diu](?![a-z])"
 )
+# Prose about braces, as in `"{" or "}"`.
+_QUOTED_BRACES = re.compile(r"""(?<=["'“„«‘])\{++["'”“»’][^{}]*\}++(?=["'”“»’])""")
 _PERCENTAGE = re.compile(r"%[1-9][0-9]")
 
 
 def directive_spans(line: str, spans: list[Span], context: Context) -> list[Span]:
     if "%" in line:
         spans = _guessed_printf(line, spans, context.language)
+    if "{" in line and (quoted := {match.span() for match in _QUOTED_BRACES.finditer(line)}):
+        spans = [span for span in spans if span[:2] not in quoted]
     if has_selection(line):
         spans = _put(line, spans, [Span(s.start, s.end, "PLACEHOLDER") for s in find_selections(line)])
     if not context.dialects or not re.search("[%{}$]", line):
