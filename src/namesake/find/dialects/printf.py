@@ -34,6 +34,7 @@ class Printf:
     types: str
     mixing: Literal["refused", "counted", "follows"] = "refused"
     allows_gaps: bool = True
+    star: str = "d"  # The conversion whose type a `*` takes.
     rare: str = "(?!)"
     invalid: Callable[[re.Match[str]], bool] = lambda match: False
 
@@ -73,7 +74,7 @@ class Printf:
         if not kind or self.invalid(match) or (part.get("previous") and not arguments.last):
             return None
         shape = part.get("vector", ""), part.get("width", ""), precision
-        uses = [(arguments.take(star), self._type_of["d"]) for star in shape if "*" in star]
+        uses = [(arguments.take(star), self._type_of[self.star]) for star in shape if "*" in star]
         extension = rare[0] if (rare := re.search(self.rare, match[0])) else ""
         name = part.get("name") or part.get("late_name") or part.get("braced") or part.get("plural")
         if kind == "%n" or (kind == "%" and not name):
@@ -201,6 +202,7 @@ GO = Printf(
     _shape("[-+ #0]", rf"(?:{_GO_INDEX})?\*") + rf"(?:\[(?P<number>{_POSITION})\])?{_LETTER}",
     "b cU do eEfFgG O p q s t T v w xX %",
     "follows",
+    star="O",
     rare=r"[pw]$|\.(?![0-9*\[])",
 )
 AWK = Printf(_NUMBER + _shape("[-+ #0]", _STAR) + _LETTER, "c di ouxX eEfgG s %")
