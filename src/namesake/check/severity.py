@@ -60,7 +60,7 @@ class Grader:
             is_meant = not (text[0] == ":" or forbids_translation(text))
         elif label in _MARKS:
             # A link is broken where its target is: an opening `[` is lost only along with that.
-            is_meant = not text.strip("*_~`[!") or text[0] == ":"
+            is_meant = not text.strip("*_~`[!")
         elif label == "MARKUP" and text[0] == "&":
             is_meant = self._is_spelt_otherwise(text)
         elif label == "MARKUP":

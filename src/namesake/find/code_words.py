@@ -21,7 +21,7 @@ _BEFORE_SHORT = rf"""(?:
 )"""
 _OPTION = rf"(?=-) (?<![{SPACED}_\x00-]) (?: {_LONG} | {_BEFORE_SHORT} {_SHORT} )"
 
-_NAME_HINT = re.compile(r"[_(.](?:(?<=_)|\)|(?<=[a-z]{2}\.)[a-z])")
+_DOT_HINT = re.compile(r"\.(?<=[a-z]{2}\.)[a-z]")
 _ASCII = "[A-Za-z0-9]"
 # One underscore may also mark an accelerator, as in `E_xit`, or German's gender gap, as in `Leser_innen`.
 _NAME = rf"""(?<![{SPACED}_.]) (?:
@@ -45,7 +45,7 @@ def options(line: str, spans: list[Span], context: Context) -> list[Span]:
 
 
 def names_in_code(line: str, spans: list[Span], context: Context) -> list[Span]:
-    if not _NAME_HINT.search(line):
+    if not ("_" in line or "()" in line or _DOT_HINT.search(line)):
         return spans
     found = compiled(_NAME).finditer(blank(line, spans).replace("\x00", " "))
     return cover(spans, (Span(*match.span(), CODE) for match in found))

@@ -33,7 +33,7 @@ _OTHER_LINKS = r"""(?=[\[<]) (?:
 _BBCODE = r"\[ (/?) ([A-Za-z]{1,12}+) (?: =[^\[\]]*+ )? \]"
 # Between spaced letters these are no marks: `Lehrer*innen`, `snake_case`, `2*3`.
 _EMPHASIS = rf"""(?=[*_~]) (?:
-    (?<![*~\\]) (?P<open> \*\*\*?+ | ~~ ) (?![\s*~]) (?: (?!(?P=open)) . ){{1,1000}}+ (?<!\s)
+    (?<![*~\\]) (?! (?<={SPACED}) \*++ {SPACED}{{1,2}}\b ) (?P<open> \*\*\*?+ | ~~ ) (?![\s*~]) (?: (?!(?P=open)) . ){{1,1000}}+ (?<!\s)
     (?P<close> (?P=open) ) (?![*~])
   | (?<![{SPACED}*_\\/.]) (?P<open> \* | __?+ ) (?![\s*_.,)/]) [^*_\n]++ (?<![\s(/.]\.|[\s(/])
     (?P<close> (?P=open) ) (?![{SPACED}*_])

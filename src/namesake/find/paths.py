@@ -7,7 +7,7 @@ from namesake.find.labels import PATH
 from namesake.find.patterns import blank
 from namesake.text.spans import Span
 
-_HINT = re.compile(r"[./\\](?:(?<!\.)|[a-z7]|[A-Z]{3})")
+_DOT_HINT = re.compile(r"\.(?:[a-z7][a-z0-9]|[ch]\b|[A-Z]{3})")
 _EXTENSIONS = """
     7z apk avi bak bash bat bin bmp bz2 cfg cmd conf cpp crt cs css csv dat db deb dll dmg doc docx dtd
     env eps epub exe flac ftl ged gif go gpg gz hpp htm html ico ics img ini ipynb iso jar java jpeg jpg
@@ -29,12 +29,12 @@ _WINDOWS = rf"""
     (?: [A-Za-z]: | \\\\{_NAME} | HK(?:EY_[A-Z_]++|LM|CU|CR) | \x00++(?=\\{_NAME}) | \.\.?(?=\\\w\w) )
     \\\\?+ (?: {_FOLDER} \\\\?+ )*+ {_NAME}?+"""
 _UNIX = rf"""
-    (?: ~[a-z]*+ | \.\.? | \.[a-z][\w-]++ ) / (?: {_NAME} / )*+ {_NAME}?+
+    (?: ~[a-z]*+ | [A-Z]:(?=/\w) | \.\.? | \.[a-z][\w-]++ ) / (?: {_NAME} / )*+ {_NAME}?+
   | (?<![)\]>]) / (?: (?=[\p{{L}}._\x00]) (?: {_NAME} / )++ {_NAME}?+ | (?:{_ROOTS}) (?!{_CHARACTER}) )
   | (?: [a-z][a-z0-9_-]*+ / ){{2,}}+ (?! [{SPACED}_-] | \.\w | \ / )"""
 _FILE = rf"""
     /?+ (?: {_NAME} [/\\] )*+ (?: {_CHARACTER} | [.*] (?=[{SPACED}_.]) ) (?: {_CHARACTER} | [.+*-] ){{0,100}}?
-    (?: \. {_EXTENSION} | (?<=\p{{Lu}}) \. (?=[A-Z]{{3}}) (?i:{_EXTENSION}) | (?<=[a-z_]{{3}}) \.[ch] (?!\.) )
+    (?: \. {_EXTENSION} | (?<=\p{{Lu}}) \. (?=[A-Z]{{3}}) (?i:{_EXTENSION}) | (?<=[a-z_]{{3}}) \.[ch] )
     (?: \.(?:{_EXTENSION}|[0-9]++|in|example|sample) )*+ (?!{_CHARACTER}|\.\p{{Ll}})
   | (?<![^\s"'`(„“‘«»]) \*?\.[a-z][a-z0-9_]++ (?:\.[a-z]++)*+ (?!{_CHARACTER})"""
 _PATH = rf"{_START} (?= [^\s./\\]{{0,100}}+ [./\\] ) (?: {_WINDOWS} | {_UNIX} | {_FILE} )"
@@ -42,7 +42,7 @@ _PATH = rf"{_START} (?= [^\s./\\]{{0,100}}+ [./\\] ) (?: {_WINDOWS} | {_UNIX} | 
 
 def paths(line: str, spans: list[Span], context: Context) -> list[Span]:
     """A path holds the placeholders in it, as in `/home/%s/notes.txt`."""
-    if not _HINT.search(line):
+    if not ("/" in line or "\\" in line or _DOT_HINT.search(line)):
         return spans
     # Other spans end a path. An escape such as `\n` is left to be read as a part of a Windows path.
     slots = [span for span in spans if span.label == "PLACEHOLDER" and line[span.start] != "\\"]

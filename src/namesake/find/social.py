@@ -6,7 +6,7 @@ from namesake.find.family import SPACED, Context, compiled, cover
 from namesake.find.labels import HANDLE, HASHTAG, SHORTCODE
 from namesake.text.spans import Span
 
-_HINT = re.compile(r"[@#:][\w+-]")
+_COLON_HINT = re.compile(r":[a-z0-9_+-]+:")
 _WORD = rf"[{SPACED}_]"
 _SOCIAL = rf"""(?=[@\#:]) (?<![{SPACED}_&%@\#]) (?:
     (?P<{HANDLE}> @ (?=[0-9_]*+\p{{L}}) {_WORD}{{2,}}+ (?: [./@-] [a-z0-9_] {_WORD}*+ )*+ )
@@ -16,6 +16,6 @@ _SOCIAL = rf"""(?=[@\#:]) (?<![{SPACED}_&%@\#]) (?:
 
 
 def handles_and_hashtags(line: str, spans: list[Span], context: Context) -> list[Span]:
-    if not _HINT.search(line):
+    if not ("@" in line or "#" in line or _COLON_HINT.search(line)):
         return spans
     return cover(spans, (Span(*m.span(), str(m.lastgroup)) for m in compiled(_SOCIAL).finditer(line)))

@@ -5,7 +5,7 @@ import re
 from namesake.find.family import SPACED, Context, compiled, cover, matches
 from namesake.text.spans import Span, merge
 
-_HINT = re.compile(r"[%$@{|\[_:](?:(?<!:)|[A-Za-z_])")
+_COLON_HINT = re.compile(r":[A-Za-z_]")
 _NAME = r"[\p{Latin}_] [\p{Latin}0-9_]*+"
 _DOTTED = rf"{_NAME} (?:[.-][\p{{Latin}}0-9_]++)*+"
 _WORD = rf"[{SPACED}_]"
@@ -36,7 +36,8 @@ _PRINTF_DIALECT = re.compile(r"(?:c|objc|python|go|java-printf|perl|ruby|awk|lua
 
 
 def template_placeholders(line: str, spans: list[Span], context: Context) -> list[Span]:
-    if not _HINT.search(line):
+    has_sign = "%" in line or "{" in line or "$" in line or "[" in line or "@" in line or "|" in line
+    if not (has_sign or "__" in line or _COLON_HINT.search(line)):
         return spans
     if line.count("%") > 1 and not any(map(_PRINTF_DIALECT.fullmatch, context.dialects)):
         # These win over the specifiers that they seem to start or end with, as `%n` and `%'s` in `%name%'s`.

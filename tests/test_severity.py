@@ -1,0 +1,100 @@
+"""Which changes to code, marks and addresses are errors, and which a translator may have meant."""
+
+import pytest
+
+from namesake.check.checker import Checker
+from namesake.check.literal import LiteralChecker
+
+CLEAN = [
+    ("Use --force now", "Nimm die --force-flagge"),
+    ("Use -L<range> or -v", "Nimm -Lдиапазон oder -v"),
+    ("Open setup.py now", "Öffne Beispiel-setup.py jetzt"),
+    ("Hello, :user", "Hallo,:user"),
+    ("usage: show <object> <file1>", "Aufruf: show <Objekt> <Datei1>"),
+    ("from <from> to <to>", "von <da> nach <a>"),
+    ('One<br>two <a href="x" id=y>go</a>', "Eins<BR />zwei <a id='y' href='x'>los</a>"),
+    ('<img src="a.png" alt="A dog">', '<img src="a.png" alt="Ein Hund">'),
+    ("Hi {{name}} of { -brand }", 'Hallo {{ name }} von { -brand(case: "dat") }'),
+    ('See [this](a.md "Help")', 'Siehe [dies](a.md "Hilfe")'),
+    ("Visit example.org now", "Besuche Example.org jetzt"),
+    ("Ask Иван now", "Frag jetzt Иванs Frau"),
+    ("**One** and [two](a)", "[Zwei](a) und **eins**"),
+]
+WARNINGS = [
+    ("Use --file=FILE", "Nimm --file=DATEI"),
+    ("Run <code>delete %s</code>", "Starte <code>lösche %s</code>"),
+    ("Could not read `%s`", "Konnte „%s“ nicht lesen"),
+    ("Pick a .pot file", "Wähle eine POT-Datei"),
+    ("Use /path/to/repo", "Nimm /pfad/zum/repo"),
+    ("Files like cs/application.po", "Dateien wie de/anwendung.po"),
+    ("Mention @username", "Erwähne @Benutzername"),
+    ("See https://en.wikipedia.org/wiki/Dog", "Siehe https://de.wikipedia.org/wiki/Hund"),
+    ("See [help](https://a.org/help)", "Siehe [Hilfe](https://a.org/de/help)"),
+    ("See https://a.org/?hl=en", "Siehe https://a.org/?hl=de"),
+    ("Enter https://example.com/a", "Gib https://beispiel.de/a ein"),
+    ("See :ref:`setup`", "Siehe :ref:`Einrichtung <setup>`"),
+    ("Item #{number}", "Posten Nr. {number}"),
+    ("The :attribute is wrong", ":Attribute ist falsch"),
+    ("It&#8217;s here", "Es ist hier"),
+    ("## Title here", "Titel hier"),
+    ("Ask Иван now", "Frag jetzt Iwan"),
+]
+ERRORS = [
+    ("Use --force", "Nimm --forced"),
+    ("Use --force", "Nimm -- force"),
+    ("Use --file=FILE", "Nimm --datei=DATEI"),
+    ("Use -v", "Nimm -V"),
+    ("Use -v", "Nimm --v"),
+    ("Edit /etc/demo", "Bearbeite /etc/demo/neu"),
+    ("Edit /etc/demo", "Bearbeite /usr/etc/demo"),
+    ("Edit main.conf", "Bearbeite domain.conf"),
+    ("Files like cs/application.po", "Dateien wie cs/aplication.po"),
+    ("Edit /home/%s/notes", "Bearbeite /home/%s/notizen"),
+    ("Run <code>delete %s</code>", "Starte <code>delete %d</code>"),
+    ("Run `git push --force`", "Starte `git push --erzwingen`"),
+    ("Use <code>-1</code>", "Nimm <code>1</code>"),
+    ("Use <code>this</code>", "Nimm <code>this"),
+    ("<script>a = 'file'</script> now", "<script>a = 'Datei'</script> jetzt"),
+    ("A <name>word</name>", "Ein <name>Wort"),
+    ("A word", "Ein <b>Wort"),
+    ("A word", 'Ein <a href="x">Wort</a>'),
+    ('<a href="x" title="On %s">go</a>', '<a href="x" title="Dazu">los</a>'),
+    ("Tips &amp; tricks", "Tipps & amp; Tricks"),
+    ("Tips &amp; tricks", "Tipps & Tricks"),
+    ("By &brandName;", "Von uns"),
+    ("See [help](a.md)", "Siehe [Hilfe](b.md)"),
+    ("See [help](a.md)", "Siehe Hilfe](a.md)"),
+    ("See :ref:`the guide <setup>`", "Siehe :ref:`die Anleitung <einrichtung>`"),
+    ("See :ref:`the guide <setup>`", "Siehe :verweis:`die Anleitung <setup>`"),
+    ("[b]One[/b] two", "[b]Eins zwei"),
+    ("| One | Two |", "| Eins Zwei |"),
+    ("Well done :smile:", "Gut gemacht :lächeln:"),
+    ("Write to m.keller@example.org", "Schreib an m.keler@example.org"),
+    ("See https://a.org/en/help", "Siehe https://a.org/de/hilfe"),
+    ("{$START_LINK}Go{$CLOSE_LINK} now", "{$CLOSE_LINK}Los{$START_LINK} jetzt"),
+]
+
+
+def severities(source, output):
+    return {problem.severity for problem in Checker("en", "de").check(source, output).problems}
+
+
+@pytest.mark.parametrize(("source", "output"), CLEAN)
+def test_a_right_translation_has_no_problem(source, output):
+    assert severities(source, output) == set()
+
+
+@pytest.mark.parametrize(("source", "output"), WARNINGS)
+def test_what_a_translator_may_mean_is_a_warning(source, output):
+    assert severities(source, output) == {"warning"}
+
+
+@pytest.mark.parametrize(("source", "output"), ERRORS)
+def test_what_breaks_a_program_or_an_address_is_an_error(source, output):
+    assert "error" in severities(source, output)
+
+
+def test_the_papers_count_knows_no_family():
+    checker = LiteralChecker("en", "de")
+    assert checker.check("Use --force on /etc/demo", "Nimm --zwang für /etc/dämon").intact
+    assert not checker.check("pack <folder>", "pack <Ordner>").intact
