@@ -9,19 +9,17 @@ from namesake.check.copies import Search
 from namesake.check.problems import Problem, Severity
 from namesake.find import labels
 from namesake.find.structure import VOID_TAGS, pair_tags, tag_name
-from namesake.find.tags import INLINE_TAGS, LONE_WORD, WORD_TAGS, forbids_translation
+from namesake.find.tags import INLINE_TAGS, LONE_WORD, WORD_TAGS, WORDS_IN_BRACKETS, forbids_translation
 from namesake.find.templates import is_guessed
 
 # Comparing each lost span with each invented one takes quadratic time, and so does searching for each.
 _MOST_COMPARED = 30
 _MOST_GRADED = 300
 _KINDS = ("lost", "invented", "nesting")
-_MARKS = (labels.MARK_OPEN, labels.MARK_CLOSE)
 _ADDRESSES = ("URL", "EMAIL", labels.PATH)
 _ESCAPED_QUOTES = ('\\"', "\\'")
 # In gettext, the translation of this is a list of people.
 _CREDITS = ("translator-credits", "translator_credits")
-_WORDS_IN_BRACKETS = re.compile(r"<[^\W\d][^<>=/]*>")
 _TARGET = re.compile(r"(?::[\w:+.-]+:)?`([^<>`]+)`_*")
 
 
@@ -58,7 +56,7 @@ class Grader:
         label, text = problem.label, problem.text
         if label == labels.CODE:
             is_meant = not (text[0] == ":" or forbids_translation(text))
-        elif label in _MARKS:
+        elif label in labels.MARKS:
             # A link is broken where its target is: an opening `[` is lost only along with that.
             is_meant = not text.strip("*_~`[!")
         elif label == "MARKUP" and text[0] == "&":
@@ -76,7 +74,7 @@ class Grader:
         label, text = problem.label, problem.text
         if self._source in _CREDITS or (label == "URL" and "://-" in text):
             return None
-        if label in _MARKS or text in _ESCAPED_QUOTES:
+        if label in labels.MARKS or text in _ESCAPED_QUOTES:
             return "warning"
         if label in labels.FAMILY_LABELS or (label == "PLACEHOLDER" and is_guessed(text)):
             is_word = label == labels.CODE and text[0] not in "<`:" and label not in lost_labels
@@ -93,10 +91,10 @@ class Grader:
             word = self._lone_word(problem.text)
             fits = word in WORD_TAGS or (problem.kind == "invented" and word not in (None, *VOID_TAGS))
             other = self._source if problem.kind == "invented" else self._output
-            return fits and bool(_WORDS_IN_BRACKETS.search(other))
+            return fits and bool(WORDS_IN_BRACKETS.search(other))
         if label not in ("IDENTIFIER", labels.CODE):
             return False
-        words = _WORDS_IN_BRACKETS.match(line, max(line.rfind("<", 0, start), 0))
+        words = WORDS_IN_BRACKETS.match(line, max(line.rfind("<", 0, start), 0))
         return bool(words and words.start() < start and end < words.end() and " " not in words[0])
 
     def _lone_word(self, tag: str) -> str | None:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from namesake.find.labels import FAMILY_LABELS, MARK_CLOSE, MARK_OPEN
+from namesake.find.labels import FAMILY_LABELS, MARK_OPEN, MARKS
 from namesake.find.light_markup import mark_name
 from namesake.find.structure import End, Role, pair_tags, tag_end
 from namesake.text.spans import Span
@@ -21,7 +21,7 @@ def code_end(name: str) -> End | None:
 
 def end_of(label: str, text: str) -> End | None:
     """Whether a span opens or closes something, and the name that it shares with its partner."""
-    if label in (MARK_OPEN, MARK_CLOSE):
+    if label in MARKS:
         return End("open" if label == MARK_OPEN else "close", mark_name(text))
     if label in FAMILY_LABELS:
         return None

@@ -3,7 +3,8 @@
 import re
 
 from namesake.find.family import Context, compiled, cover, matches
-from namesake.find.labels import CODE
+from namesake.find.labels import CODE, MARK_CLOSE, MARK_OPEN
+from namesake.find.patterns import blank
 from namesake.find.structure import pair_tags, tag_name
 from namesake.text.spans import Span
 
@@ -29,6 +30,7 @@ SHOWN_ATTRIBUTES = frozenset(
 )
 # `<h1>` is a heading, and `<g1>`, `<x1>` and `<u1>` stand for the inline codes of XLIFF.
 LONE_WORD = re.compile(r"<(?![ghux]x*\d+>)([^\W\d][\w-]*)>")
+WORDS_IN_BRACKETS = re.compile(r"<(?:[^\W\d]|\x00)[^<>=/]*(?<! )>")
 
 # Its first attribute shows that it is a tag, whatever follows, as in `<a rel="external" …>`.
 _LOOSE_TAG = r"""<[A-Za-z][\w:-]*+ \s++ [\w:@.-]++ = (?=["']) (?: "[^"<]*+" | '[^'<]*+' | [^<>"'] )*+ >"""
@@ -71,6 +73,19 @@ def words_in_angle_brackets(line: str, spans: list[Span], context: Context) -> l
         return word[1].lower() not in HTML_TAGS or (word[1].lower() in WORD_TAGS and not word[1].islower())
 
     return [span for span in spans if span.label != "MARKUP" or not is_text(span)]
+
+
+def with_angle_brackets(line: str, spans: list[Span]) -> list[Span]:
+    """With the brackets of `<folder>` as marks. No check needs them, but a model would drop them."""
+    if "<" not in line:
+        return spans
+    marks = []
+    for words in WORDS_IN_BRACKETS.finditer(blank(line, spans)):
+        marks += [
+            Span(words.start(), words.start() + 1, MARK_OPEN),
+            Span(words.end() - 1, words.end(), MARK_CLOSE),
+        ]
+    return cover(spans, marks)
 
 
 def forbids_translation(element: str) -> bool:

@@ -7,11 +7,13 @@ from dataclasses import dataclass
 from namesake.config.corpus import Languages
 from namesake.find.finder import Finder
 from namesake.find.numbers import localise
+from namesake.find.pairs import role_of
 from namesake.find.structure import tag_role
+from namesake.find.tags import with_angle_brackets
 from namesake.protect.groups import Group, group_spans
 from namesake.protect.interface import Backend, Masking, Sentence
 from namesake.protect.markup import EnclosingMarkup
-from namesake.protect.masks import GENERIC, mark, mask_kind
+from namesake.protect.masks import GENERIC, TAG_KINDS, mark, mask_kind
 from namesake.protect.names import NameTreatment
 from namesake.protect.restore import Mask
 from namesake.text.sentences import Range, SentenceSplitter
@@ -32,12 +34,15 @@ def mask_line(
 ) -> MaskedLine:
     """Unlike in training, every match is masked. `names` are the source tagger's."""
     found, terms = finder.find_with_terms(source)
+    guarantee = backend.decoding.guarantee
+    if guarantee:
+        found = with_angle_brackets(source, found)
     groups = []
     if masking.hides:
         spans = [span for span in found if masking.hides(source, span)]
-        groups = group_spans(source, spans) if backend.decoding.guarantee else [Group(s, [s]) for s in spans]
+        groups = group_spans(source, spans) if guarantee else [Group(s, [s]) for s in spans]
     locales = backend.languages if backend.decoding.localise_numbers else None
-    text, masks = source, [_mask(source, group, terms, locales) for group in groups]
+    text, masks = source, [_mask(source, group, terms, locales, guarantee) for group in groups]
     if masking.names:
         text, masks, found = _with_names(source, masks, found, names, masking.names)
 
@@ -54,7 +59,9 @@ def mask_line(
     return MaskedLine(source, list(terms.items()), text, masks, sentences)
 
 
-def _mask(line: str, group: Group, terms: Mapping[Span, str], locales: Languages | None) -> Mask:
+def _mask(
+    line: str, group: Group, terms: Mapping[Span, str], locales: Languages | None, guarantee: bool
+) -> Mask:
     """With no `locales`, numbers keep their separators."""
 
     def target_text(part: Span) -> str:
@@ -65,6 +72,9 @@ def _mask(line: str, group: Group, terms: Mapping[Span, str], locales: Languages
     whole, parts = group
     texts = [terms.get(part) or target_text(part) for part in parts]
     text, _ = replace(whole.text(line), [part.shifted(-whole.start) for part in parts], texts)
+    # Marks, and the codes that stand for tags, are shown as the tags that a model knows.
+    if guarantee and parts == [whole] and (role := role_of(whole.label, text)) and not tag_role(text):
+        return Mask(whole, TAG_KINDS[role], text, True, role)
     if whole.label != "MARKUP":
         return Mask(whole, mask_kind(whole.label, text), text)
     if parts == [whole]:

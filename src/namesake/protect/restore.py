@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import regex
 
+from namesake.find.labels import MARK_CLOSE, MARK_OPEN, MARKS
 from namesake.text.scripts import UNSPACED
 from namesake.text.spans import GLOSSARY_LABEL, Marked, Span, between
 
@@ -55,6 +56,11 @@ def restore(
             gap = " " + gap
         if right in set_apart and not gap.endswith(" "):
             gap += " "
+        # With a space on its inner side, `**` is no mark.
+        if left is not None and masks[left].span.label == MARK_OPEN:
+            gap = gap.lstrip(" ")
+        if right is not None and masks[right].span.label == MARK_CLOSE:
+            gap = gap.rstrip(" ")
         text = "" if right is None else masks[right].text
         at_start = bool(SENTENCE_START.search(gap)) or (at_start and not any(map(str.isalnum, gap)))
         parts += [gap, _capitalised(text) if at_start and right in terms else text]
@@ -91,5 +97,7 @@ def _beside_mask(gap: str, mask: Mask, source_gaps: Sequence[str], index: int, i
     was_spaced = beside[:1].isspace() or at_line_end
     if mask.role == inward and not was_spaced:
         return gap.lstrip(" ")
-    was_apart = was_spaced if mask.is_markup else not SPACED_LETTER.match(beside)
+    was_apart = (
+        was_spaced if mask.is_markup and mask.span.label not in MARKS else not SPACED_LETTER.match(beside)
+    )
     return " " + gap if was_apart and SPACED_LETTER.match(gap) else gap
