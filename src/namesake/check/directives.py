@@ -192,7 +192,8 @@ class _Ruling:
         self._problems = [
             problem
             for problem in self._problems
-            if problem.span not in judged.get(problem.kind, ()) and (keep_order or problem.kind != "order")
+            if (problem.span not in judged.get(problem.kind, ()) or problem.severity == "warning")
+            and (keep_order or problem.kind != "order")
         ]
         self._added += problems
 

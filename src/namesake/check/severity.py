@@ -143,9 +143,8 @@ class Grader:
         if lost.label == labels.OPTION:
             return old.partition("=")[0] == new.partition("=")[0]
         if lost.label == "PLACEHOLDER":
-            # The sign of `#{number}` and `${price}` may be text. Laravel capitalises a value with its name.
-            is_signed = old[1:] == new and (old[0] == "#" or (old[0] == "$" and "$" in self._output))
-            return (is_signed and new[0] == "{") or (is_guessed(old) and new.lower() == old.lower())
+            # The sign of `#{number}` may be text. Laravel capitalises a value with its name.
+            return old == f"#{new}" or (is_guessed(old) and new.lower() == old.lower())
         if lost.label == "EMAIL" and old.lower() == new.lower():
             return True
         if lost.label == "URL" and old.rstrip("/") == new.rstrip("/"):

@@ -31,10 +31,10 @@ _OTHER_LINKS = r"""(?=[\[<]) (?:
   | (?P<open> <!\[CDATA\[ ) (?s: (?!<!\[|\]\]>) . )*+ (?P<close> \]\]> )
 )"""
 _BBCODE = r"\[ (/?) ([A-Za-z]{1,12}+) (?: =[^\[\]]*+ )? \]"
-# Between spaced letters these are no marks: `Lehrer*innen`, `snake_case`, `2*3`.
+# Between spaced letters these are no marks: `Lehrer*innen`, `snake_case`, `2*3`, `f**k`.
 _EMPHASIS = rf"""(?=[*_~]) (?:
-    (?<![*~\\]) (?! (?<={SPACED}) \*++ {SPACED}{{1,2}}\b ) (?P<open> \*\*\*?+ | ~~ ) (?![\s*~]) (?: (?!(?P=open)) . ){{1,1000}}+ (?<!\s)
-    (?P<close> (?P=open) ) (?![*~])
+    (?<![*~\\]) (?! (?<={SPACED}) \*++ {SPACED}{{1,2}}\b ) (?P<open> \*\*\*?+ | ~~ ) (?![\s*~])
+    (?: (?!(?P=open)) . ){{1,1000}}+ (?<!\s) (?P<close> (?P=open) ) (?![*~])
   | (?<![{SPACED}*_\\/.]) (?P<open> \* | __?+ ) (?![\s*_.,)/]) [^*_\n]++ (?<![\s(/.]\.|[\s(/])
     (?P<close> (?P=open) ) (?![{SPACED}*_])
 )"""

@@ -6,17 +6,11 @@ from collections.abc import Sequence
 from namesake.find.labels import FAMILY_LABELS, MARK_OPEN, MARKS
 from namesake.find.light_markup import mark_name
 from namesake.find.structure import End, Role, pair_tags, tag_end
+from namesake.text.angular import CODE_NAME
 from namesake.text.spans import Span
 
-# Angular numbers its openings and shares one closing: `START_LINK_1` … `CLOSE_LINK`. Chromium has `BEGIN_`.
-_CODE = r"(?:(?P<opens>START|BEGIN)|CLOSE|END)_(?P<name>[A-Z][A-Z0-9_]*?)(?:_\d+)?"
 _ELEMENT = r"""<(?:x|ph)(?::|\s(?:[^<>]*?\s)?(?:id|name|equiv)=["'])"""
-_CODES = re.compile(rf"""(?:{_ELEMENT}|\{{\$){_CODE}(?:["'].*/>|/>|\}})""")
-
-
-def code_end(name: str) -> End | None:
-    """For the id of an inline code that stands for one end of an element, such as `START_LINK`."""
-    return _as_end(re.fullmatch(_CODE, name))
+_CODES = re.compile(rf"""(?:{_ELEMENT}|\{{\$){CODE_NAME.pattern}(?:["'].*/>|/>|\}})""")
 
 
 def end_of(label: str, text: str) -> End | None:
@@ -25,7 +19,9 @@ def end_of(label: str, text: str) -> End | None:
         return End("open" if label == MARK_OPEN else "close", mark_name(text))
     if label in FAMILY_LABELS:
         return None
-    return tag_end(label, text) or ("_" in text and _as_end(_CODES.fullmatch(text))) or None
+    if "_" in text and (code := _CODES.fullmatch(text)):
+        return End("open" if code["opens"] else "close", code["name"])
+    return tag_end(label, text)
 
 
 def role_of(label: str, text: str) -> Role | None:
@@ -36,7 +32,3 @@ def role_of(label: str, text: str) -> Role | None:
 def pair_spans(line: str, spans: Sequence[Span]) -> dict[int, int]:
     """The index of each properly nested opening span, and that of its closing one."""
     return pair_tags(line, spans, end_of)
-
-
-def _as_end(code: re.Match[str] | None) -> End | None:
-    return End("open" if code["opens"] else "close", code["name"]) if code else None

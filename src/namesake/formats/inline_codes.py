@@ -11,6 +11,7 @@ from lxml import etree
 
 from namesake.formats.units import Held, Rejected, Unit
 from namesake.formats.xml_files import local_name
+from namesake.text.angular import CODE_NAME
 
 # The content of any other code is native markup, and no text to translate.
 _CONTAINERS = ("g", "mrk", "pc")
@@ -269,7 +270,7 @@ def _starts(code: Code) -> object:
     name = local_name(code.element)
     if code.kind == "whole" and name in _END_OF:
         return _END_OF[name], _pair_id(code.element)
-    return None
+    return _angular_name(code, opens=True)
 
 
 def _ends(code: Code) -> object:
@@ -278,7 +279,13 @@ def _ends(code: Code) -> object:
     name = local_name(code.element)
     if code.kind == "whole" and name in _END_OF.values():
         return name, _pair_id(code.element)
-    return None
+    return _angular_name(code, opens=False)
+
+
+def _angular_name(code: Code, opens: bool) -> str | None:
+    is_alone = code.kind == "whole" and local_name(code.element) in ("x", "ph")
+    found = is_alone and CODE_NAME.fullmatch(code.element.get("equiv") or code.element.get("id", ""))
+    return found["name"] if found and bool(found["opens"]) == opens else None
 
 
 def _pair_id(element: etree._Element) -> str | None:

@@ -42,7 +42,10 @@ def field_directives(line: str, spans: Sequence[Span]) -> list[Directive]:
     for span in spans:
         place = line, span.start, span.end
         if _VARIABLE.fullmatch(*place):
-            directives.append(Directive(span.start, span.end, [(span.text(line), "")]))
+            # `{ $n }` is also written `{$n}`, and the sign of `#{n}` may be text.
+            name = span.text(line).replace(" ", "")
+            name = name.strip("#{}") if name.startswith(("#{", "{$")) else name
+            directives.append(Directive(span.start, span.end, [(name, "")]))
             continue
         whole = _FIELD.fullmatch(*place)
         for match in [whole] if whole else _POSITIONAL_FIELD.finditer(*place):
