@@ -1,0 +1,1 @@
+"""Numbers with what gives them their value: sign, scale, unit and the notation of a language."""

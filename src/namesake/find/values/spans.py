@@ -1,0 +1,88 @@
+"""Digits that are one span, though the basic patterns cut them up: `1½`, `10⁶`, phone numbers, IBANs."""
+
+import re
+
+import regex
+
+from namesake.find.family import Context
+from namesake.find.patterns import blank
+from namesake.text.spans import Span, merge
+
+VULGAR = "¼-¾⅐-⅞"
+SUPERSCRIPT = "⁰¹²³⁴-⁹"
+_MADE_OF_DIGITS = ("NUMBER", "IDENTIFIER", "VERSION")
+_FEWEST_PHONE_DIGITS = 7
+_FEWEST_OTHER_DIGITS = 8
+_SHORTEST_IBAN = 18
+
+_FRACTION = re.compile(f"[{VULGAR}]")
+_HINT = re.compile(rf"[0-9](?:[ \u00a0./)^eE(+−-]{{1,2}}[0-9]|[⁻{SUPERSCRIPT}]| [A-Z]{{4}} ?[0-9])")
+_COMPOUND = regex.compile(
+    rf"""(?=[\d+(A-Z{VULGAR}]) (?<![\p{{Latin}}\d_]) (?<!\d[.,]) (?:
+      (?P<NUMBER>
+          (?: \d{{1,9}}+ [ \u00a0]?+ )?+ [{VULGAR}]
+        | [0-9]{{1,9}}+ (?: [.,][0-9]{{1,20}}+ )?+ (?:
+              ⁻?+ [{SUPERSCRIPT}]{{1,3}}+
+            | \^ [-−]?+ [0-9]{{1,3}}+ (?![.,]?\d)
+            | [eE] [-−+]?+ [0-9]{{1,3}}+ (?![\p{{Latin}}\d_]|[.,-]\d) ) )
+    | (?P<iban> [A-Z]{{2}}[0-9]{{2}} (?: [ \u00a0] (?:[A-Z]{{4}}|(?=[A-Z]{{0,3}}[0-9])[0-9A-Z]{{4}}) \b ){{2,7}}+
+        (?: [ \u00a0] (?=[A-Z]{{0,2}}[0-9]) [0-9A-Z]{{1,3}} \b )?+ )
+    | (?P<groups> (?: \+[0-9]{{1,15}}+ | \(\+?[0-9]{{2,5}}\) [ \u00a0]?+ [0-9]{{1,8}}+ | [0-9]{{1,8}}+ )
+        (?: (?: [ \u00a0./-] | [ \u00a0]?\([0-9]{{1,5}}\)[ \u00a0]? ) [0-9]{{1,10}}+ (?![:,]\d) ){{1,8}}+ )
+    )""",
+    regex.VERBOSE | regex.V1,
+)
+_DIGITS = re.compile("[0-9]+")
+_THOUSANDS = re.compile(r"\+?[1-9][0-9]{0,2}(?:[ \u00a0.][0-9]{3})+(?:\.[0-9]+)?")
+_DATE = re.compile(
+    r"(?<![0-9])(?:[0-3]?[0-9]([./-])[0-3]?[0-9]\1(?:19|20)[0-9]{2}|(?:19|20)[0-9]{2}([./-])[01]?[0-9]\2[0-3]?[0-9])"
+    r"(?![0-9])"
+)
+_YEAR = re.compile(r"(?:1[5-9]|20)[0-9]{2}")
+_LOCAL_PHONE = re.compile(r"[2-9][0-9]{2}([ .-])[0-9]{3}\1[0-9]{4}")
+
+
+def join_digits(line: str, spans: list[Span], context: Context) -> list[Span]:
+    """Fractions and powers are numbers. Groups of digits are identifiers, since they have no value."""
+    if not ((spans and _HINT.search(line)) or (not line.isascii() and _FRACTION.search(line))):
+        return spans
+    others = [span for span in spans if span.label not in _MADE_OF_DIGITS]
+    inside = {place for span in spans for place in range(span.start + 1, span.end)}
+    joined = [
+        Span(*match.span(), "NUMBER" if match.lastgroup == "NUMBER" else "IDENTIFIER")
+        for match in _COMPOUND.finditer(blank(line, others))
+        if inside.isdisjoint(match.span())
+        and (match.lastgroup != "groups" or is_digit_string(match[0]))
+        and (match.lastgroup != "iban" or len(match[0]) >= _SHORTEST_IBAN)
+    ]
+    return merge(joined, spans) if joined else spans
+
+
+def is_digit_string(text: str) -> bool:
+    """Whether groups of digits are a phone, card or book number, and no amount, date or list."""
+    groups = _DIGITS.findall(text)
+    length = sum(map(len, groups))
+    if length < _FEWEST_PHONE_DIGITS or _DATE.search(text):
+        return False
+    if _THOUSANDS.fullmatch(text):
+        return text[0] == "+" and length >= 10 and "." not in text and groups[-1] != "000"
+    if text[0] == "+":
+        return len(groups) > 2 or "." not in text
+    if "(" in text:
+        return not any(map(_YEAR.fullmatch, groups[:-1])) and len(groups) > 2 - text.startswith("(0")
+    if length < _FEWEST_OTHER_DIGITS or all(map(_YEAR.fullmatch, groups)):
+        return False
+    if text[0] == "0" and len(groups[0]) > 1:
+        return length > _FEWEST_OTHER_DIGITS  # `0800-1700` is a time of day.
+    marks = set(_DIGITS.split(text)) - {""}
+    if len(groups) < 3 or len(marks) > 1:
+        return False
+    if marks == {"-"}:
+        return length > _FEWEST_OTHER_DIGITS
+    return bool(_LOCAL_PHONE.fullmatch(text)) or (marks <= {" ", "\u00a0"} and _are_blocks(groups))
+
+
+def _are_blocks(groups: list[str]) -> bool:
+    """As on a card, or `12 34 56 78`."""
+    lengths = [len(group) for group in groups]
+    return min(lengths[:-1]) >= 4 or (set(lengths) <= {2, 3} and lengths[-1] == 2)
