@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from namesake.check.completeness import Completeness
 from namesake.check.copies import Search, Side, pair_copies
 from namesake.check.nesting import nesting_problems
-from namesake.check.number_matching import NumberMatcher
+from namesake.check.numbers.matching import NumberMatcher
 from namesake.check.order import order_problems
 from namesake.check.problems import Problem, problem_at
 from namesake.check.severity import Grader

@@ -5,7 +5,7 @@ from functools import partial
 
 from namesake.check.copies import Search, Side, pair_copies
 from namesake.check.nesting import nesting_problems
-from namesake.check.number_matching import NumberMatcher
+from namesake.check.numbers.matching import NumberMatcher
 from namesake.check.order import order_problems
 from namesake.check.problems import Problem, problem_at
 from namesake.check.terms import find_terms, outside, with_short_ending
@@ -40,7 +40,7 @@ class LiteralChecker:
             found_parts = search.without_context(source, wanted_parts, output, found_parts, placed.values())
         wanted, found = Side.of(source, wanted_parts), Side.of(output, found_parts)
 
-        fates, extra_numbers = self._numbers.match(source, wanted.numbers, output, found.numbers)
+        fates, _, _, extra_numbers = self._numbers.match(source, wanted.numbers, output, found.numbers)
         copies, surplus = pair_copies(source, wanted.strings, output, found.strings)
         fates |= {span: "copied" if span in copies else "lost" for span in wanted.strings}
 

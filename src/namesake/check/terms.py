@@ -7,7 +7,7 @@ from functools import cached_property
 
 import regex
 
-from namesake.check.number_signs import POSITIVE, signs
+from namesake.check.numbers.signs import POSITIVE, signs
 from namesake.find.digits import join_digit_groups
 from namesake.find.glossary import fold
 from namesake.find.inflection import LETTER, inflection_of

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from namesake.check.number_matching import Fate
+from namesake.check.numbers.matching import Fate
 from namesake.check.problems import Problem
 from namesake.text.spans import Span
 

@@ -19,6 +19,7 @@ _GOES_ON = regex.compile(rf"{_LETTER}|[0-9_²³]", regex.V1).match
 _ENDING = regex.compile(rf"{_LETTER}{{0,4}}+(?!{_LETTER})", regex.V1).match
 _COMPOUND = regex.compile(rf"{_LETTER}*+", regex.V1).match
 _JOINED = regex.compile(r"['’.-]\p{L}").match  # `l'an`, `T-Shirts`, `a.m.`
+_INFLECTION = re.compile("e?[ns]|[aeiouyų]|[aeiou]i?[ms]|[аеиуы]|о[вм]|ів|а[хм]и?").fullmatch
 _LAST_VOWELS = re.compile("[aeiouyąęėįųūаеиоуыьюяіє]+s?$")
 
 
@@ -82,7 +83,8 @@ class Lexicon:
             if is_stem:
                 # A long stem may begin a compound, such as `Prozentpunkte`.
                 if ending := (_COMPOUND if len(text) > 5 else _ENDING)(line, end):
-                    return Name(start, ending.end(), meanings, form)
+                    inflected = len(text) > 5 and _INFLECTION(ending[0])
+                    return Name(start, ending.end(), meanings, "word" if inflected else form)
             elif not _IS_LETTER(text[-1]):
                 return Name(start, end, meanings, form)
             elif not _GOES_ON(line, end):

@@ -78,7 +78,9 @@ class Names:
         self.locale = locale
         self.units, self.scales = Lexicon(), Lexicon()
         self.percent_first = bool(locale and locale.percent_formats[None].pattern.startswith("%"))
-        self.prefixes = {"百分之": frozenset([PERCENT])}
+        # Where text runs from right to left, writers type the sign on either side.
+        signs = "%٪" if locale and locale.text_direction == "rtl" else ""
+        self.prefixes = dict.fromkeys(["百分之", *signs], frozenset([PERCENT]))
         self._abbreviations = {"mill", "mia", "tsd", "mln", "mlrd", "млн", "млрд"}
         self._add_symbols()
         for word, factor in _UNSURE_SCALES.items():

@@ -32,7 +32,7 @@ _YEAR = re.compile(r"(?:1[0-9]|20)[0-9]{2}").fullmatch
 _WORD_END = regex.compile(r"(?<=\p{Latin})").match
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Quantity:
     """`whole` is the number with all that is read along with it.
 
@@ -53,13 +53,14 @@ class Quantity:
         """That of its own scale, if that is beyond doubt."""
         return _factor(self.scale) if self.scale and self.scale.form != "guess" else 1
 
+    def factors(self) -> set[int]:
+        """What its scale may be, or that of the range that it is in."""
+        scale = self.scale or (self.range_end.scale if self.range_end else None)
+        return {self.factor, *(map(int, scale.meanings) if scale else ())}
+
     def amounts(self) -> set[Decimal]:
         """What the value may come to, without its sign."""
-        if self.value is None:
-            return set()
-        scale = self.scale or (self.range_end.scale if self.range_end else None)
-        factors = {self.factor, *(map(int, scale.meanings) if scale else ())}
-        return {EXACT.multiply(self.value, factor) for factor in factors}
+        return set() if self.value is None else {EXACT.multiply(self.value, one) for one in self.factors()}
 
     def units(self) -> frozenset[str]:
         """What its unit may be, or that of the range that it is in."""

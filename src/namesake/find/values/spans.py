@@ -4,9 +4,9 @@ import re
 
 import regex
 
-from namesake.find.family import Context
+from namesake.find.family import Context, cover
 from namesake.find.patterns import blank
-from namesake.text.spans import Span, merge
+from namesake.text.spans import Span
 
 VULGAR = "¼-¾⅐-⅞"
 SUPERSCRIPT = "⁰¹²³⁴-⁹"
@@ -47,15 +47,13 @@ def join_digits(line: str, spans: list[Span], context: Context) -> list[Span]:
     if not ((spans and _HINT.search(line)) or (not line.isascii() and _FRACTION.search(line))):
         return spans
     others = [span for span in spans if span.label not in _MADE_OF_DIGITS]
-    inside = {place for span in spans for place in range(span.start + 1, span.end)}
     joined = [
         Span(*match.span(), "NUMBER" if match.lastgroup == "NUMBER" else "IDENTIFIER")
         for match in _COMPOUND.finditer(blank(line, others))
-        if inside.isdisjoint(match.span())
-        and (match.lastgroup != "groups" or is_digit_string(match[0]))
+        if (match.lastgroup != "groups" or is_digit_string(match[0]))
         and (match.lastgroup != "iban" or len(match[0]) >= _SHORTEST_IBAN)
     ]
-    return merge(joined, spans) if joined else spans
+    return cover(spans, joined)
 
 
 def is_digit_string(text: str) -> bool:

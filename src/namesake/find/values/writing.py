@@ -139,10 +139,9 @@ class _Writer:
         owner = one if one.scale else one.range_end
         if not (owner and owner.scale and self._locale and one.value is not None):
             return None
-        inflected = owner.scale.form == "guess" and owner.scale.end - owner.scale.start > 3
-        if not (owner.factor > 1 or inflected) or not self._is_plain(owner.number.end, owner.scale.end):
+        if owner.factor == 1 or not self._is_plain(owner.number.end, owner.scale.end):
             return None
-        factor = max(map(int, owner.scale.meanings))
+        factor = owner.factor
         words = _long_scales(self._locale)
         if factor in words:
             return (digits + self._plural(words[factor], one.value), owner.scale.end) if owner is one else None

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import regex
 
-from namesake.check.number_vocabulary import HALF_DAY, HOUR_WORD, vocabulary
+from namesake.check.numbers.vocabulary import HALF_DAY, HOUR_WORD, vocabulary
 from namesake.find.numbers import number_value, plain_digits
 from namesake.text.spans import Span
 

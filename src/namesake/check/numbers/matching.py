@@ -4,14 +4,14 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from decimal import Decimal
 from itertools import islice
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import regex
 
-from namesake.check.number_readings import NumberReader, Reading
-from namesake.check.number_signs import NEGATIVE, Signs, may_be_negative, signs
-from namesake.check.number_vocabulary import HALF_DAY, HOUR_WORD
-from namesake.check.number_words import number_words
+from namesake.check.numbers.readings import NumberReader, Reading
+from namesake.check.numbers.signs import NEGATIVE, Signs, may_be_negative, signs
+from namesake.check.numbers.vocabulary import HALF_DAY, HOUR_WORD
+from namesake.check.numbers.words import number_words
 from namesake.find.numbers import localise
 from namesake.text.spans import Span
 
@@ -27,35 +27,46 @@ _MONTH_SIGN = regex.compile(r"(?:[-~至到]\d\d?)?\s?[月월]")
 _NAMES_AN_HOUR = regex.compile(rf"\s?(?:{HOUR_WORD}|{HALF_DAY})")
 
 
+class Matching(NamedTuple):
+    """`found` is the output's numbers as they were read, which may cut `12 500` in two.
+
+    `partners` has those source numbers that one output number stands for. `extra` stand for none.
+    """
+
+    fates: dict[Span, Fate]
+    partners: dict[Span, Span]
+    found: Sequence[Span]
+    extra: list[Span]
+
+
 class NumberMatcher:
     def __init__(self, source_language: str, target_language: str) -> None:
         self.source_language = source_language
         self.target_language = target_language
 
-    def match(
-        self, source: str, wanted: Sequence[Span], output: str, found: Sequence[Span]
-    ) -> tuple[dict[Span, Fate], list[Span]]:
-        """The fate of each wanted span of the source, and the found spans that stand for none."""
+    def match(self, source: str, wanted: Sequence[Span], output: str, found: Sequence[Span]) -> Matching:
         if not wanted:
-            return {}, list(found)
+            return Matching({}, {}, found, list(found))
         reader, other = NumberReader(source, self.source_language), NumberReader(output, self.target_language)
         # A month that is named leaves its digits to another number, as `12月` does to `1200万`.
         months: dict[Span, Fate] = dict.fromkeys(_named_months(reader, wanted, other), "written_out")
-        fates, extra = self._match(reader, [span for span in wanted if span not in months], other, found)
-        if months and "lost" in fates.values():
+        matching = self._match(reader, [span for span in wanted if span not in months], other, found)
+        if months and "lost" in matching.fates.values():
             # The name may be another word, such as `may`, with the month in a date of digits.
-            plain, plain_extra = self._match(reader, wanted, other, found)
-            if len(_lost(plain)) < len(_lost(fates)):
-                return plain, plain_extra
-        return fates | months, extra
+            plain = self._match(reader, wanted, other, found)
+            if len(_lost(plain.fates)) < len(_lost(matching.fates)):
+                return plain
+        matching.fates.update(months)
+        return matching
 
     def _match(
         self, reader: NumberReader, wanted: Sequence[Span], other: NumberReader, found: Sequence[Span]
-    ) -> tuple[dict[Span, Fate], list[Span]]:
+    ) -> Matching:
         source, output = reader.line, other.line
         # Most lines only copy their numbers, and need no closer reading.
         if _are_copies(source, wanted, output, found) and not any(map(reader.has_detail, wanted)):
-            return dict.fromkeys(wanted, "copied"), []
+            copies = zip(_by_text(source, wanted), _by_text(output, found), strict=True)
+            return Matching(dict.fromkeys(wanted, "copied"), dict(copies), found, [])
 
         # In `1月1日` the day has first claim to a digit, since the month may be spelt as a number word.
         wanted = sorted(wanted, key=lambda span: bool(_MONTH_SIGN.match(source, span.end)))
@@ -81,7 +92,7 @@ class NumberMatcher:
             reformatted, extra = _match_runs(reader, _lost(fates), other, extra)
             fates.update(dict.fromkeys(reformatted, "reformatted"))
             fates.update(dict.fromkeys(_written_out(reader, _lost(fates), other), "written_out"))
-        return fates, extra
+        return Matching(fates, {wanted[old]: found[new] for old, new in partners.items()}, found, extra)
 
     def _forms(self, span: Span, source: str) -> set[str]:
         return {span.text(source), localise(span.text(source), self.source_language, self.target_language)}
@@ -89,6 +100,10 @@ class NumberMatcher:
 
 def _lost(fates: dict[Span, Fate]) -> list[Span]:
     return sorted(span for span, fate in fates.items() if fate == "lost")
+
+
+def _by_text(line: str, spans: Sequence[Span]) -> Sequence[Span]:
+    return sorted(spans, key=lambda span: span.text(line)) if len(spans) > 1 else spans
 
 
 def _are_copies(source: str, wanted: Sequence[Span], output: str, found: Sequence[Span]) -> bool:

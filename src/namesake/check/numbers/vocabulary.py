@@ -30,6 +30,8 @@ class Vocabulary:
         self.scales = (_scales(locale) if locale else {}) | _MORE_SCALES.get(self.language, {})
         self.months = (_months(locale) if locale else {}) | _MORE_MONTHS.get(self.language, {})
         self.month_first = bool(locale and locale.date_formats["short"].pattern.startswith("M"))
+        short_date = locale.date_formats["short"].pattern if locale else ""
+        self.date_order = "".join(dict.fromkeys(letter for letter in short_date if letter in "dMy"))
         self.scale = regex.compile(rf"(?i)[\s多余-]?({_any_of(self.scales)}){_WORD_END}")
         month = rf"(?<!\p{{L}})(?P<month>{_any_of(self.months)})(?!\p{{L}})"
         self.month = regex.compile(month)

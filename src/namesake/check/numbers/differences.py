@@ -1,0 +1,134 @@
+"""How two numbers with the same digits can still differ: in sign, scale, unit or separators."""
+
+import re
+from typing import NamedTuple
+
+from namesake.check.numbers.sides import Reading
+from namesake.check.numbers.signs import may_be_negative
+from namesake.check.problems import Severity
+from namesake.find.numbers import plain_digits
+from namesake.find.values.lexicon import Name
+from namesake.find.values.quantities import Quantity
+from namesake.find.values.roles import role
+from namesake.find.values.units import DEGREES, KIN, PERCENT, dimension
+from namesake.find.values.writing import is_doubtful, reads_otherwise
+
+_PLUS = re.compile(r"(?i)[+±]|plus|m[aá]s|più|плюс|正负|プラス")
+_WORD_FOLLOWS = re.compile(r"[\s'’-]{0,3}[^\W\d]").match
+_SEPARATORS = re.compile("[.,]")
+_BINARY = re.compile("[KMGTP]i[Bo]")
+
+
+class Difference(NamedTuple):
+    kind: str
+    severity: Severity
+
+
+ERROR, WARNING = Difference("changed", "error"), Difference("changed", "warning")
+DOUBTFUL = Difference("doubtful", "warning")
+
+
+def difference(source: Reading, old: Quantity, output: Reading, new: Quantity) -> Difference | None:
+    """The gravest one, if there is any."""
+    if old.number.label != "NUMBER" or new.number.label != "NUMBER":
+        return None
+    found = []
+    before, after = source.text(old), output.text(new)
+    if old.sign != new.sign:
+        found.append(_sign(old, output, new) or _sign(new, source, old))
+    if (old.scale or new.scale) and (old.value == new.value or before == after):
+        found.append(_scale(source, old, output, new))
+    if old.unit or new.unit:
+        found.append(unit_difference(source, old, output, new))
+    if not before.isdecimal():
+        found.append(separator_difference(source, old, output, new))
+    return min(filter(None, found), key=lambda one: one.severity, default=None)
+
+
+def _sign(signed: Quantity, side: Reading, other: Quantity) -> Difference | None:
+    if signed.sign == "-" and (other.sign or not may_be_negative(side.view, *other.number[:2])):
+        return ERROR
+    return ERROR if signed.sign == "±" and (other.sign or not _PLUS.search(side.view)) else None
+
+
+def _scale(source: Reading, old: Quantity, output: Reading, new: Quantity) -> Difference | None:
+    if old.factors() & new.factors():
+        return None
+    for side, one, other_side, other in ((source, old, output, new), (output, new, source, old)):
+        if one.scale and not other.scale:
+            # As in `in 2018 millions left`, or left untranslated.
+            if one.scale.meanings & other_side.loose_scales or _is_copied(side, one.scale, other_side, other):
+                return None
+            if other_side.language_is_unknown:
+                return WARNING
+    return ERROR
+
+
+def unit_difference(source: Reading, old: Quantity, output: Reading, new: Quantity) -> Difference | None:
+    before, after = old.units(), new.units()
+    if before & after:
+        binary = [bool(q.unit and _BINARY.match(side.view, q.unit.start)) for side, q in ((source, old), (output, new))]
+        symbols = all(q.unit and q.unit.form == "symbol" for q in (old, new))
+        is_latin = all(q.unit and side.view[q.unit.start].isascii() for side, q in ((source, old), (output, new)))
+        return WARNING if symbols and is_latin and binary[0] != binary[1] else None
+    old_unit, new_unit = (q.unit if q.unit and q.unit.form != "guess" else None for q in (old, new))
+    if old_unit and new_unit:
+        return _replaced(source, old_unit, output, new_unit)
+    if old_unit:
+        return _missing(source, old_unit, output, new)
+    # A unit that the source only implies may be spelt out.
+    return WARNING if new_unit and _missing(output, new_unit, source, old) == ERROR else None
+
+
+def _replaced(source: Reading, old: Name, output: Reading, new: Name) -> Difference | None:
+    units = old.meanings | new.meanings
+    in_words = "word" in (old.form, new.form) or DEGREES in units
+    if in_words and any(kin & old.meanings and kin & new.meanings for kin in KIN):
+        return None
+    if {*map(dimension, old.meanings)} & {*map(dimension, new.meanings)}:
+        return ERROR
+    # The word after a number need not be its unit: `in 2016 pounds were`, `5 m` for `5 Minuten`.
+    return WARNING if old.meanings & output.loose_units or new.meanings & source.loose_units else ERROR
+
+
+def _missing(side: Reading, unit: Name, other_side: Reading, other: Quantity) -> Difference | None:
+    """One side has a unit, and the other none that is beyond doubt."""
+    if unit.meanings & other_side.loose_units or _is_copied(side, unit, other_side, other):
+        return None
+    is_duration = any(dimension(meaning) == "duration" for meaning in unit.meanings)
+    if is_duration and not (unit.form == "symbol" and side.view[unit.start : unit.end] in ("ms", "ns", "min")):
+        return None  # `25 years old`, `aged 25`
+    if PERCENT in unit.meanings and other.scale:
+        return None  # 7割
+    if unit.meanings & other_side.attached_units or DEGREES in unit.meanings:
+        return WARNING
+    # An unknown word may be a name of the unit. The signs for money and per cent are known everywhere.
+    is_sign = not any(map(str.isalpha, side.view[unit.start : unit.end]))
+    known = is_sign and not other_side.language_is_unknown
+    if _WORD_FOLLOWS(other_side.view, other.whole.end) and not known:
+        return WARNING
+    return WARNING if unit.end - unit.start == 1 and not is_sign and side.view[unit.start] not in "gl" else ERROR
+
+
+def _is_copied(side: Reading, name: Name, other_side: Reading, other: Quantity) -> bool:
+    text = side.view[name.start : name.end]
+    after = other_side.view[other.number.end : other.number.end + 40 + len(text)]
+    return after.lstrip(" \u00a0\u202f-").startswith(text.rstrip("."))
+
+
+def separator_difference(source: Reading, old: Quantity, output: Reading, new: Quantity) -> Difference | None:
+    before, after = plain_digits(source.text(old)), plain_digits(output.text(new))
+    if before == after:
+        if not reads_otherwise(output.text(new), old.value, output.language):
+            return None
+        if is_doubtful(source.view, old, source.language, output.language):
+            return DOUBTFUL
+        return ERROR if role(source.view, old, source.language) == "quantity" else None
+    if _SEPARATORS.split(before) != _SEPARATORS.split(after):
+        return None
+    kind = role(source.view, old, source.language)
+    if kind == "code":
+        return ERROR
+    if kind == "label":
+        return WARNING
+    return DOUBTFUL if is_doubtful(source.view, old, source.language, output.language) else None

@@ -1,0 +1,48 @@
+"""Identifiers that are spelt otherwise and mean the same: `RFC4180` and `RFC 4180`, `Preset1` and `Vorgabe1`."""
+
+import re
+from collections.abc import Iterator
+
+import regex
+
+from namesake.find.numbers import plain_digits
+from namesake.text.spans import Span
+
+_JOINT = r"[\s._/()\u2010-\u2015-]{0,2}"
+_LONGEST = 80
+_WORD_AND_DIGITS = regex.compile(r"(\p{Lu}?\p{Ll}{3,})(\d{1,2})").fullmatch
+# These are short for words: `3D`, `2FA`, `Q1`, `WW2`.
+_ABBREVIATION = re.compile(r"[2-4][Dd]|2FA|[QH][1-4]|WW[12]").fullmatch
+
+
+def respellings(text: str, line: str) -> Iterator[Span]:
+    """Where the line has the same letters and digits, in any case and with any spaces or dashes."""
+    parts = re.findall(r"[^\W_]", text)
+    squeezed = "".join(parts).lower()
+    plain = plain_digits(line)
+    if not 2 <= len(parts) <= _LONGEST or len(plain) != len(line):
+        return
+    # Compiling costs more than this test.
+    if squeezed not in "".join(re.findall(r"[^\W_]+", plain)).lower():
+        return
+    plus = r"\+\s?" if text.startswith("+") else r"(?<!\+)" if squeezed.isdecimal() else ""
+    # An ending may follow, as in `MP3s`.
+    expression = rf"(?<![0-9A-Za-z]){plus}\(?{_JOINT.join(map(re.escape, parts))}(?![0-9]|[.,][0-9]|(?-i:[A-Z]))"
+    for match in re.finditer(expression, plain, re.IGNORECASE):
+        # Other letters must not regroup digits: `v1.12` is not `v11.2`.
+        if squeezed.isdecimal() or len(parts) > 14 or _digit_runs(match[0]) == _digit_runs(text):
+            yield Span(*match.span(), "IDENTIFIER")
+
+
+def _digit_runs(text: str) -> list[str]:
+    return re.findall("[0-9]+", text)
+
+
+def numbered_word(text: str) -> tuple[str, str] | None:
+    """The word and the digits of `Preset1`. A translator translates the word."""
+    match = _WORD_AND_DIGITS(text)
+    return (match[1], match[2]) if match else None
+
+
+def is_abbreviation(text: str) -> bool:
+    return bool(_ABBREVIATION(text))

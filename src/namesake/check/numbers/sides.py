@@ -1,0 +1,55 @@
+"""One side of a pair of lines, with its numbers read as quantities."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import regex
+
+from namesake.find.values.lexicon import Lexicon
+from namesake.find.values.names import names
+from namesake.find.values.quantities import Quantity, read_quantities, readable
+from namesake.text.scripts import ATTACHING
+from namesake.text.spans import Span
+
+_WORD_START = regex.compile(rf"(?<!\p{{L}})[^\s\d]|[{ATTACHING}]|(?<=\p{{L}})[^\p{{L}}\s\d]")
+
+
+class Reading:
+    def __init__(self, line: str, spans: Sequence[Span], numbers: Sequence[Span], language: str) -> None:
+        """`spans` are all of the line's, and `numbers` its numbers and times."""
+        self.line, self.language = line, language
+        self.view = readable(line, spans)
+        self.quantities = dict(zip(numbers, read_quantities(self.view, numbers, language), strict=True))
+
+    @property
+    def language_is_unknown(self) -> bool:
+        return names(self.language).locale is None
+
+    @cached_property
+    def folded(self) -> str:
+        return self.view.replace("\u00ad", "").casefold()
+
+    @cached_property
+    def loose_units(self) -> set[str]:
+        """The units that the line names away from any number."""
+        return self._loose(names(self.language).units)
+
+    @cached_property
+    def loose_scales(self) -> set[str]:
+        return self._loose(names(self.language).scales)
+
+    @cached_property
+    def attached_units(self) -> set[str]:
+        return {unit for one in self.quantities.values() for unit in one.units()}
+
+    def text(self, one: Quantity) -> str:
+        return one.number.text(self.line)
+
+    def _loose(self, lexicon: Lexicon) -> set[str]:
+        taken = {place for one in self.quantities.values() for place in range(*one.whole[:2])}
+        starts = (match.start() for match in _WORD_START.finditer(self.view) if match.start() not in taken)
+        found = filter(None, (lexicon.at(self.view, start) for start in starts))
+        # One Latin letter is a unit only beside a number.
+        words = (name for name in found if name.end - name.start > 1 or not self.view[name.start].isalpha()
+                 or not self.view[name.start].isascii())
+        return {meaning for name in words for meaning in name.meanings}
