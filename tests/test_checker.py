@@ -32,7 +32,7 @@ def fates(*arguments):
 @pytest.mark.parametrize(
     ("languages", "source", "output", "fate"),
     [
-        ("de-en", "12.500", "12.500", "copied"),
+        ("de-en", "12,5", "12,5", "copied"),
         ("de-en", "3 Mio.", "3 million", "copied"),
         ("de-en", "100 % sicher", "100% sure", "copied"),
         ("de-en", "1.234,5", "1,234.5", "reformatted"),
@@ -89,6 +89,7 @@ def fates(*arguments):
         ("en-ja", "3 people", "三人", "written_out"),
         ("zh-en", "12月", "in December", "written_out"),
         ("de-en", "12", "13", "lost"),
+        ("de-en", "12.500", "12.500", "lost"),
         ("de-en", "12", "120", "lost"),
         ("de-en", "12.500", "12.5", "lost"),
         ("de-en", "1,5", "15", "lost"),
@@ -248,7 +249,7 @@ def test_pattern_matches_inside_terms_are_neither_lost_nor_invented():
     terms = {"Windows 11": "Windows 11"}
     assert problems("500 mit Windows 11", "Windows 11 500", terms=terms) == []
     assert problems("Windows 11 und 11", "Windows 11", terms=terms) == [("lost", "11")]
-    assert problems("Windows 11", "Windows 110", terms=terms) == [("term", "Windows 11")]
+    assert problems("Windows 11", "Windows 110", terms=terms) == [("invented", "110"), ("term", "Windows 11")]
 
 
 def test_a_users_patterns_count():
@@ -263,7 +264,7 @@ def test_a_users_patterns_count():
         (r"(?<=Nr\. )\w+", "Nr. 5 und -5", "-5 and No. 5", []),
         (r"(?<=Nr\. )\w+", "Nr. ab, %s", "ab, Nr. %s", []),
         (r"(?<=Nr\. )\w+", "Nr. ab", "No. abc, Ab", [("lost", "ab")]),
-        (r"(?<=Nr\. )\w+", "Nr. 12", "No. 123", [("lost", "12")]),
+        (r"(?<=Nr\. )\w+", "Nr. 12", "No. 123", [("lost", "12"), ("invented", "123")]),
         (r"(?<=Nr\. )\w+", "Nr. ab, Nr. ab", "Nr. ab", [("lost", "ab")]),
         (r"(?<=Nr\. )\S+", "Nr. a%s %d", "%d No. a%s", [("order", "%s")]),
         (r"^#\w+", "#ab da", "see #ab", []),

@@ -6,6 +6,8 @@ from namesake.check.completeness import Completeness
 from namesake.check.copies import Search, Side, pair_copies
 from namesake.check.nesting import nesting_problems
 from namesake.check.numbers.matching import NumberMatcher
+from namesake.check.numbers.percentages import with_percentages
+from namesake.check.numbers.review import ValueReviewer
 from namesake.check.order import order_problems
 from namesake.check.problems import Problem, problem_at
 from namesake.check.severity import Grader
@@ -21,8 +23,18 @@ from namesake.text.spans import Span
 
 
 class Checker:
-    def __init__(self, source_language: str, target_language: str, patterns: Patterns | None = None) -> None:
-        """`patterns` brings a user's own. The check adds every pattern family to them."""
+    def __init__(
+        self,
+        source_language: str,
+        target_language: str,
+        patterns: Patterns | None = None,
+        *,
+        localise_numbers: bool = True,
+    ) -> None:
+        """`patterns` brings a user's own. The check adds every pattern family to them.
+
+        Without `localise_numbers`, a number that keeps the source's separators is at most a warning.
+        """
         self.source_language = source_language
         self.target_language = target_language
         self.patterns = FullPatterns(patterns.custom if patterns else None, source_language)
@@ -30,6 +42,7 @@ class Checker:
         self._completeness = Completeness(source_language, target_language)
         self._numbers = NumberMatcher(source_language, target_language)
         self._syntax = Syntax((source_language, target_language), self.patterns, self._check_spans)
+        self._values = ValueReviewer(source_language, target_language, localise_numbers)
 
     def check(
         self, source: str, output: str, terms: Sequence[tuple[Span, str]] = (), dialects: Sequence[str] = ()
@@ -57,17 +70,23 @@ class Checker:
             found_parts = search.without_context(source, wanted_parts, output, found_parts, placed.values())
         wanted_parts, found_parts, changed = open_changed(search, source, wanted_parts, output, found_parts)
         found_parts = with_literal_copies(source, wanted_parts, output, found_parts)
+        wanted_parts = with_percentages(source, wanted_parts, self.source_language, output, dialects)
+        found_parts = with_percentages(output, found_parts, self.target_language, source, dialects)
         wanted, found = Side.of(source, wanted_parts), Side.of(output, found_parts)
 
-        fates, extra_numbers = self._numbers.match(source, wanted.numbers, output, found.numbers)
+        matching = self._numbers.match(source, wanted.numbers, output, found.numbers)
         copies, surplus = pair_copies(
             source, wanted.strings, output, found.strings, lambda text: plain_spelling(text, search.parts)
         )
-        fates |= {span: "copied" if span in copies else "lost" for span in wanted.strings}
+        fates = matching.fates | {span: "copied" if span in copies else "lost" for span in wanted.strings}
 
         problems = [problem_at("lost", span, source) for span in wanted.spans if fates[span] == "lost"]
         invented = search.unexcused(surplus, output, missed, source)
         problems += [problem_at("invented", span, output) for span in invented]
+        problems, revised, extra_numbers = self._values.review(
+            source, wanted, output, found, matching, problems
+        )
+        fates |= revised
         problems += [Problem("term", span.label, target, span) for span, target in missed]
         problems += order_problems(source, copies, {problem.text for problem in problems})
         problems += nesting_problems(source, wanted.strings, output, found.strings, copies)

@@ -26,6 +26,8 @@ KINDS = {
     "syntax": "the output is not valid in the message's format",
     "branch": "a plural form or a key is missing, or is not valid",
     "term": "the glossary's translation is missing",
+    "misread": "a copied number has another value in the target language",
+    "doubtful": "the line does not say how to read the number",
     "empty": "the output has no text",
     "untranslated": "the output is a copy of the source",
     "dropped": "the output is too short to say it all",
@@ -79,6 +81,8 @@ def diagnose(verdict: Verdict, source: str, output: str) -> list[Fault]:
             faults.append(
                 Fault(kind, label, text, None, None, span if span.start < span.end else None, severity)
             )
+        elif problem.found:
+            faults.append(Fault(kind, label, text, problem.found.text(output), span, problem.found, severity))
         elif kind != "invented":
             faults.append(
                 Fault(kind, label, text, None, span if span.start < span.end else None, None, severity)

@@ -25,6 +25,7 @@ class Problem(NamedTuple):
     text: str
     span: Span
     severity: Severity = "error"
+    found: Span | None = None  # What stands for `span` in the output, where the check knows.
 
 
 def problem_at(kind: str, span: Span, line: str, severity: Severity = "error") -> Problem:

@@ -12,6 +12,7 @@ from namesake.find.patterns import Patterns
 from namesake.find.social import handles_and_hashtags
 from namesake.find.tags import tags_and_elements, words_in_angle_brackets
 from namesake.find.templates import template_placeholders
+from namesake.find.values.spans import join_digits
 from namesake.text.spans import Span
 
 # In order. They are given the basic markup, placeholders, e-mail addresses and URLs.
@@ -29,6 +30,7 @@ CODE_FAMILIES: tuple[Family, ...] = (
 )
 # In order. They are given every span, with emoji, a user's own, numbers and identifiers.
 VALUE_FAMILIES: tuple[Family, ...] = (
+    join_digits,
     names_in_code,
     foreign_words,
 )

@@ -13,11 +13,9 @@ from namesake.find.values.units import PERCENT, convert
 
 # A conversion is rounded to the digits that it shows, but no further than this.
 _ROUGHEST = 0.1
-# Between systems, as from miles, a translator may round loosely.
-_LOOSE = 0.03
 _LARGEST = 1e30
 _SLASH = re.compile(r" ?[/⁄] ?").fullmatch
-_PART_GAP = re.compile(r",? ?(?:and |und |et |y )?").fullmatch
+_PART_GAP = re.compile(r"-|,? ?(?:and |und |et |y )?").fullmatch
 _CLOCK = re.compile(r"([01]?[0-9]|2[0-4])[:h.]?([0-5][0-9])").fullmatch
 
 Group = tuple[Quantity, ...]
@@ -51,8 +49,12 @@ def _measures(side: Reading, group: Group) -> list[tuple[float, str]]:
         amounts = [(sum(values[:-2]) + values[-2] / values[-1]) * group[-1].factor]
     else:
         smaller = group[1].units() or {"length-inch"}  # 6 foot 2
-        parts = ((unit, rest) for unit in group[0].units() for other in smaller
-                 for rest in convert(values[1], other, unit)[:1])
+        parts = (
+            (unit, rest)
+            for unit in group[0].units()
+            for other in smaller
+            for rest in convert(values[1], other, unit)[:1]
+        )
         return [(sign * (values[0] + rest), unit) for unit, rest in parts if rest < 1]
     return [(sign * amount, unit) for amount in amounts for unit in group[-1].units() or [""]]
 
@@ -63,11 +65,15 @@ def converts(source: Reading, old: Group, output: Reading, new: Group) -> bool:
         for other, other_unit in _measures(output, new):
             in_parts = len(old) + len(new) > 2
             if unit == other_unit or not (unit and other_unit):
-                percent = 100 if other_unit == PERCENT != unit else 0.01 if unit == PERCENT != other_unit else 1
+                percent = (
+                    100 if other_unit == PERCENT != unit else 0.01 if unit == PERCENT != other_unit else 1
+                )
                 expected = [amount * percent] if in_parts else []
             else:
                 expected = convert(amount, unit, other_unit)
-            if any(_is_rounded(one, other, new, loose=not _is_decimal_multiple(amount, one)) for one in expected):
+            if any(
+                _is_rounded(one, other, new, loose=not _is_decimal_multiple(amount, one)) for one in expected
+            ):
                 return True
     return False
 
@@ -90,7 +96,8 @@ def _is_rounded(exact: float, shown: float, group: Group, loose: bool) -> bool:
         return error <= 1
     if not loose:
         return error <= place / 2 and error <= abs(exact) * 0.01
-    return error <= abs(exact) * _ROUGHEST and (error <= place / 2 or (place >= 1 and error <= min(place, abs(exact) * _LOOSE)))
+    # Between systems, as from miles, a translator may round down too.
+    return error <= abs(exact) * _ROUGHEST and error < place
 
 
 def same_clock(source: Reading, old: Quantity, output: Reading, new: Quantity) -> bool:

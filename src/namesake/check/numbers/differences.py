@@ -25,6 +25,7 @@ class Difference(NamedTuple):
 
 
 ERROR, WARNING = Difference("changed", "error"), Difference("changed", "warning")
+MISREAD = Difference("misread", "error")
 DOUBTFUL = Difference("doubtful", "warning")
 
 
@@ -67,9 +68,14 @@ def _scale(source: Reading, old: Quantity, output: Reading, new: Quantity) -> Di
 def unit_difference(source: Reading, old: Quantity, output: Reading, new: Quantity) -> Difference | None:
     before, after = old.units(), new.units()
     if before & after:
-        binary = [bool(q.unit and _BINARY.match(side.view, q.unit.start)) for side, q in ((source, old), (output, new))]
+        binary = [
+            bool(q.unit and _BINARY.match(side.view, q.unit.start))
+            for side, q in ((source, old), (output, new))
+        ]
         symbols = all(q.unit and q.unit.form == "symbol" for q in (old, new))
-        is_latin = all(q.unit and side.view[q.unit.start].isascii() for side, q in ((source, old), (output, new)))
+        is_latin = all(
+            q.unit and side.view[q.unit.start].isascii() for side, q in ((source, old), (output, new))
+        )
         return WARNING if symbols and is_latin and binary[0] != binary[1] else None
     old_unit, new_unit = (q.unit if q.unit and q.unit.form != "guess" else None for q in (old, new))
     if old_unit and new_unit:
@@ -96,7 +102,9 @@ def _missing(side: Reading, unit: Name, other_side: Reading, other: Quantity) ->
     if unit.meanings & other_side.loose_units or _is_copied(side, unit, other_side, other):
         return None
     is_duration = any(dimension(meaning) == "duration" for meaning in unit.meanings)
-    if is_duration and not (unit.form == "symbol" and side.view[unit.start : unit.end] in ("ms", "ns", "min")):
+    if is_duration and not (
+        unit.form == "symbol" and side.view[unit.start : unit.end] in ("ms", "ns", "min")
+    ):
         return None  # `25 years old`, `aged 25`
     if PERCENT in unit.meanings and other.scale:
         return None  # 7割
@@ -107,7 +115,9 @@ def _missing(side: Reading, unit: Name, other_side: Reading, other: Quantity) ->
     known = is_sign and not other_side.language_is_unknown
     if _WORD_FOLLOWS(other_side.view, other.whole.end) and not known:
         return WARNING
-    return WARNING if unit.end - unit.start == 1 and not is_sign and side.view[unit.start] not in "gl" else ERROR
+    return (
+        WARNING if unit.end - unit.start == 1 and not is_sign and side.view[unit.start] not in "gl" else ERROR
+    )
 
 
 def _is_copied(side: Reading, name: Name, other_side: Reading, other: Quantity) -> bool:
@@ -123,7 +133,7 @@ def separator_difference(source: Reading, old: Quantity, output: Reading, new: Q
             return None
         if is_doubtful(source.view, old, source.language, output.language):
             return DOUBTFUL
-        return ERROR if role(source.view, old, source.language) == "quantity" else None
+        return MISREAD if role(source.view, old, source.language) == "quantity" else None
     if _SEPARATORS.split(before) != _SEPARATORS.split(after):
         return None
     kind = role(source.view, old, source.language)

@@ -1,4 +1,4 @@
-"""Identifiers that are spelt otherwise and mean the same: `RFC4180` and `RFC 4180`, `Preset1` and `Vorgabe1`."""
+"""Identifiers that are spelt otherwise and mean the same, as `RFC4180` and `RFC 4180` do."""
 
 import re
 from collections.abc import Iterator
@@ -10,7 +10,11 @@ from namesake.text.spans import Span
 
 _JOINT = r"[\s._/()\u2010-\u2015-]{0,2}"
 _LONGEST = 80
-_WORD_AND_DIGITS = regex.compile(r"(\p{Lu}?\p{Ll}{3,})(\d{1,2})").fullmatch
+_WORD_AND_DIGITS = regex.compile(
+    r"(\p{Lu}?\p{Ll}{3,}|\p{Lu}{5,}|[vV](?=\d))(\d{1,2}|(?<=^.)[\d.]+)"
+).fullmatch
+_FOREIGN_BEFORE = regex.compile(r"(?V1)(?<=[[\p{L}\p{M}]--\p{Latin}][\s-]?)").match
+_FOREIGN_AFTER = regex.compile(r"(?V1)\.?[\p{L}--\p{Latin}]").match
 # These are short for words: `3D`, `2FA`, `Q1`, `WW2`.
 _ABBREVIATION = re.compile(r"[2-4][Dd]|2FA|[QH][1-4]|WW[12]").fullmatch
 
@@ -27,7 +31,9 @@ def respellings(text: str, line: str) -> Iterator[Span]:
         return
     plus = r"\+\s?" if text.startswith("+") else r"(?<!\+)" if squeezed.isdecimal() else ""
     # An ending may follow, as in `MP3s`.
-    expression = rf"(?<![0-9A-Za-z]){plus}\(?{_JOINT.join(map(re.escape, parts))}(?![0-9]|[.,][0-9]|(?-i:[A-Z]))"
+    expression = (
+        rf"(?<![0-9A-Za-z]){plus}\(?{_JOINT.join(map(re.escape, parts))}(?![0-9]|[.,][0-9]|(?-i:[A-Z]))"
+    )
     for match in re.finditer(expression, plain, re.IGNORECASE):
         # Other letters must not regroup digits: `v1.12` is not `v11.2`.
         if squeezed.isdecimal() or len(parts) > 14 or _digit_runs(match[0]) == _digit_runs(text):
@@ -39,9 +45,15 @@ def _digit_runs(text: str) -> list[str]:
 
 
 def numbered_word(text: str) -> tuple[str, str] | None:
-    """The word and the digits of `Preset1`. A translator translates the word."""
+    """The word and the digits of `Preset1` or `v2`. A translator translates the word."""
     match = _WORD_AND_DIGITS(text)
     return (match[1], match[2]) if match else None
+
+
+def is_transliterated(text: str, number: Span, line: str) -> bool:
+    """Whether the number has the identifier's digits, beside letters of another script: `УТФ-8`."""
+    same_digits = _digit_runs(plain_digits(number.text(line))) == _digit_runs(text)
+    return same_digits and bool(_FOREIGN_BEFORE(line, number.start) or _FOREIGN_AFTER(line, number.end))
 
 
 def is_abbreviation(text: str) -> bool:

@@ -10,7 +10,9 @@ _PERCENTAGE = re.compile(r"%([0-9]++(?:[.,][0-9]++)?+)(?![$a-zA-Z])")
 _NUMBER = re.compile(r"(?<![%0-9])[0-9]++(?:[.,][0-9]++)?+")
 
 
-def with_percentages(line: str, spans: list[Span], language: str, other: str, dialects: Sequence[str]) -> list[Span]:
+def with_percentages(
+    line: str, spans: list[Span], language: str, other: str, dialects: Sequence[str]
+) -> list[Span]:
     """The spans, with a number for each `%50` whose digits are a number of the other line."""
     if "%" not in line or not (found := list(_PERCENTAGE.finditer(line))):
         return spans

@@ -5,9 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice, pairwise
 
+from namesake.check.copies import Side
 from namesake.check.numbers.conversions import converts, groups, same_clock
-from namesake.check.numbers.differences import DOUBTFUL, ERROR, WARNING, Difference, difference
-from namesake.check.numbers.identifiers import is_abbreviation, numbered_word, respellings
+from namesake.check.numbers.differences import DOUBTFUL, ERROR, MISREAD, WARNING, Difference, difference
+from namesake.check.numbers.identifiers import is_abbreviation, is_transliterated, numbered_word, respellings
 from namesake.check.numbers.matching import Fate, Matching
 from namesake.check.numbers.rewordings import is_one_unit, is_spelt, may_be_reworded, says_a_fall
 from namesake.check.numbers.sides import Reading
@@ -19,19 +20,42 @@ from namesake.text.spans import Span
 
 # Looking for a second partner takes quadratic time, so the rest of a line with more keeps its first verdict.
 _MOST_REVIEWED = 40
-_NUMERIC = ("NUMBER", "TIME")
-_NAMED = ("IDENTIFIER", "VERSION")
+_NAMED = ("IDENTIFIER", "VERSION", "IP")
 _ORDERED = frozenset("/⁄x×-–")
+_FINAL_DIGITS = re.compile(r"(?<![0-9.])[0-9][0-9.]*$")
 _DATE = re.compile(r"(?<![\d/])\d\d?/\d\d?/(?:\d\d|\d{4})(?![\d/])")
 
 
-class Review:
-    """Revises the problems of one line that are about numbers, times and identifiers.
+class ValueReviewer:
+    def __init__(self, source_language: str, target_language: str, localise_numbers: bool) -> None:
+        self._source_language, self._target_language = source_language, target_language
+        self._misread = MISREAD if localise_numbers else MISREAD._replace(severity="warning")
 
-    `problems` and `fates` are the result, and `extra` the output's numbers that stand for nothing.
-    """
+    def review(
+        self, source: str, wanted: Side, output: str, found: Side, matching: Matching, problems: list[Problem]
+    ) -> tuple[list[Problem], dict[Span, Fate], list[Span]]:
+        """Revises the lost and invented numbers, times and identifiers among `problems`, and adds its own.
 
-    def __init__(self, source: Reading, output: Reading, matching: Matching, problems: Sequence[Problem]) -> None:
+        Also gives the fates that have changed, and the output's numbers that stand for nothing.
+        """
+        if not (wanted.numbers or found.numbers or problems):
+            return problems, {}, []
+        before = Reading(source, wanted.strings, wanted.numbers, self._source_language)
+        after = Reading(output, found.strings, matching.found, self._target_language)
+        review = _Review(before, after, matching, problems, self._misread)
+        return review.problems, review.fates, review.extra
+
+
+class _Review:
+    def __init__(
+        self,
+        source: Reading,
+        output: Reading,
+        matching: Matching,
+        problems: Sequence[Problem],
+        misread: Difference,
+    ) -> None:
+        self._misread = misread
         self._source, self._output = source, output
         self._partners = dict(matching.partners)
         self._lost = [p.span for p in problems if p.kind == "lost" and p.span in source.quantities]
@@ -50,16 +74,23 @@ class Review:
             self._compare_order()
 
     def _difference(self, old: Span, new: Span) -> Difference | None:
-        return difference(self._source, self._source.quantities[old], self._output, self._output.quantities[new])
+        found = difference(
+            self._source, self._source.quantities[old], self._output, self._output.quantities[new]
+        )
+        return self._misread if found == MISREAD else found
 
     def _compare_partners(self) -> None:
         """Equal digits were paired blindly, so `5 mg and 5 g` may first have to change partners."""
-        differing = {old: found for old, new in self._partners.items() if (found := self._difference(old, new))}
+        differing = {
+            old: found for old, new in self._partners.items() if (found := self._difference(old, new))
+        }
         if differing:
             self._change_partners(differing)
         for old, found in differing.items():
-            self._report(found, self._source.quantities[old].whole, self._output.quantities[self._partners[old]].whole)
-            if found == ERROR:
+            self._report(
+                found, self._source.quantities[old].whole, self._output.quantities[self._partners[old]].whole
+            )
+            if found.severity == "error":
                 self.fates[old] = "lost"
 
     def _change_partners(self, differing: dict[Span, Difference]) -> None:
@@ -76,21 +107,27 @@ class Review:
                     differing.pop(old)
                     differing.pop(rival, None)
                     break
-            if old in differing and (spare := next((s for s in self.extra[:_MOST_REVIEWED] if self._is_equal(old, s)), None)):
+            if old in differing and (
+                spare := next((s for s in self.extra[:_MOST_REVIEWED] if self._is_equal(old, s)), None)
+            ):
                 self.extra[self.extra.index(spare)], self._partners[old] = new, spare
                 differing.pop(old)
 
     def _is_equal(self, old: Span, new: Span) -> bool:
         before, after = self._source.quantities[old], self._output.quantities[new]
         same_text = old.text(self._source.line) == new.text(self._output.line)
-        is_code = any(len(text) > 2 and text[0] == "0" and text.isdecimal()
-                      for text in (self._source.text(before), self._output.text(after)))
+        is_code = any(
+            len(text) > 2 and text[0] == "0" and text.isdecimal()
+            for text in (self._source.text(before), self._output.text(after))
+        )
         same_value = not is_code and bool(before.amounts() & after.amounts())
         return (same_text or same_value) and not self._difference(old, new)
 
     def _settle_identifiers(self) -> None:
         source, output = self._source.line, self._output.line
-        named = [p for p in self.problems if p.label in _NAMED and p.kind in ("lost", "invented")][:_MOST_REVIEWED]
+        named = [p for p in self.problems if p.label in _NAMED and p.kind in ("lost", "invented")][
+            :_MOST_REVIEWED
+        ]
         lost = [p.span for p in named if p.kind == "lost"]
         invented = [p.span for p in named if p.kind == "invented"]
         settled: set[tuple[str, Span]] = set()
@@ -120,17 +157,23 @@ class Review:
             spare = [*free("invented", invented), *self.extra[:_MOST_REVIEWED]]
             if word and (new_place := next((s for s in spare if _number_of(s, output) == word[1]), None)):
                 settle(old, new_place)
-                if word[0].islower():  # `file1` may be a name that a program knows.
+                if word[0].islower() and word[0] != "v":  # `file1` may be a name that a program knows.
                     self._report(WARNING, old, new_place)
+            elif new_place := next(
+                (s for s in spare if is_transliterated(old.text(source), s, output)), None
+            ):
+                settle(old, new_place)
+                self._report(WARNING, old, new_place)
             elif is_abbreviation(old.text(source)) and not _has_other_digit(old.text(source), spare, output):
                 mild.add(("lost", old))
         for new in free("invented", invented):
-            digits = _number_of(new, output)
+            digits = (numbered_word(new.text(output)) or (None, None))[1]
             if old_place := next((s for s in self._lost if s.text(source) == digits), None):
                 settle(old_place, new)
-            elif not (free("lost", lost) or self._lost) or mild:
-                # With nothing lost, it is like an added number, unless it is there twice.
-                if new.text(output) not in source:
+            elif mild or not (free("lost", lost) or self._lost):
+                # With nothing lost, it is like an added number. A second copy may be a gloss in brackets.
+                is_gloss = output.endswith(("(", "（"), 0, new.start)
+                if is_gloss or new.text(output) not in source:
                     mild.add(("invented", new))
         self.problems = [
             problem._replace(severity="warning") if (problem.kind, problem.span) in mild else problem
@@ -146,8 +189,12 @@ class Review:
         source, output = self._source, self._output
         for old in self._lost[:_MOST_REVIEWED]:
             one = source.quantities[old]
-            spare = self.extra[:_MOST_REVIEWED]
-            equal = (s for s in spare if self._is_equal(old, s) or same_clock(source, one, output, output.quantities[s]))
+            spare = [s for s in self.extra[:_MOST_REVIEWED] if s.text(output.line) != old.text(source.line)]
+            equal = (
+                s
+                for s in spare
+                if self._is_equal(old, s) or same_clock(source, one, output, output.quantities[s])
+            )
             if new := next(equal, None):
                 self._excuse([old])
                 self.extra.remove(new)
@@ -201,35 +248,52 @@ class Review:
         return any(converts(other, (q,), side, (one,)) or converts(side, (one,), other, (q,)) for q in others)
 
     def _compare_order(self) -> None:
-        """`3/4` is not `4/3`."""
+        """`3/4` is not `4/3`, and the date `03/04/2019` is another day where the month comes second."""
         source, output = self._source, self._output
         for first, second, joint in _joined(source, sorted(self._partners)):
-            new_first, new_second = self._partners[first], self._partners[second]
             if first.text(source.line) == second.text(source.line):
                 continue
-            old = Span(first.start, second.end, "NUMBER")
+            places = self._partners[first], self._partners[second]
+            old, new = (
+                Span(first.start, second.end, "NUMBER"),
+                Span(min(places).start, max(places).end, "NUMBER"),
+            )
             is_date = joint == "/" and self._may_swap_as_date(first, second)
-            if _joint(output, new_second, new_first) in _ORDERED and not is_date:
-                if old.text(source.line) not in output.line:
-                    found = ERROR if joint == _joint(output, new_second, new_first) != "-" and joint != "–" else WARNING
-                    self._report(found, old, Span(new_second.start, new_first.end, "NUMBER"))
-            elif is_date and _joint(output, new_first, new_second) == "/" and _DATE.match(source.view, first.start):
-                if max(source.quantities[span].value or 0 for span in (first, second)) <= 12:
-                    self._report(DOUBTFUL, old, Span(new_first.start, new_second.end, "NUMBER"))
+            new_joint = _joint(output, *sorted(places))
+            if is_date:
+                either_way = max(source.quantities[span].value or 0 for span in (first, second)) <= 12
+                if (
+                    either_way
+                    and places[0] < places[1]
+                    and new_joint == "/"
+                    and _DATE.match(source.view, old.start)
+                ):
+                    self._report(DOUBTFUL, old, new)
+            elif places[0] > places[1] and new_joint in _ORDERED and not self._is_kept(old):
+                # A score may be told from the other side.
+                self._report(WARNING if {joint, new_joint} & {"-", "–"} else ERROR, old, new)
+
+    def _is_kept(self, old: Span) -> bool:
+        return old.text(self._source.line) in self._output.line
 
     def _may_swap_as_date(self, first: Span, second: Span) -> bool:
         source = self._source
         if source.quantities[second].unit or any(span.end - span.start > 4 for span in (first, second)):
             return False
         orders = {vocabulary(side.language).date_order for side in (source, self._output)}
-        in_three_parts = "/" in (source.view[first.start - 1 : first.start], source.view[second.end : second.end + 1])
+        in_three_parts = "/" in (
+            source.view[first.start - 1 : first.start],
+            source.view[second.end : second.end + 1],
+        )
         has_year = any(span.end - span.start == 4 for span in (first, second))
         zero_padded = any(source.view[span.start] == "0" for span in (first, second))
         is_day = max(source.quantities[span].value or 0 for span in (first, second)) > 12
         return len(orders) > 1 and (in_three_parts or has_year or zero_padded or is_day)
 
     def _report(self, found: Difference, old: Span, new: Span) -> None:
-        self.problems.append(problem_at(found.kind, old, self._source.line, found.severity)._replace(found=new))
+        self.problems.append(
+            problem_at(found.kind, old, self._source.line, found.severity)._replace(found=new)
+        )
 
 
 def _digits(text: str) -> str:
@@ -238,8 +302,8 @@ def _digits(text: str) -> str:
 
 def _number_of(span: Span, line: str) -> str | None:
     """The digits of a number, or of a word that ends in one."""
-    word = numbered_word(span.text(line))
-    return word[1] if word else plain_digits(span.text(line)) if span.label in _NUMERIC else None
+    digits = _FINAL_DIGITS.search(plain_digits(span.text(line)))
+    return digits[0] if digits else None
 
 
 def _has_other_digit(text: str, spare: Sequence[Span], line: str) -> bool:

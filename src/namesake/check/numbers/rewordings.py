@@ -15,26 +15,37 @@ from namesake.text.scripts import ATTACHING
 
 # Words that CLDR's spelling rules lack, in the commoner languages. A `*` stands for any ending.
 _WORDS = {
-    0: """no none not nothing never without zero* empty kein* nicht* ohne null* leer* aucun* pas sans nul*
-        ning* sin cero nessun* non senza nenhum* não sem geen niet ingen inga inget ei brak nie żad* žádn*
-        bez нет не без нул* нол* немає жодн* няма yok sıfır* nincs niciun* fără tidak không 无 無 没 沒 未 零
-        なし ない ません ゼロ 없 لا بدون אין ללא κανέν* καμ* χωρίς μηδ*""",
-    1: """a an once single one* first per each every ein* erst* pro je jede* un une uno una um uma seul* unique
-        premi* prim* een én en ett et yksi yhde* jed* pierw* prv* одн* один* един* перв* перш* bir* ilk tek egy*
-        sebuah satu một 一 单 單 首 每 初 毎 한 하나 첫 ένα* μία μια""",
-    2: """twice both double* dual pair couple second* two* beide* doppel* zweit* paar deux* doubl* ambos ambas dobl*
-        doppi* entramb* dubbel* båda tvåf* dw* dv* oba обо* оба обе дв* подвійн* iki* çift két* 两 兩 双 雙 倍 二 両
-        두 둘 이중""",
-    3: "thrice tripl* treble* trio third* dreif* dritt* tiers terc* трех* трёх* трой* трьох* 三",
-    4: "quadr* quarter* viertel* quart* cuart* четыр* 四",
-    10: "decade* jahrzehnt* décennie* década* decenni* десятилет* dešimtme* 十",
-    12: "dozen* dutzend* douzaine* docena* dozzin* noon midday midnight mittag* mitternacht midi minuit",
+    0: """
+        no none not nothing never without zero* empty kein* nicht* ohne null* leer* aucun* pas sans
+        nul* ning* sin cero nessun* non senza nenhum* não sem geen niet ingen inga inget ei brak*
+        nie żad* žádn* bez нет не без нул* нол* немає жодн* няма yok sıfır* nincs niciun* fără tidak
+        không 无 無 没 沒 未 零 なし ない ません ゼロ 없 لا بدون אין ללא κανέν* καμ* χωρίς μηδ*""",
+    1: """
+        a an once single per each every pro je jede* seul* unique jed* одн* един* tek egy* sebuah 单
+        單 每 毎 한 하나""",
+    2: """
+        twice both double* dual pair couple beide* doppel* paar doubl* ambos ambas dobl* doppi*
+        entramb* dubbel* båda dw* dv* drug* antr* oba оба обе обо* дв* подвійн* çift két* tví* 两 兩
+        双 雙 倍 両 두 둘 이중""",
+    3: """
+        thrice tri tripl* treble* trio tiers trój* trzec* treč* tří* трех* трёх* трой* трьох*""",
+    4: """
+        quadr* quarter* viertel* quart* cuart* czwart* ketvirt*""",
+    10: """
+        decade* jahrzehnt* décennie* década* decenni* десятилет* dešimtme*""",
+    12: """
+        dozen* dutzend* douzaine* docena* dozzin* noon midday midnight mittag* mitternacht midi
+        minuit""",
+    15: """
+        fortnight* quarter* viertel* quart* cuarto quinzaine quincena* четверт* kwadrans רבע ربع""",
+    100: """
+        centur* centen* jahrhundert* siècle* siglo* secol* век* 世纪""",
     14: "fortnight*",
-    15: "fortnight* quarter* viertel* quart* quinzaine quincena*",
-    100: "centur* jahrhundert* siècle* siglo* secol* век* 百 世纪",
 }
-_HALF = "half* halb* hälfte anderthalb eineinhalb demi* moitié medi* mitad metà mezz* meio meia metade pół* "
-_HALF += "пол* pus* yar* 半 반"
+_FIRST = "pierw* pirm* prv* први прва перш* 首 初 첫"
+_HALF = """
+    half* halb* hälfte anderthalb eineinhalb demi* moitié medio media mitad metà mezz* meio meia
+    metade pół* полов* полчаса полтор* pus* yarı* חצי نصف 半 반"""
 _ALL_THE_TIME = regex.compile(r"24\s?[/x×*]\s?7(?:\s?/\s?365)?|7\s?[/x×*]\s?24")
 _FALL = regex.compile(
     r"(?i)\b(?:down|off|fell|fall|drop|decreas|declin|loss|lost|less|lower|discount|deficit|rückgang|verlust"
@@ -64,11 +75,13 @@ def is_spelt(one: Quantity, other: Reading) -> bool:
     if words and any(next(words.find(value, other.folded), None) for value in values):
         return True
     months = vocabulary(other.language)
-    return one.value <= 12 and any(months.months[name] == one.value for name in months.month.findall(other.folded))
+    return one.value <= 12 and any(
+        months.months[name] == one.value for name in months.month.findall(other.folded)
+    )
 
 
 def is_one_unit(one: Quantity, other: Reading) -> bool:
-    """Whether the other side names a unit that the quantity is one or a half of: `an hour` for `60 minutes`."""
+    """Whether it is one, or a half, of a unit that the other side names: `60 minutes`, `an hour`."""
     if one.value is None or not one.unit or not 1 <= one.value < 10**7:
         return False
     amounts = (
@@ -84,23 +97,44 @@ def is_one_unit(one: Quantity, other: Reading) -> bool:
 def may_be_reworded(side: Reading, one: Quantity, other: Reading) -> bool:
     """Whether the other side has words that may stand for the number."""
     start, end, label = one.number
-    if any(found.start() <= start < found.end() for found in _ALL_THE_TIME.finditer(side.view, max(start - 8, 0), end + 8)):
+    if any(
+        found.start() <= start < found.end()
+        for found in _ALL_THE_TIME.finditer(side.view, max(start - 8, 0), end + 8)
+    ):
         return True
     if label != "NUMBER" or one.value is None or one.factor > 1:
         return False
     is_half = one.value % 1 == Decimal("0.5") if one.value < 100 else False
-    is_half = is_half or (one.value == 50 and PERCENT in one.units()) or "1/2" in side.view[max(start - 2, 0) : end + 2]
+    is_half = (
+        is_half
+        or (one.value == 50 and PERCENT in one.units())
+        or "1/2" in side.view[max(start - 2, 0) : end + 2]
+    )
     if is_half and _pattern(_HALF).search(other.folded):
+        return True
+    counts = bool(_COUNTED(side.view, end))
+    if one.value <= 100 and _is_inflected(side, one, other, counts):
+        return True
+    if one.value == 1 and _pattern(_FIRST).search(other.folded):
         return True
     if one.value not in _WORDS:
         return False
-    counts = bool(_COUNTED(side.view, end))
     if counts and one.value in (1, 2) and other.language[:2] in _WITH_DUAL:
         return True
     if one.value == 1 and any(dimension(unit) == "duration" for unit in one.units()):
         return True  # `1 day ago`, `yesterday`
     # `a` and `not` are in most sentences, so they stand only for a number that counts something.
     return (counts or one.value > 1) and bool(_pattern(_WORDS[int(one.value)]).search(other.folded))
+
+
+def _is_inflected(side: Reading, one: Quantity, other: Reading, counts: bool) -> bool:
+    """As in `trečioje` and `sechsstellig`. A number by itself has no sentence to inflect it."""
+    if one.value is None or one.value % 1 or len(side.line.strip()) == one.number.end - one.number.start:
+        return False
+    words = number_words(other.language)
+    if words is None:
+        return counts and one.value <= 10  # It may be spelt out, for all that we know.
+    return words.has_stem(int(one.value), other.folded, compounds=counts and one.value > 1)
 
 
 def says_a_fall(side: Reading) -> bool:

@@ -16,7 +16,7 @@ _WORD_START = regex.compile(rf"(?<!\p{{L}})[^\s\d]|[{ATTACHING}]|(?<=\p{{L}})[^\
 
 class Reading:
     def __init__(self, line: str, spans: Sequence[Span], numbers: Sequence[Span], language: str) -> None:
-        """`spans` are all of the line's, and `numbers` its numbers and times."""
+        """`numbers` are the line's numbers and times, and `spans` its other spans."""
         self.line, self.language = line, language
         self.view = readable(line, spans)
         self.quantities = dict(zip(numbers, read_quantities(self.view, numbers, language), strict=True))
@@ -50,6 +50,11 @@ class Reading:
         starts = (match.start() for match in _WORD_START.finditer(self.view) if match.start() not in taken)
         found = filter(None, (lexicon.at(self.view, start) for start in starts))
         # One Latin letter is a unit only beside a number.
-        words = (name for name in found if name.end - name.start > 1 or not self.view[name.start].isalpha()
-                 or not self.view[name.start].isascii())
+        words = (
+            name
+            for name in found
+            if name.end - name.start > 1
+            or not self.view[name.start].isalpha()
+            or not self.view[name.start].isascii()
+        )
         return {meaning for name in words for meaning in name.meanings}

@@ -13,9 +13,12 @@ from namesake.find.numbers import find_locale
 from namesake.text.scripts import ATTACHING
 
 _LARGEST = 10**13
+_SHORTEST_STEM = 3
+_LONGEST_ENDING = 3
 _AND = r"(?:and|und|et|y|e|en)"
 _JOINT = rf"[\s,-]{{0,2}}(?:{_AND}[\s-]?)?"
 _LETTER = rf"[[\p{{L}}\p{{M}}]--[{ATTACHING}]]"
+_WORD = regex.compile(rf"(?:ال)?({_LETTER}+)", regex.V1)
 _ENDINGS = {
     "de": r"(?:(?:jährig|monatig|wöchig|tägig|stündig|minütig|köpfig|stellig|prozentig|fach|mal)\p{L}*)?"
 }
@@ -48,6 +51,20 @@ class NumberWords:
             for match in self._pattern(value).finditer(text):
                 if not (self._continues(value, text, match) or self._goes_on(value, text, match.end())):
                     yield match.span()
+
+    def has_stem(self, value: int, text: str, compounds: bool) -> bool:
+        """Whether a word of case-folded text begins as the value's name does, and is no other number."""
+        forms = {words[0] for words in self._forms(Decimal(value)) if len(words) == 1}
+        stems = {form[: max(len(form) - 2, _SHORTEST_STEM)] for form in forms if len(form) >= _SHORTEST_STEM}
+        others = [name for name, other in self._values.items() if other >= 10 and other != value]
+        for word in _WORD.findall(text):
+            stem = next((stem for stem in stems if word.startswith(stem)), None)
+            if not stem or word in forms or word in self._values:
+                continue
+            is_short = len(word) - len(stem) <= _LONGEST_ENDING
+            if (compounds or is_short) and not any(name in word for name in others if len(name) > 3):
+                return True
+        return False
 
     def _spellings(self, value: Decimal, purpose: FormatPurpose) -> set[str]:
         try:

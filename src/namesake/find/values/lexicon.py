@@ -56,11 +56,17 @@ class Lexicon:
     def finish(self) -> "Lexicon":
         entries = []
         for (text, cased), known in self._names.items():
-            meanings = frozenset(known) | frozenset(self._names.get((_lower(text), False), ()))
-            form = next((form for form in known.values() if form != "guess"), "guess")
+            as_word = self._names.get((_lower(text), False), {})
+            meanings = frozenset(known | as_word)
+            form = next((form for form in (*known.values(), *as_word.values()) if form != "guess"), "guess")
             entries.append(_Entry(text, meanings, form, cased, False))
             stem = _LAST_VOWELS.sub("", text)
-            if not cased and len(stem) >= _SHORTEST_STEM and len(text) > _SHORTEST_STEM and _IS_LETTER(stem[-1]):
+            if (
+                not cased
+                and len(stem) >= _SHORTEST_STEM
+                and len(text) > _SHORTEST_STEM
+                and _IS_LETTER(stem[-1])
+            ):
                 entries.append(_Entry(stem, meanings, "guess", False, True))
         for entry in sorted(entries, key=lambda entry: (-len(entry.text), entry.is_stem, not entry.cased)):
             self._index.setdefault(_lower(entry.text[:2]), []).append(entry)
@@ -83,7 +89,7 @@ class Lexicon:
             if is_stem:
                 # A long stem may begin a compound, such as `Prozentpunkte`.
                 if ending := (_COMPOUND if len(text) > 5 else _ENDING)(line, end):
-                    inflected = len(text) > 5 and _INFLECTION(ending[0])
+                    inflected = len(text) > 5 and _INFLECTION(ending[0]) and not text.endswith("bit")
                     return Name(start, ending.end(), meanings, "word" if inflected else form)
             elif not _IS_LETTER(text[-1]):
                 return Name(start, end, meanings, form)

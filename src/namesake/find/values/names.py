@@ -4,19 +4,19 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from functools import cache
-from os.path import commonprefix
 
 from babel import Locale
 
 from namesake.find.numbers import find_locale
 from namesake.find.values.lexicon import Form, Lexicon
-from namesake.find.values.units import PERCENT, UNITS
+from namesake.find.values.units import DEGREES, PERCENT, UNITS
 
 _DOLLARS = "USD CAD AUD NZD HKD SGD TWD"
 _PESOS = "MXN ARS CLP COP PHP"
 # Currencies that share a word, as the dollars do.
-_FAMILIES = [_DOLLARS, _PESOS, "GBP EGP", "CHF XOF", "SEK NOK DKK ISK CZK", "INR PKR", "RUB BYN", "CNY CNH"]
-_FAMILIES += ["KRW KPW", *"EUR JPY PLN HUF RON BGN TRY UAH BRL ILS ZAR THB VND IDR".split()]
+_SHARING = "GBP EGP, CHF XOF, SEK NOK DKK ISK CZK, INR PKR, RUB BYN, CNY CNH, KRW KPW"
+_ALONE = "EUR JPY PLN HUF RON BGN TRY UAH BRL ILS ZAR THB VND IDR"
+_FAMILIES = [_DOLLARS, _PESOS, *_SHARING.split(", "), *_ALONE.split()]
 _CURRENCY_SIGNS = {
     "$ ＄": f"{_DOLLARS} {_PESOS} BRL",
     "US$ $US U.S.$": "USD",
@@ -35,32 +35,51 @@ _CURRENCY_SIGNS = {
 }
 # What CLDR lacks.
 _MORE_UNITS = {
-    "de": {"Stundenkilometer": "speed-kilometer-per-hour", "Kilo": "mass-kilogram", "Inch": "length-inch"},
+    "de": {"speed-kilometer-per-hour": "Stundenkilometer", "mass-kilogram": "Kilo"},
     "en": {
-        "per cent": PERCENT,
-        "pct": PERCENT,
-        "percentage": PERCENT,
-        "degree": "temperature-generic",
-        "degrees": "temperature-generic",
-        "kilos": "mass-kilogram",
-        "ton": "mass-tonne",
-        "tons": "mass-tonne",
-        "renminbi": "CNY",
+        PERCENT: "per cent, pct, percentage",
+        DEGREES: "degree, degrees",
+        "area-square-meter": "sq m, sq. m",
+        "area-square-kilometer": "sq. km",
+        "mass-kilogram": "kilo, kilos",
+        "mass-tonne": "ton, tons",
+        "CNY": "renminbi",
     },
-    "fr": {"pourcent": PERCENT, "kilos": "mass-kilogram", "Kio": "digital-kilobyte", "Mio": "digital-megabyte",
-           "Gio": "digital-gigabyte", "Ko": "digital-kilobyte"},
-    "ja": {"ドル": "USD", "ポンド": "GBP", "キロ": "length-kilometer mass-kilogram", "元": "CNY"},
-    "lt": {"proc": PERCENT},
-    "pl": {"proc": PERCENT},
-    "ru": {"руб": "RUB", "долл": "USD"},
-    "zh": {"个百分点": PERCENT, "千米": "length-kilometer", "公斤": "mass-kilogram", "千克": "mass-kilogram",
-           "元": "CNY", "度": "temperature-generic", "平米": "area-square-meter", "美金": "USD"},
+    "fr": {
+        PERCENT: "pourcent",
+        "mass-kilogram": "kilos",
+        "digital-kilobyte": "Ko, Kio",
+        "digital-megabyte": "Mio",
+        "digital-gigabyte": "Gio",
+    },
+    "ja": {"USD": "ドル", "GBP": "ポンド", "CNY": "元", "length-kilometer": "キロ", "mass-kilogram": "キロ"},
+    "lt": {PERCENT: "proc"},
+    "pl": {PERCENT: "proc"},
+    "ru": {"RUB": "руб", "USD": "долл", "digital-kilobyte": "кб", "digital-megabyte": "мб"},
+    "zh": {
+        PERCENT: "个百分点",
+        DEGREES: "度",
+        "length-kilometer": "千米",
+        "mass-kilogram": "公斤, 千克",
+        "area-square-meter": "平米",
+        "CNY": "元",
+        "USD": "美金",
+    },
 }
 _HAN_SCALES = {"百": 100, "千": 1000, "万": 10**4, "萬": 10**4, "亿": 10**8, "億": 10**8}
 _MORE_SCALES = {
     "de": {"Mill": 10**6, "Mia": 10**9, "Tsd": 1000},
-    "en": {"hundred": 100, "lakh": 10**5, "crore": 10**7, "mn": 10**6, "mln": 10**6, "bn": 10**9,
-           "bln": 10**9, "tn": 10**12, "trn": 10**12},
+    "en": {
+        "hundred": 100,
+        "lakh": 10**5,
+        "crore": 10**7,
+        "mn": 10**6,
+        "mln": 10**6,
+        "bn": 10**9,
+        "bln": 10**9,
+        "tn": 10**12,
+        "trn": 10**12,
+    },
     "fr": {"Mds": 10**9},
     "ja": _HAN_SCALES,
     "zh": _HAN_SCALES,
@@ -102,6 +121,8 @@ class Names:
 
     def _add_symbols(self) -> None:
         for unit, (_, _, symbols) in UNITS.items():
+            # Many languages borrow the English name.
+            self.units.add(unit.partition("-")[2], unit, "guess")
             for symbol in symbols:
                 self.units.add(symbol, unit, "guess" if symbol in _SHORT_WORDS else "symbol")
         for signs, codes in _CURRENCY_SIGNS.items():
@@ -127,8 +148,8 @@ class Names:
                         self.units.add(name, unit, "guess" if before else _form(name, length))
                     elif number and unit == PERCENT:
                         self.prefixes[before] = self.prefixes[before.title()] = frozenset([unit])
-        for name, units in _MORE_UNITS.get(locale.language, {}).items():
-            for unit in units.split():
+        for unit, more in _MORE_UNITS.get(locale.language, {}).items():
+            for name in more.split(", "):
                 self.units.add(name, unit, _form(name, "long"))
 
     def _add_currencies(self, locale: Locale) -> None:
@@ -179,7 +200,11 @@ def scale_words(locale: Locale) -> Iterator[tuple[str, str, str, int]]:
 
 
 def _form(name: str, length: str) -> Form:
-    if name in _SHORT_WORDS or length == "narrow" or (length == "short" and len(name) <= 1 and name.isascii()):
+    if (
+        name in _SHORT_WORDS
+        or length == "narrow"
+        or (length == "short" and len(name) <= 1 and name.isascii())
+    ):
         return "guess"
     if not any(map(str.isalpha, name)):
         return "symbol" if name[:1] in "°%٪" else "guess"  # `#` for pounds, `′` for feet
@@ -188,11 +213,13 @@ def _form(name: str, length: str) -> Form:
 
 def _common_nouns(names: dict[str, dict[str, str]]) -> set[str]:
     """The `dollars` of `US dollars`: the words that a family shares, or the shortest of a lone currency's."""
-    words = [{word.lower() for name in own.values() for word in _WORD.findall(name)} for own in names.values()]
+    words = [
+        {word.lower() for name in own.values() for word in _WORD.findall(name)} for own in names.values()
+    ]
     if len(words) == 1:
         shortest = (min(_WORD.findall(name), key=len) for own in names.values() for name in own.values())
         return {word for word in shortest if len(word) > 2}
     shared = [word for word, count in Counter(word for own in words for word in own).items() if count > 1]
     nouns = {word for word in shared if len(word) > 3}
     # Other forms of the same noun, which only one currency happens to have.
-    return nouns | {w for own in words for w in own if any(len(commonprefix([w, noun])) >= 4 for noun in nouns)}
+    return nouns | {w for own in words for w in own if any(w[:4] == noun[:4] for noun in nouns)}

@@ -15,7 +15,7 @@ from namesake.find.values.spans import SUPERSCRIPT, VULGAR
 
 # CLDR 48's `minimumGroupingDigits` and the zeros of its default numbering systems. Babel has neither.
 _MINIMUM_GROUPING = {"ee": 3, "es_419": 1} | dict.fromkeys(
-    "be bg es et hu hy ia ie it ka lv pl pt_PT ru_UA sl sq".split(), 2
+    ["be", "bg", "es", "et", "hu", "hy", "ia", "ie", "it", "ka", "lv", "pl", "pt_PT", "ru_UA", "sl", "sq"], 2
 )
 _ZEROS = {
     "adlm": 0x1E950,

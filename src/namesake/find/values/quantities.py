@@ -18,12 +18,13 @@ EXACT = Context(prec=MAX_PREC, Emax=MAX_EMAX)
 MINUS = "-−–－"
 _SIGNS = frozenset(MINUS + "+±")
 _LONGEST_PREFIX = 6
+_NO_SCALES = ("百分", "만큼")  # percentile; as much as
 
 # Tags are blanked, so a gap may be long. `多` and `余` say "more than".
 _GAP = re.compile(r"[-‑多余餘]|[ \u00a0\u202f\u2009\u200e\u200f]{0,40}").match
 _LINKED = re.compile(r"(?:of |de |di |d['’])?").match
 _SPACES = frozenset(" \u00a0\u202f\u2009")
-_BEFORE_SIGN = regex.compile(r"(?<=^|[\s(\[{（=:：\"'“„«‘`「]|(?<!\d.{0,2})\p{Han})").match
+_BEFORE_SIGN = regex.compile(r"(?<=^|[\s(\[{（=:：\"'“„«‘`「]|(?<!\d.{0,2})\p{Han}(?=[-−]))").match
 _AFTER_NUMBER = regex.compile(r"(?<=\d(?:\s?[^\s\d,;:]{1,10})?\s{1,3})").match
 _RANGE = re.compile(
     r"\s?(?:[-–—~～/、至到或和]|から|to|or|and|bis|und|oder|auf|à|ou|et|a|y|o|e|ir|iki|до|и|или|do|tot|till)\s?"
@@ -129,6 +130,10 @@ def read_after(line: str, one: Quantity, known: Names) -> None:
         scale, unit = Name(start, start + 1, scale.meanings, "symbol"), money  # 3 M€
     elif scale and unit and (unit.end > scale.end or (scale.form == "guess" and unit.form == "word")):
         scale = None  # 5千米
+    elif scale and unit and unit.end == scale.end and unit.form == "word":
+        scale = scale._replace(form="guess")  # Irish `míle`
+    elif scale and line.startswith(_NO_SCALES, start):
+        return
     elif scale and not (unit and scale.form == "guess"):
         scale, unit = _read_scales(line, scale, known)
     if unit and _is_date(line, one.number, unit):
@@ -172,7 +177,9 @@ def _read_before(line: str, one: Quantity, known: Names, first: int) -> None:
             # Of `$5 million dollars`, the narrower of the two.
             if not (one.unit and one.unit.meanings < prefix.meanings):
                 sure_scale = one.scale and one.scale.form != "guess"
-                one.whole = one.whole._replace(end=one.scale.end if one.scale and sure_scale else one.number.end)
+                one.whole = one.whole._replace(
+                    end=one.scale.end if one.scale and sure_scale else one.number.end
+                )
                 one.unit = prefix
             start = prefix.start if one.sign else _read_sign(line, one, prefix.start, first, known)
     if start != one.whole.start:

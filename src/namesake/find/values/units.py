@@ -135,8 +135,11 @@ class Unit(NamedTuple):
 
 
 UNITS = {
-    f"{group}-{name}": Unit(name.removeprefix("milli").removeprefix("kilo") if group == "electric" else group,
-                            size, symbols.split())
+    f"{group}-{name}": Unit(
+        name.removeprefix("milli").removeprefix("kilo") if group == "electric" else group,
+        size,
+        symbols.split(),
+    )
     for group, units in _TABLE.items()
     for name, (size, symbols) in units.items()
 }

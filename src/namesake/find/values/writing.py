@@ -49,7 +49,9 @@ def write_values(
     if names(source).percent_first:
         # `%50` has the form of one of Qt's placeholders, which seldom go beyond `%9`.
         percentages = (span for span in spans if _PERCENT_FIRST(line, span.start, span.end))
-        written += [Written(s._replace(label="NUMBER"), writer.percent(s.text(line)[1:])) for s in percentages]
+        written += [
+            Written(s._replace(label="NUMBER"), writer.percent(s.text(line)[1:])) for s in percentages
+        ]
     return sorted(written)
 
 
@@ -88,8 +90,12 @@ class _Writer:
         if unit and unit.meanings == {PERCENT} and start <= unit.start < one.number.start:
             sign = self._line[start : unit.start] + self._line[unit.end : one.number.start].strip()
             before, text = sign, self.percent(text)
-        elif unit and unit.start >= end and self._is_plain(end, unit.end) and (not one.scale or scaled or
-                                                                               one.scale.start == unit.start):
+        elif (
+            unit
+            and unit.start >= end
+            and self._is_plain(end, unit.end)
+            and (not one.scale or scaled or one.scale.start == unit.start)
+        ):
             text, end = self._with_unit(one, unit, text, end)
         return Written(Span(start, end, "NUMBER"), before + text, doubtful)
 
@@ -103,8 +109,11 @@ class _Writer:
 
     def _digits(self, one: Quantity) -> str:
         text = one.number.text(self._line)
-        if not self._notation or one.value is None or (text.isascii() and text.isdecimal() and not
-                                                        self._notation.digits):
+        if (
+            not self._notation
+            or one.value is None
+            or (text.isascii() and text.isdecimal() and not self._notation.digits)
+        ):
             return text
         if not any(map(str.isdecimal, text)) or role(self._view, one, self._source) != "quantity":
             return text
@@ -144,7 +153,9 @@ class _Writer:
         factor = owner.factor
         words = _long_scales(self._locale)
         if factor in words:
-            return (digits + self._plural(words[factor], one.value), owner.scale.end) if owner is one else None
+            return (
+                (digits + self._plural(words[factor], one.value), owner.scale.end) if owner is one else None
+            )
         # The target counts otherwise, as Chinese does, so `2 to 3 million` needs a scale on both numbers.
         if owner is not one and (one.unit or owner.value is None or one.value >= owner.value):
             return None
@@ -159,7 +170,7 @@ class _Writer:
         return style.write(value, grouped=largest == 1) + word, end
 
     def _with_unit(self, one: Quantity, unit: Name, number: str, end: int) -> tuple[str, int]:
-        """The number with its unit, and where that ends. A name that is not beyond doubt is left to the model."""
+        """The number with its unit, and where that ends. A doubtful name is left to the model."""
         name = self._line[unit.start : unit.end]
         if unit.meanings == {PERCENT} and unit.form == "symbol":
             glued = not _WORD_ENDS(self._line, unit.end) and self._line[unit.end].isascii()
@@ -183,11 +194,18 @@ class _Writer:
             if dimension(meaning) == "duration":
                 return None  # `vor 3 Tagen`, `in 3 Tage`: the sentence decides the form.
             # After `3 millions`, French and its kin would need `de` before a word.
-            short = unit.form == "symbol" or (one.factor >= 10**6 and self._locale.plural_form(10**6) == "many")
+            short = unit.form == "symbol" or (
+                one.factor >= 10**6 and self._locale.plural_form(10**6) == "many"
+            )
             pattern = self._plural(_patterns(self._locale, meaning, short), amount)
             name = pattern.partition("{0}")[2].strip()
             there = names(self._target).units.at(name, 0)
-            if pattern.startswith("{0}") and there and there.form != "guess" and there.meanings >= unit.meanings:
+            if (
+                pattern.startswith("{0}")
+                and there
+                and there.form != "guess"
+                and there.meanings >= unit.meanings
+            ):
                 return pattern.replace("\u00a0", " ")
         return None
 
