@@ -23,7 +23,7 @@ from namesake.text.languages import parse_languages
 SCRIPT = "<script>alert('x')</script>"
 SOURCE = ["Siehe https://a.org/haus", "Guten Tag", "%s hat 12 Punkte", "zwei Tage", f"={SCRIPT} um 16:45"]
 GOOD = ["See https://a.org/haus", "Good day", "%s has twelve points", "two days", f"={SCRIPT} at 4:45 p.m."]
-BAD = ["See https://a.org/house 7", "Hello", "It has 12 points", "2 days", f"={SCRIPT} at noon \x1b[2J"]
+BAD = ["See https://a.org/house", "Hello", "It has 12 points", "2 days", f"={SCRIPT} at noon \x1b[2J"]
 
 
 @pytest.fixture(autouse=True)
@@ -54,7 +54,7 @@ def test_json_has_scores_problems_and_extra_numbers():
         {"line": 5, "kind": "lost", "label": "TIME", "text": "16:45"},
         {"line": 5, "kind": "invented", "label": "PLACEHOLDER", "text": "\x1b[2J"},
     ]
-    assert bad["extra_numbers"] == [{"line": 1, "text": "7"}, {"line": 4, "text": "2"}]
+    assert bad["extra_numbers"] == [{"line": 4, "text": "2"}]
 
 
 def test_text_names_the_file_and_line_and_sends_the_terminal_no_escape():

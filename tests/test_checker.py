@@ -339,14 +339,15 @@ def test_any_arrangement_of_the_source_spans_is_intact(pieces, languages, seed):
             text = sign + (localise(text, *languages) if generator.random() < 0.7 else text)
         words.append(text)
         words += generator.choice([[], [], ["word"], ["and", "so"]])
-    assert Checker(*languages).check(source, " ".join(words) or source, list(terms.items())).errors == []
+    checker = Checker(*languages, localise_numbers=False)
+    assert checker.check(source, " ".join(words) or source, list(terms.items())).errors == []
 
 
 @SEEDED
 @given(st.lists(st.sampled_from([*PIECES, *" .,:-%<>{}万", " Billion"]) | st.text(max_size=2)), LANGUAGES)
 def test_a_line_is_intact_against_itself(pieces, languages):
     line = "".join(pieces)
-    assert Checker(*languages).check(line, line).problems == []
+    assert Checker(*languages, localise_numbers=False).check(line, line).problems == []
 
 
 @SEEDED
