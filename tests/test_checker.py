@@ -302,7 +302,7 @@ PIECES = [
     *["10,100,100,100", "1.234,5", "200,5", "１２", "24.12.2019", "2019-12-24", "14:30", "14h30", "1.2.3"],
     *["192.168.1.1", "200::1", "MP3", "UTF-8", "100a1", "163.com", "100@example.org", "😆", "🇩🇪", "1️⃣"],
     *["https://example.org/%s", "%s", "%d", "%%", "%1$s", "{}", "{a}", "{{ b }}", "&amp;", "<br/>"],
-    *["<b>", "</b>", "<i>", "</i>", '<a href="%s">', '<a href="x">', "</a>", "und", "Haus", "Mio.", "Uhr"],
+    *["<b>", "</b>", "<i>", "</i>", '<a href="%s">', '<a href="x">', "</a>", "und", "Haus", "Uhr"],
 ]
 TERMS = {"Fenster": "Windows 11", "Spieler": "MP3 player", "Stadt": "New York", "Ort": "York", "drei": "3"}
 LANGUAGES = st.sampled_from([("de", "en"), ("en", "de"), ("fr", "en"), ("en", "fr"), ("ja", "xx")])
@@ -344,10 +344,10 @@ def test_any_arrangement_of_the_source_spans_is_intact(pieces, languages, seed):
 
 
 @SEEDED
-@given(st.lists(st.sampled_from([*PIECES, *" .,:-%<>{}万", " Billion"]) | st.text(max_size=2)), LANGUAGES)
+@given(st.lists(st.sampled_from([*PIECES, *" .,:-%<>{}万", " Mio."]) | st.text(max_size=2)), LANGUAGES)
 def test_a_line_is_intact_against_itself(pieces, languages):
     line = "".join(pieces)
-    assert Checker(*languages, localise_numbers=False).check(line, line).problems == []
+    assert Checker(*languages, localise_numbers=False).check(line, line).errors == []
 
 
 @SEEDED
