@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from namesake.check.completeness import Completeness
 from namesake.check.copies import Search, Side, pair_copies
 from namesake.check.nesting import nesting_problems
+from namesake.check.numbers.lookalikes import with_percentages, without_chance_groups
 from namesake.check.numbers.matching import NumberMatcher
-from namesake.check.numbers.percentages import with_percentages
 from namesake.check.numbers.review import ValueReviewer
 from namesake.check.order import order_problems
 from namesake.check.problems import Problem, problem_at
@@ -72,6 +72,7 @@ class Checker:
         found_parts = with_literal_copies(source, wanted_parts, output, found_parts)
         wanted_parts = with_percentages(source, wanted_parts, self.source_language, output, dialects)
         found_parts = with_percentages(output, found_parts, self.target_language, source, dialects)
+        found_parts = without_chance_groups(source, wanted_parts, output, found_parts)
         wanted, found = Side.of(source, wanted_parts), Side.of(output, found_parts)
 
         matching = self._numbers.match(source, wanted.numbers, output, found.numbers)

@@ -1,14 +1,16 @@
-"""What belongs together goes behind one mask: `-5 €`, `3/4`, `%d.%m.%Y`, `file_%s.txt`.
+"""What belongs together goes behind one mask: `-5 €`, `3 Mio. km`, `3/4`, `%d.%m.%Y`, `file_%s.txt`.
 
 Masked one by one, each span would survive, but the model could drop a sign or swap the parts.
 """
 
 import html
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import regex
 
+from namesake.find.values.writing import Written
 from namesake.text.spans import Span, merge
 
 JOINABLE = ("NUMBER", "TIME", "VERSION", "IP", "IDENTIFIER", "PLACEHOLDER", "EMOJI")
@@ -28,6 +30,19 @@ LONE_SIGN = regex.compile(r"\p{Sc}")
 class Group(NamedTuple):
     whole: Span
     parts: list[Span]
+
+
+def group_values(
+    line: str, spans: Sequence[Span], written: Sequence[Written]
+) -> tuple[list[Group], dict[Span, str]]:
+    """The groups once each number among `spans` is widened to its value, and the text of those values."""
+    starts = [span.start for span in spans]
+    values = {
+        span: text
+        for span, text, _ in written
+        if bisect_left(starts, span.start) < bisect_left(starts, span.end)
+    }
+    return group_spans(line, merge(values, spans)), values
 
 
 def group_spans(line: str, spans: Sequence[Span]) -> list[Group]:

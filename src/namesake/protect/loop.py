@@ -38,7 +38,9 @@ class ProtectionLoop:
         self._backend, self._guarantee = backend, backend.decoding.guarantee
         self._finder = finder.full(backend.languages.source) if self._guarantee else finder
         self._attempts = backend.attempts(finder.patterns)[: None if self._guarantee else 1]
-        self.checker = Checker(*backend.languages.both(), finder.patterns)
+        self.checker = Checker(
+            *backend.languages.both(), finder.patterns, localise_numbers=backend.decoding.localise_numbers
+        )
 
     def translate(self, sources: Sequence[str], name: str = "input", first: int = 1) -> list[Translation]:
         """One result for each line. `name` and the `first` line's number are for messages."""

@@ -4,13 +4,13 @@ from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from namesake.config.corpus import Languages
 from namesake.find.finder import Finder
 from namesake.find.numbers import localise
 from namesake.find.pairs import role_of
 from namesake.find.structure import tag_role
 from namesake.find.tags import with_angle_brackets
-from namesake.protect.groups import Group, group_spans
+from namesake.find.values.writing import write_values
+from namesake.protect.groups import Group, group_values
 from namesake.protect.interface import Backend, Masking, Sentence
 from namesake.protect.markup import EnclosingMarkup
 from namesake.protect.masks import GENERIC, TAG_KINDS, mark, mask_kind
@@ -37,12 +37,17 @@ def mask_line(
     guarantee = backend.decoding.guarantee
     if guarantee:
         found = with_angle_brackets(source, found)
-    groups = []
-    if masking.hides:
-        spans = [span for span in found if masking.hides(source, span)]
-        groups = group_spans(source, spans) if guarantee else [Group(s, [s]) for s in spans]
-    locales = backend.languages if backend.decoding.localise_numbers else None
-    text, masks = source, [_mask(source, group, terms, locales, guarantee) for group in groups]
+    spans = [span for span in found if masking.hides(source, span)] if masking.hides else []
+    languages, decoding = backend.languages, backend.decoding
+    if masking.hides and guarantee:
+        written = write_values(source, found, *languages.both(), separators=decoding.localise_numbers)
+        groups, values = group_values(source, spans, written)
+    else:
+        groups = [Group(span, [span]) for span in spans]
+        numbers = (span for span in spans if span.label == "NUMBER" and decoding.localise_numbers)
+        values = {span: localise(span.text(source), *languages.both()) for span in numbers}
+    translations = values | terms
+    text, masks = source, [_mask(source, group, translations, guarantee) for group in groups]
     if masking.names:
         text, masks, found = _with_names(source, masks, found, names, masking.names)
 
@@ -59,18 +64,9 @@ def mask_line(
     return MaskedLine(source, list(terms.items()), text, masks, sentences)
 
 
-def _mask(
-    line: str, group: Group, terms: Mapping[Span, str], locales: Languages | None, guarantee: bool
-) -> Mask:
-    """With no `locales`, numbers keep their separators."""
-
-    def target_text(part: Span) -> str:
-        if part.label == "NUMBER" and locales:
-            return localise(part.text(line), locales.source, locales.target)
-        return part.text(line)
-
+def _mask(line: str, group: Group, translations: Mapping[Span, str], guarantee: bool) -> Mask:
     whole, parts = group
-    texts = [terms.get(part) or target_text(part) for part in parts]
+    texts = [translations.get(part) or part.text(line) for part in parts]
     text, _ = replace(whole.text(line), [part.shifted(-whole.start) for part in parts], texts)
     # Marks, and the codes that stand for tags, are shown as the tags that a model knows.
     if guarantee and parts == [whole] and (role := role_of(whole.label, text)) and not tag_role(text):

@@ -71,9 +71,9 @@ def is_digit_string(text: str) -> bool:
         return not any(map(_YEAR.fullmatch, groups[:-1])) and len(groups) > 2 - text.startswith("(0")
     if length < _FEWEST_OTHER_DIGITS or all(map(_YEAR.fullmatch, groups)):
         return False
-    if text[0] == "0" and len(groups[0]) > 1:
-        return length > _FEWEST_OTHER_DIGITS  # `0800-1700` is a time of day.
     marks = set(_DIGITS.split(text)) - {""}
+    if text[0] == "0" and int(groups[0]) and ("." not in marks or (marks == {"."} and len(groups) > 3)):
+        return length > _FEWEST_OTHER_DIGITS  # `0800-1700` is a time of day.
     if len(groups) < 3 or len(marks) > 1:
         return False
     if marks == {"-"}:

@@ -1,13 +1,33 @@
-"""Turkish `%50`, which has the form of a placeholder."""
+"""Numbers that look like other spans: Turkish `%50`, and neighbours that form a phone number."""
 
 import re
 from collections.abc import Sequence
 
+from namesake.find.patterns import Patterns
 from namesake.find.values.names import names
 from namesake.text.spans import Span, merge
 
 _PERCENTAGE = re.compile(r"%([0-9]++(?:[.,][0-9]++)?+)(?![$a-zA-Z])")
+_GROUPS = re.compile(r"[0-9+()./\s-]+").fullmatch
 _NUMBER = re.compile(r"(?<![%0-9])[0-9]++(?:[.,][0-9]++)?+")
+
+
+def without_chance_groups(source: str, wanted: Sequence[Span], output: str, found: list[Span]) -> list[Span]:
+    """The output's spans, with digit groups read as numbers again unless the source has such groups too."""
+    groups = [span for span in found if span.label == "IDENTIFIER" and _GROUPS(output, span.start, span.end)]
+    if not groups or any(
+        span.label == "IDENTIFIER" and _GROUPS(source, span.start, span.end) for span in wanted
+    ):
+        return found
+    digits = set(_NUMBER.findall(source))
+    # `0301234567` may be written `030 1234567`.
+    by_chance = {span for span in groups if "".join(filter(str.isdecimal, span.text(output))) not in digits}
+    parts = (
+        part.shifted(span.start)
+        for span in by_chance
+        for part in Patterns().find_ungrouped(span.text(output))
+    )
+    return sorted([*(span for span in found if span not in by_chance), *parts])
 
 
 def with_percentages(
