@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from namesake.check.number_matching import Fate
+from namesake.check.numbers.matching import Fate
 from namesake.check.problems import IN_OUTPUT, Problem
 from namesake.check.verdict import Verdict
 from namesake.text.spans import Span, merge
@@ -69,9 +69,9 @@ def combined(checks: Sequence[Checked], problems: Iterable[Problem]) -> Verdict:
             side = output if problem.kind in IN_OUTPUT else source
             span = side.in_message(problem.span)
             is_quoted = problem.text == problem.span.text(side.text)
-            found.append(
-                problem._replace(span=span, text=span.text(side.message) if is_quoted else problem.text)
-            )
+            text = span.text(side.message) if is_quoted else problem.text
+            became = problem.found and output.in_message(problem.found)
+            found.append(problem._replace(span=span, text=text, found=became))
         for span, fate in verdict.fates:
             if fates.get(place := source.in_message(span)) != "lost":
                 fates[place] = fate

@@ -56,7 +56,7 @@ def _scale(source: Reading, old: Quantity, output: Reading, new: Quantity) -> Di
     if old.factors() & new.factors():
         return None
     for side, one, other_side, other in ((source, old, output, new), (output, new, source, old)):
-        if one.scale and not other.scale:
+        if one.scale and other.factor == 1:
             # As in `in 2018 millions left`, or left untranslated.
             if one.scale.meanings & other_side.loose_scales or _is_copied(side, one.scale, other_side, other):
                 return None

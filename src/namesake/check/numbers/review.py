@@ -2,8 +2,10 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, pairwise
+
+import regex
 
 from namesake.check.copies import Side
 from namesake.check.numbers.conversions import converts, groups, same_clock
@@ -12,7 +14,7 @@ from namesake.check.numbers.identifiers import is_abbreviation, is_transliterate
 from namesake.check.numbers.matching import Fate, Matching
 from namesake.check.numbers.rewordings import is_one_unit, is_spelt, may_be_reworded, says_a_fall
 from namesake.check.numbers.sides import Reading
-from namesake.check.numbers.vocabulary import vocabulary
+from namesake.check.numbers.vocabulary import HALF_DAY, vocabulary
 from namesake.check.problems import Problem, problem_at
 from namesake.find.numbers import plain_digits
 from namesake.find.values.quantities import Quantity
@@ -22,6 +24,7 @@ from namesake.text.spans import Span
 _MOST_REVIEWED = 40
 _NAMED = ("IDENTIFIER", "VERSION", "IP")
 _ORDERED = frozenset("/⁄x×-–")
+_HALF_DAY = regex.compile(rf"\s?{HALF_DAY}").match
 _FINAL_DIGITS = re.compile(r"(?<![0-9.])[0-9][0-9.]*$")
 _DATE = re.compile(r"(?<![\d/])\d\d?/\d\d?/(?:\d\d|\d{4})(?![\d/])")
 
@@ -96,32 +99,47 @@ class _Review:
     def _change_partners(self, differing: dict[Span, Difference]) -> None:
         rivals: defaultdict[str, list[Span]] = defaultdict(list)
         for old in self._partners:
-            rivals[_digits(old.text(self._source.line))].append(old)
-        for old in list(differing):
-            new = self._partners[old]
-            candidates = (rival for rival in rivals[_digits(old.text(self._source.line))] if rival != old)
-            for rival in islice(candidates, _MOST_REVIEWED) if old in differing else ():
-                other = self._partners[rival]
-                if self._is_equal(old, other) and self._is_equal(rival, new):
-                    self._partners[old], self._partners[rival] = other, new
-                    differing.pop(old)
-                    differing.pop(rival, None)
-                    break
-            if old in differing and (
-                spare := next((s for s in self.extra[:_MOST_REVIEWED] if self._is_equal(old, s)), None)
-            ):
-                self.extra[self.extra.index(spare)], self._partners[old] = new, spare
-                differing.pop(old)
+            rivals[_digits(old.text(self._source.line)).strip("0")].append(old)
+        for old in list(differing)[:_MOST_REVIEWED]:
+            for rival in rivals[_digits(old.text(self._source.line)).strip("0")][:_MOST_REVIEWED]:
+                if old in differing and rival != old:
+                    self._try({old: self._partners[rival], rival: self._partners[old]}, differing)
+            for index, spare in enumerate(self.extra[:_MOST_REVIEWED]):
+                released = self._partners[old]
+                if old in differing and self._try({old: spare}, differing):
+                    self.extra[index] = released
+
+    def _try(self, partners: dict[Span, Span], differing: dict[Span, Difference]) -> bool:
+        """Takes these partners, if they differ less than the present ones."""
+        if not all(self._has_same_digits(old, new) for old, new in partners.items()):
+            return False
+        found = {old: self._difference(old, new) for old, new in partners.items()}
+        if _gravity(found.values()) >= _gravity(map(differing.get, partners)):
+            return False
+        self._partners |= partners
+        for old, one in found.items():
+            if one:
+                differing[old] = one
+            else:
+                differing.pop(old, None)
+        return True
+
+    def _has_same_digits(self, old: Span, new: Span) -> bool:
+        """Whether the two are copies or have one value, whatever their signs and units."""
+        before, after = self._source.quantities[old], self._output.quantities[new]
+        texts = self._source.text(before), self._output.text(after)
+        if old.label != "NUMBER" or new.label != "NUMBER":
+            return False
+        if _HALF_DAY(self._source.view, old.end) or _HALF_DAY(self._output.view, new.end):
+            return False
+        if texts[0] == texts[1]:
+            return True
+        if not before.scale and any(len(text) > 2 and text[0] == "0" and text.isdecimal() for text in texts):
+            return False  # A postcode needs its zeros.
+        return before.value == after.value is not None or bool(before.amounts() & after.amounts())
 
     def _is_equal(self, old: Span, new: Span) -> bool:
-        before, after = self._source.quantities[old], self._output.quantities[new]
-        same_text = old.text(self._source.line) == new.text(self._output.line)
-        is_code = any(
-            len(text) > 2 and text[0] == "0" and text.isdecimal()
-            for text in (self._source.text(before), self._output.text(after))
-        )
-        same_value = not is_code and bool(before.amounts() & after.amounts())
-        return (same_text or same_value) and not self._difference(old, new)
+        return self._has_same_digits(old, new) and self._difference(old, new) in (None, DOUBTFUL)
 
     def _settle_identifiers(self) -> None:
         source, output = self._source.line, self._output.line
@@ -188,16 +206,18 @@ class _Review:
     def _settle_conversions(self) -> None:
         source, output = self._source, self._output
         for old in self._lost[:_MOST_REVIEWED]:
+            if old in self.fates:
+                continue
             one = source.quantities[old]
-            spare = [s for s in self.extra[:_MOST_REVIEWED] if s.text(output.line) != old.text(source.line)]
+            spare = self.extra[:_MOST_REVIEWED]
             equal = (
                 s
                 for s in spare
                 if self._is_equal(old, s) or same_clock(source, one, output, output.quantities[s])
             )
             if new := next(equal, None):
-                self._excuse([old])
-                self.extra.remove(new)
+                self._excuse([span for span in self._lost if source.quantities[span] is one])
+                self.extra = [s for s in self.extra if output.quantities[s] is not output.quantities[new]]
         before, after = _unique(source, self._lost), _unique(output, self.extra)
         # A part may have found a partner by chance, as the `1` of `1 1/2` and `1 h 30`.
         for old_group in groups(source, _unique(source, list(source.quantities))):
@@ -294,6 +314,11 @@ class _Review:
         self.problems.append(
             problem_at(found.kind, old, self._source.line, found.severity)._replace(found=new)
         )
+
+
+def _gravity(differences: Iterable[Difference | None]) -> tuple[int, int]:
+    severities = [one.severity for one in differences if one]
+    return severities.count("error"), len(severities)
 
 
 def _digits(text: str) -> str:

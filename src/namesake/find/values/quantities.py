@@ -171,7 +171,9 @@ def _read_before(line: str, one: Quantity, known: Names, first: int) -> None:
     end = start - (start > first and line[start - 1] in _SPACES)
     if end > first and line[end - 1] in known.prefix_ends:
         prefix = _prefix(line, end, first, known)
-        if prefix and (end == start or not one.unit or one.unit.form == "guess" or one.scale):
+        # In `5 € 10 kg`, the sign is not that of the second number.
+        has_own = one.unit and one.unit.form != "guess" and dimension(min(one.unit.meanings)) != "duration"
+        if prefix and (end == start or one.scale or not has_own):
             if one.scale and one.scale.end - one.scale.start == 1 and one.scale.start == one.number.end:
                 one.scale = one.scale._replace(form="symbol")  # $5m
             # Of `$5 million dollars`, the narrower of the two.
@@ -209,7 +211,8 @@ def _read_sign(line: str, one: Quantity, start: int, first: int, known: Names) -
 
 def _continues(line: str, last: Quantity, one: Quantity) -> bool:
     """Whether a number is the next part of the last, as the `2000` of `1万2000` is."""
-    if last.unit or last.value is None or one.value is None or last.factor == 1:
+    has_suffix = last.unit and last.unit.start > last.number.start
+    if has_suffix or last.value is None or one.value is None or last.factor == 1:
         return False
     gap = line[last.whole.end : one.number.start]
     unspaced = not gap and not line[one.number.start - 1].isascii()
@@ -221,4 +224,4 @@ def _absorb(last: Quantity, one: Quantity) -> None:
     assert last.value is not None and one.value is not None
     last.value = EXACT.add(EXACT.multiply(last.value, last.factor // one.factor), one.value)
     last.number, last.whole = last.number._replace(end=one.number.end), last.whole._replace(end=one.whole.end)
-    last.scale, last.unit = one.scale, one.unit
+    last.scale, last.unit = one.scale, last.unit or one.unit

@@ -17,21 +17,25 @@ _SHORTEST_IBAN = 18
 
 _FRACTION = re.compile(f"[{VULGAR}]")
 _HINT = re.compile(rf"[0-9](?:[ \u00a0./)^eE(+−-]{{1,2}}[0-9]|[⁻{SUPERSCRIPT}]| [A-Z]{{4}} ?[0-9])")
-_COMPOUND = regex.compile(
-    rf"""(?=[\d+(A-Z{VULGAR}]) (?<![\p{{Latin}}\d_]) (?<!\d[.,]) (?:
-      (?P<NUMBER>
-          (?: \d{{1,9}}+ [ \u00a0]?+ )?+ [{VULGAR}]
-        | [0-9]{{1,9}}+ (?: [.,][0-9]{{1,20}}+ )?+ (?:
-              ⁻?+ [{SUPERSCRIPT}]{{1,3}}+
-            | \^ [-−]?+ [0-9]{{1,3}}+ (?![.,]?\d)
-            | [eE] [-−+]?+ [0-9]{{1,3}}+ (?![\p{{Latin}}\d_]|[.,-]\d) ) )
-    | (?P<iban> [A-Z]{{2}}[0-9]{{2}}
-        (?: [ \u00a0] (?:[A-Z]{{4}}|(?=[A-Z]{{0,3}}[0-9])[0-9A-Z]{{4}}) \b ){{2,7}}+
-        (?: [ \u00a0] (?=[A-Z]{{0,2}}[0-9]) [0-9A-Z]{{1,3}} \b )?+ )
-    | (?P<groups> (?: \+[0-9]{{1,15}}+ | \(\+?[0-9]{{2,5}}\) [ \u00a0]?+ [0-9]{{1,8}}+ | [0-9]{{1,8}}+ )
-        (?: (?: [ \u00a0./-] | [ \u00a0]?\([0-9]{{1,5}}\)[ \u00a0]? ) [0-9]{{1,10}}+ (?![:,]\d) ){{1,8}}+ )
-    )""",
-    regex.VERBOSE | regex.V1,
+_START = rf"(?=[\d+(A-Z{VULGAR}]) (?<![\p{{Latin}}\d_]) (?<!\d[.,])"
+_FRACTION_OR_POWER = regex.compile(
+    rf"""{_START} (?:
+        (?: \d{{1,9}}+ [ \u00a0]?+ )?+ [{VULGAR}]
+      | [0-9]{{1,9}}+ (?: [.,][0-9]{{1,20}}+ )?+ (?:
+            ⁻?+ [{SUPERSCRIPT}]{{1,3}}+
+          | \^ [-−]?+ [0-9]{{1,3}}+ (?![.,]?\d)
+          | [eE] [-−+]?+ [0-9]{{1,3}}+ (?![\p{{Latin}}\d_]|[.,-]\d) ) )""",
+    regex.VERBOSE,
+)
+_GROUPS = regex.compile(
+    rf"""{_START} (?:
+        (?P<iban> [A-Z]{{2}}[0-9]{{2}}
+          (?: [ \u00a0] (?: [A-Z]{{4}} | (?=[A-Z]{{0,3}}[0-9]) [0-9A-Z]{{4}} ) \b ){{2,7}}+
+          (?: [ \u00a0] (?=[A-Z]{{0,2}}[0-9]) [0-9A-Z]{{1,3}} \b )?+ )
+      | (?: \+[0-9]{{1,15}}+ | \(\+?[0-9]{{2,5}}\) [ \u00a0]?+ [0-9]{{1,8}}+ | [0-9]{{1,8}}+ )
+        (?: (?: [ \u00a0./-] | [ \u00a0]?\([0-9]{{1,5}}\)[ \u00a0]? )
+            [0-9]{{1,10}}+ (?![:,]\d) ){{1,8}}+ )""",
+    regex.VERBOSE,
 )
 _DIGITS = re.compile("[0-9]+")
 _THOUSANDS = re.compile(r"\+?[1-9][0-9]{0,2}(?:[ \u00a0.][0-9]{3})+(?:\.[0-9]+)?")
@@ -47,14 +51,14 @@ def join_digits(line: str, spans: list[Span], context: Context) -> list[Span]:
     """Fractions and powers are numbers. Groups of digits are identifiers, since they have no value."""
     if not ((spans and _HINT.search(line)) or (not line.isascii() and _FRACTION.search(line))):
         return spans
-    others = [span for span in spans if span.label not in _MADE_OF_DIGITS]
-    joined = [
-        Span(*match.span(), "NUMBER" if match.lastgroup == "NUMBER" else "IDENTIFIER")
-        for match in _COMPOUND.finditer(blank(line, others))
-        if (match.lastgroup != "groups" or is_digit_string(match[0]))
-        and (match.lastgroup != "iban" or len(match[0]) >= _SHORTEST_IBAN)
+    free = blank(line, [span for span in spans if span.label not in _MADE_OF_DIGITS])
+    groups = [
+        Span(*match.span(), "IDENTIFIER")
+        for match in _GROUPS.finditer(free)
+        if (len(match[0]) >= _SHORTEST_IBAN if match["iban"] else is_digit_string(match[0]))
     ]
-    return cover(spans, joined)
+    numbers = [Span(*match.span(), "NUMBER") for match in _FRACTION_OR_POWER.finditer(free)]
+    return cover(cover(spans, groups), numbers)
 
 
 def is_digit_string(text: str) -> bool:

@@ -172,6 +172,8 @@ class _Writer:
     def _with_unit(self, one: Quantity, unit: Name, number: str, end: int) -> tuple[str, int]:
         """The number with its unit, and where that ends. A doubtful name is left to the model."""
         name = self._line[unit.start : unit.end]
+        if one.scale and end == unit.start and number[-1].isalpha() and one.scale.form == "symbol":
+            number += " "  # 3 M€
         if unit.meanings == {PERCENT} and unit.form == "symbol":
             glued = not _WORD_ENDS(self._line, unit.end) and self._line[unit.end].isascii()
             return (number + self._line[end : unit.end] if glued else self.percent(number)), unit.end
