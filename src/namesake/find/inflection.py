@@ -15,7 +15,7 @@ LETTER = rf"[[\p{{L}}\p{{M}}]--[{ATTACHING}]]"
 _DICTIONARIES = dict.fromkeys(("bs", "hr", "sr"), "hbs") | {"fil": "tl"}
 # What a word that the dictionary lacks may end in. Other languages may have any three letters.
 _ENDINGS = {
-    "en": "s|es|d|ed|ing",
+    "en": "s|es|d|ed",
     "de": "s|n|e[mnrs]?|ern",
     **dict.fromkeys(("fr", "es", "pt", "ca", "nl"), "s|x|e[ns]?"),
     **dict.fromkeys(("tr", "az", "fi", "et", "hu", "eu"), ".{1,8}"),
@@ -59,9 +59,11 @@ class Inflection:
 
     def term_keys(self, base: str) -> set[str]:
         """A form of `base` has one of these among its `text_keys`."""
+        base = _undotted(base)
         return {key.casefold() for key in (base, base[:-1], *self._readings(base).values())}
 
     def text_keys(self, word: str) -> set[str]:
+        word = _undotted(word)
         lemmas = self._readings(word).values()
         stems = () if lemmas else (word[:-cut] for cut in range(1, _LONGEST_ENDING + 1))
         return {key.casefold() for key in (word, *lemmas, *stems) if key}
@@ -71,6 +73,7 @@ class Inflection:
 
         A `name`, like an acronym, keeps its spelling wherever another would be a common word.
         """
+        word, base = _undotted(word), _undotted(base)
         if word in (base, base.upper()):
             return True
         readings = self._readings(word)
@@ -90,6 +93,7 @@ class Inflection:
 
     def _renders(self, word: str, base: str) -> bool:
         """As `is_form`, for a translation that should have `base`. It errs towards yes."""
+        word, base = _undotted(word), _undotted(base)
         if self.is_form(word, base):
             return True
         if word.casefold() == base.casefold():
@@ -116,9 +120,9 @@ class Inflection:
         if not (lemma_of := self._lemma):
             return {}
         if word.islower() and (lemma := lemma_of(word)):
-            return {word: lemma}
+            return {word: _undotted(lemma)}
         spellings = dict.fromkeys((word, word.lower(), word.capitalize()))
-        return {spelling: lemma for spelling in spellings if (lemma := lemma_of(spelling))}
+        return {spelling: _undotted(lemma) for spelling in spellings if (lemma := lemma_of(spelling))}
 
     def _has_ending(self, word: str, base: str) -> bool:
         """The base with an ending, which may replace its last letter where endings are not listed."""
@@ -136,7 +140,8 @@ class Inflection:
         if len(part) < 3 or part[:-1] not in compound:
             return False
         for start in _starts(part[:-1], compound):
-            if start and not any(self._is_word(compound[:start].removesuffix(link)) for link in _LINKS):
+            before = compound[:start]
+            if start and not any(map(self._is_word, (before + "e", *map(before.removesuffix, _LINKS)))):
                 continue
             rest = compound[start:]
             if start and self.is_form(rest.capitalize(), base):
@@ -151,6 +156,11 @@ class Inflection:
     def _is_word(self, text: str) -> bool:
         """No ending is long enough to pass for a compound that the dictionary lacks."""
         return len(text) > _LONGEST_ENDING or (len(text) >= 3 and bool(self._readings(text)))
+
+
+def _undotted(word: str) -> str:
+    """Russian writes ё with or without its dots."""
+    return word.replace("ё", "е").replace("Ё", "Е")
 
 
 def _starts(part: str, text: str) -> Iterator[int]:

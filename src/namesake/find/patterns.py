@@ -1,5 +1,6 @@
 """Spans that have a recognisable form: URLs, placeholders, markup, emoji, numbers and the like."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
@@ -33,7 +34,8 @@ class _Stage:
     """
 
     def __init__(self, hint: str, start: str, **patterns: str) -> None:
-        self.hint = regex.compile(hint)
+        # `re` is twice as fast, but has its own idea of a letter and a digit.
+        self.hint = (regex if r"\w" in hint or r"\d" in hint else re).compile(hint)
         choices = "|".join(f"(?P<{label}>{pattern})" for label, pattern in patterns.items())
         self._expression = f"{start}(?:{choices})"
 
@@ -113,7 +115,7 @@ class Patterns:
         return (_CODE_AND_ADDRESSES if _CODE_AND_ADDRESSES.hint.search(line) else _CODE).find(line)
 
     def _add_values(self, line: str, spans: list[Span], dialects: Sequence[str]) -> list[Span]:
-        if emoji := _EMOJI.find(blank(line, spans)):
+        if not line.isascii() and (emoji := _EMOJI.find(blank(line, spans))):
             spans = sorted(spans + emoji)
         if self._compiled:
             spans = merge(_widened(self._find_custom(line, spans), spans), spans)
