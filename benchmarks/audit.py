@@ -221,7 +221,7 @@ def catalogs(arguments):
     if not entries.total():
         sys.exit("No translated entry was found. Check the folders and --languages.")
     for name, total in [*sorted((+entries).items()), ("all", entries.total())]:
-        rates = Counter()
+        rates = defaultdict(float)
         for (language, severity, _), count in counts.items():
             rates[severity] += 1000 * count / total if name in (language, "all") else 0
         print(f"{name}: {total:,} entries; in 1,000:", ", ".join(f"{rates[s]:.1f} {s}s" for s in SEVERITIES))

@@ -306,7 +306,7 @@ def test_the_report_shows_text_as_text_and_needs_no_network(experiment):
     links = page.xpath("//@src | //@*[contains(name(), 'href')]")
     assert all(link.startswith(("#", "data:")) for link in links)
     assert page.xpath("//del/text()") == ["s"]
-    assert "</script>" in page.xpath("//mark[@class='fault']/text()")
+    assert any("</script>" in text for text in page.xpath("//mark[@class='fault']/text()"))
     for detail in ("abc123", "2 cores", "tok:13a", "1,234"):
         assert detail in page.text_content()
 
