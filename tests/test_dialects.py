@@ -9,7 +9,9 @@ from namesake.check.syntax import catalog_errors
 from namesake.cli import app
 from namesake.errors import NamesakeError
 from namesake.find.dialects import escape, parse_dialect_options, unescape
+from namesake.find.finder import Finder
 from namesake.find.full import FullPatterns
+from namesake.find.glossary import Entry, Glossary
 from namesake.find.patterns import Patterns
 
 
@@ -79,6 +81,12 @@ def outcome(source, output, dialects="", languages="en-de"):
         ("warning", "", "In {month}", "Im {month.forms[D]}"),
         ("warning", "", "Code %X", "Kode %x"),
         ("clean", "", 'Use "{" or "}".', 'Nutze "{" oder "}".'),
+        ("clean", "", "%count% of %size%", "Von %size%: %count%"),
+        ("clean", "", "Canvas: %1x%2", "Fläche: %1×%2"),
+        ("warning", "", "{n, number} files", "{n} Dateien"),
+        ("error", "icu", "{n, number, percent} done", "{n} fertig"),
+        ("clean", "", "%x %X", "%d.%m.%Y %H:%M:%S"),
+        ("clean", "", "%e", "%-d"),
         ("clean", "", "%e %b", "%-d %B"),
         ("clean", "", "%b %d, %Y %I:%M %p", "%d.%m.%Y, %H:%M"),
         ("error", "", "%d/%m/%Y", "%d.%M.%Y"),
@@ -92,6 +100,9 @@ def test_directives(expected, dialects, source, output):
 def test_a_percent_sign_before_a_number():
     assert outcome("Zoom to 50%", "%50 yakınlaştır", languages="en-tr") == "clean"
     assert outcome("%5 indirim", "5% off", languages="tr-en") == "clean"
+    assert outcome("%1 at 50%", "%1 %50 oranında", languages="en-tr") == "clean"
+    assert outcome("{n}% done", "%{n} bitti", languages="en-tr") == "clean"
+    assert outcome("%{n} done", "{n} bitti", languages="en-tr") == "error"
     assert outcome("Open %1", "%2 aç", languages="en-tr") == "error"
 
 
@@ -163,6 +174,12 @@ def test_icu_branches(expected, language, source, output, dialects):
         ("error", "pl", "", TAGS, "Dodaj {{ n }} tag.|Dodaj tagi.|Dodaj {{ n }} tagów."),
         ("warning", "pl", "", TAGS, "Dodaj {{ n }} tag.|Dodaj {{ n }} tagów."),
         ("clean", "ja", "", TAGS, "タグを{{ n }}個追加します。"),
+        ("clean", "ja", "", "%count% file|%count% files", "%count%個"),
+        ("clean", "de", "", "{count} item|{count} items", "Ein Artikel|{count} Artikel"),
+        ("error", "ru", "", "{count} item|{count} items", "Товар|{count} товара|{count} товаров"),
+        ("clean", "pl", "", "%d file|%d files", "%d plik|%d pliki|%d plików"),
+        ("error", "de", "", "%s Settings | %s Setup", "%s Einstellungen"),
+        ("error", "de", "", plural(other="# at {p, number, percent}"), plural(other="# bei {p}")),
         ("clean", "de", "", "no cars | one car | {n} cars", "keine Autos | ein Auto | {n} Autos"),
         ("clean", "ja", "", "{0} No cars|[1,*] {n} cars", "{0} 車なし|[1,*] {n}台"),
         ("error", "de", "", "{page} | Settings of {site}", "Einstellungen von {site}"),
@@ -176,6 +193,14 @@ def test_a_problem_in_a_branch_has_its_place_in_the_message():
     output = plural(one="# Lied von {who}", other="Lieder von {who}")
     [problem] = Checker("en", "de").check(SONGS, output).problems
     assert (problem.kind, problem.text, problem.span.start) == ("lost", "#", SONGS.rindex("#"))
+
+
+def test_terms_are_checked_inside_branches():
+    glossary = Glossary([Entry("song", "Titel", "TERM"), Entry("other", "andere", "TERM")])
+    source = plural(one="# song", other="# of the song list")
+    terms = Finder(Patterns(), glossary).full("en").terms(source)
+    verdict = Checker("en", "de").check(source, plural(one="# Titel", other="# der Liederliste"), terms)
+    assert [(error.kind, error.span.start) for error in verdict.errors] == [("term", source.rindex("song"))]
 
 
 def test_a_form_for_few_counts_may_leave_out_what_msgfmt_lets_it():

@@ -18,6 +18,7 @@ from namesake.find.messages import (
     Selection,
     Text,
     find_selections,
+    serialise,
     walk,
 )
 from namesake.text.plurals import CATEGORIES, SAMPLED_COUNTS, plural_counts
@@ -72,10 +73,12 @@ class Message(NamedTuple):
             elif isinstance(part, Text):
                 is_raw = self.is_bare and not inside
                 yield Piece(part.value if is_raw else part.value.translate(_DISARMED), part.start, part.end)
+            elif isinstance(part, Argument):
+                is_styled = part.kind in ("date", "time") or (part.kind == "number" and part.style)
+                shown = serialise([part if is_styled else Argument(part.name)])
+                yield Piece(shown, part.start, part.end)
             else:
-                yield Piece(
-                    f"{{{part.name if isinstance(part, Argument) else inside}}}", part.start, part.end
-                )
+                yield Piece(f"{{{inside}}}", part.start, part.end)
 
     def _branch(self, selection: Selection, value: int | str) -> Branch:
         if isinstance(value, int):
@@ -158,7 +161,7 @@ def _with_free_count(verdict: Verdict, counted: set[str], told: Mapping[str, int
     """Any branch may show the count, and one for a single count need not."""
     problems, spared = [], set()
     for problem in verdict.problems:
-        name = problem.text[1:-1] if problem.label == "PLACEHOLDER" else ""
+        name = problem.text[1:-1].partition(",")[0] if problem.label == "PLACEHOLDER" else ""
         if problem.kind == "lost" and name in told:
             spared.add(problem.span)
             # French uses `one` for zero too.

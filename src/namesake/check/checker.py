@@ -17,6 +17,7 @@ from namesake.check.syntax import Syntax
 from namesake.check.terms import InflectedForms, find_terms, outside
 from namesake.check.verdict import Verdict
 from namesake.check.wholes import open_changed
+from namesake.find.dialects.guessed import takes_next_argument
 from namesake.find.full import FullPatterns
 from namesake.find.patterns import Patterns
 from namesake.text.spans import Span
@@ -89,7 +90,9 @@ class Checker:
         )
         fates |= revised
         problems += [Problem("term", span.label, target, span) for span, target in missed]
-        problems += order_problems(source, copies, {problem.text for problem in problems})
+        problems += order_problems(
+            source, copies, {problem.text for problem in problems}, takes_next_argument
+        )
         problems += nesting_problems(source, wanted.strings, output, found.strings, copies)
         if problems := changed + problems:
             languages = self.source_language, self.target_language

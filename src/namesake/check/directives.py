@@ -55,7 +55,7 @@ def with_directives_judged(
         ruling.add_declared(dialect, wanted, is_catalog=GETTEXT in dialects)
     signs = {dialect.sign[0] for dialect, _ in held}
     if "%" not in signs and "%" in source:
-        if is_date_format(source):
+        if is_date_format(source, output):
             ruling.add_date()
         else:
             ruling.add_guessed_printf()

@@ -11,7 +11,7 @@ from namesake.check.problems import Problem, problem_at
 from namesake.check.terms import find_terms, outside, with_short_ending
 from namesake.check.verdict import Verdict
 from namesake.find.patterns import Patterns
-from namesake.find.structure import tag_end
+from namesake.find.structure import is_ordered, tag_end
 from namesake.text.spans import Span
 
 
@@ -48,7 +48,7 @@ class LiteralChecker:
         invented = search.unexcused(surplus, output, missed, source)
         problems += [problem_at("invented", span, output) for span in invented]
         problems += [Problem("term", span.label, target, span) for span, target in missed]
-        problems += order_problems(source, copies, {problem.text for problem in problems})
+        problems += order_problems(source, copies, {problem.text for problem in problems}, is_ordered)
         problems += nesting_problems(source, wanted.strings, output, found.strings, copies, tag_end)
 
         fates |= {span: "copied" if span in placed else "lost" for span, _ in terms}

@@ -2,23 +2,25 @@
 
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from rapidfuzz.distance import Indel
 
 from namesake.check.problems import problem_at
 from namesake.check.variants import Checked, Piece, Variant, combined
 from namesake.check.verdict import Verdict
+from namesake.find.dialects.guessed import takes_next_argument
 from namesake.find.patterns import blank
-from namesake.find.structure import is_ordered
 from namesake.text.plurals import plural_counts
 from namesake.text.spans import Span
 
 _MOST_FORMS = 7
-_ALIKE = 0.6
+_ALIKE, _VERY_ALIKE = 0.5, 0.75
 _COMPARED = 300
 # A pipe between braces is a template's filter.
 _PIPE = re.compile(r"\{[^{}]*+\}|\|\|+|(\|)")
 _COUNTS = re.compile(r"\s*+(?:\{[0-9, ]++\}|[\[\]] ?(?:-?Inf|[-0-9*]++) ?, ?(?:\+?Inf|[-0-9*]++) ?[\[\]]) *+")
+_COUNT = re.compile(r"%d|[%:{ ]++(?:n|num|number|count|smart_count)[%} ]*+")
 _NOT_LETTERS = re.compile(r"[\W\d_]+")
 
 
@@ -42,12 +44,27 @@ def check_pipes(
         choices = originals[-1:] if index == len(forms) - 1 or is_general else originals
         if is_general and len(find(originals[-2].text)) >= len(find(originals[-1].text)):
             choices = originals[-2:]
-        checks.append(min((Checked(old, form, check(old, form)) for old in choices), key=Checked.badness))
+        best = min((Checked(old, form, check(old, form)) for old in choices), key=Checked.badness)
+        is_single = (
+            index < len(forms) - 1 and not is_general and (is_explicit or len(forms) >= len(categories))
+        )
+        checks.append(_without_count(best) if is_single else best)
     whole = Span(0, len(output), "PLACEHOLDER")
     problems = []
     if len(forms) < len(categories) or (len(forms) > 1 and is_explicit != _has_counts(source)):
         problems.append(problem_at("branch", whole, output, "warning"))
     return combined(checks, problems)
+
+
+def _without_count(checked: Checked) -> Checked:
+    """A form for one count may tell it in words."""
+    verdict = checked.verdict
+    spared = {p.span for p in verdict.problems if p.kind == "lost" and _COUNT.fullmatch(p.text)}
+    problems = [
+        problem for problem in verdict.problems if not (problem.kind == "lost" and problem.span in spared)
+    ]
+    fates = [(span, "written_out" if span in spared else fate) for span, fate in verdict.fates]
+    return checked._replace(verdict=replace(verdict, problems=problems, fates=fates))
 
 
 def _forms(line: str) -> list[Variant]:
@@ -70,7 +87,7 @@ def _has_counts(line: str) -> bool:
 
 
 def _is_plural(forms: Sequence[Variant], line: str, find: Callable[[str], Sequence[Span]]) -> bool:
-    if not 1 < len(forms) <= _MOST_FORMS or not all(form.text for form in forms) or is_ordered(line):
+    if not 1 < len(forms) <= _MOST_FORMS or not all(form.text for form in forms):
         return False
     if _has_counts(line):
         return True
@@ -84,4 +101,6 @@ def _is_plural(forms: Sequence[Variant], line: str, find: Callable[[str], Sequen
         _NOT_LETTERS.sub("", blank(form.text, own))[:_COMPARED].casefold()
         for form, own in zip(forms[-2:], spans[-2:], strict=True)
     )
-    return bool(plural) and Indel.normalized_similarity(singular, plural) >= _ALIKE
+    # Two parts of a title, as in `%s Settings | %s Setup`, need their arguments in turn.
+    least = _VERY_ALIKE if any(map(takes_next_argument, shown[-1])) else _ALIKE
+    return bool(plural) and Indel.normalized_similarity(singular, plural) >= least

@@ -12,7 +12,7 @@ from namesake.check.variants import Terms, Variant
 from namesake.check.verdict import Verdict
 from namesake.find.dialects import DIALECTS, GETTEXT, only, readings
 from namesake.find.dialects.directives import Dialect, Reading
-from namesake.find.dialects.spans import writes_percent_first
+from namesake.find.dialects.spans import PERCENT_FIRST, writes_percent_first
 from namesake.find.messages import Text, has_selection
 from namesake.find.patterns import MAX_LINE_LENGTH, Patterns
 from namesake.text.spans import Span
@@ -44,6 +44,7 @@ class Syntax:
     def __init__(self, languages: tuple[str, str], patterns: Patterns, check_spans: CheckSpans) -> None:
         """`check_spans` judges a pair of sentences by their spans as they are spelt."""
         self._languages, self._patterns, self._check_spans = languages, patterns, check_spans
+        self._has_percent_first = any(map(writes_percent_first, languages))
 
     def check(self, source: str, output: str, terms: Terms, dialects: Sequence[str]) -> Verdict:
         if (
@@ -101,6 +102,13 @@ class Syntax:
         names = only(dialects, [dialect for dialect, _ in held])
         if self._is_percentage(source, output):
             names.append("no-qt")
+        if (
+            self._has_percent_first
+            and "%" in source
+            and "%" in output
+            and not ("%{" in source and "%{" in output)
+        ):
+            names.append(PERCENT_FIRST)
         return with_directives_judged(
             self._check_spans(source, output, terms, names), source, output, held, names
         )

@@ -3,11 +3,13 @@
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
+from namesake.find.dialects.spans import opened_selections
 from namesake.find.family import Context
 from namesake.find.foreign import foreign_words
 from namesake.find.full import FullPatterns
 from namesake.find.glossary import Entry, Glossary, Match
 from namesake.find.labels import FOREIGN
+from namesake.find.messages import has_selection
 from namesake.find.patterns import Patterns
 from namesake.text.files import read_records
 from namesake.text.spans import Span, merge
@@ -52,7 +54,13 @@ class Finder:
         return spans, terms
 
     def terms(self, line: str, dialects: Sequence[str] = ()) -> list[tuple[Span, str]]:
-        return self.glossary.matches(line, self._find_solid(line, dialects)) if self.glossary else []
+        """For a check, which also looks inside the branches of a plural or select message."""
+        if not self.glossary:
+            return []
+        solid = self._find_solid(line, dialects)
+        if isinstance(self.patterns, FullPatterns) and has_selection(line):
+            solid = opened_selections(line, solid, lambda text: self._find_solid(text, ()))
+        return self.glossary.matches(line, solid)
 
     def term_matches(self, line: str, dialects: Sequence[str] = ()) -> list[Match]:
         """As `terms`, with whether each is inflected in the line."""

@@ -54,6 +54,11 @@ class Dialect(NamedTuple):
     needs_arguments: bool = False
 
 
+def unit_of_style(style: str) -> str:
+    """The part of a message argument's style that changes the value shown: `percent` multiplies it."""
+    return " ".join(word for word in ("percent", "currency") if word in style)
+
+
 def flaw_at(text: str, position: int) -> Span:
     """The character there, or the last one."""
     start = max(min(position, len(text) - 1), 0)

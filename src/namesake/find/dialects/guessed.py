@@ -3,18 +3,24 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from namesake.find.dialects.directives import Directive, Key
+from namesake.find.dialects.directives import Directive, Key, unit_of_style
 from namesake.find.dialects.printf import GUESSED
 from namesake.find.structure import is_ordered
 from namesake.text.spans import Span
 
 _PRINTF = re.compile(f"%%|%{GUESSED.grammar}")
 _GO_INDEXED = re.compile(r"%[^\[\s]*+\[(?P<number>[0-9]{1,2})\](?P<conversion>[A-Za-z])")
+_NAME_IN_SIGNS = re.compile(r"^%[\w.-]++%$|%[A-Za-z_]{3,}+%")
 _NUMBERED = re.compile(r"%[0-9]++\$")
 _URL_ESCAPE = re.compile(r"%(?![0-9]++\$|0[1-9]d)[0-9A-Fa-f]{2}")
 _FIELD = re.compile(r"\{([\w.$\[\]-]*+)((?:[!:]|, ?\w++)(?:[^{}]|\{\w*+\})*+)?\}")
 _POSITIONAL_FIELD = re.compile(r"(?<!\{)\{([0-9]*+)(:[^{}]*+)?\}")
 _VARIABLE = re.compile(r"\{\{ ?[\w.]++ ?\}\}|[$%#]\{[\w.]++\}|\{ \$[\w-]++ \}|%L?[0-9]{1,2}")
+
+
+def takes_next_argument(text: str) -> bool:
+    """Whether a span is or holds such a directive. The `%c` of `%count%` is none."""
+    return is_ordered(_NAME_IN_SIGNS.sub("", text))
 
 
 def printf_directives(line: str, spans: Sequence[Span]) -> list[Directive]:
@@ -29,7 +35,7 @@ def _printf_matches(line: str, spans: Sequence[Span]) -> Iterator[re.Match[str]]
         place = line, span.start, span.end
         if whole := _PRINTF.fullmatch(*place) or _GO_INDEXED.fullmatch(*place):
             yield whole
-        elif is_ordered(text) or _NUMBERED.search(text):
+        elif takes_next_argument(text) or _NUMBERED.search(text):
             for match in _PRINTF.finditer(*place):
                 if not (match[0] == "%%" or match["name"] or _URL_ESCAPE.match(line, match.start())):
                     yield match
@@ -57,9 +63,10 @@ def field_directives(line: str, spans: Sequence[Span]) -> list[Directive]:
             key: Key = turn if not name else int(name) if re.fullmatch("[0-9]{1,6}", name) else name
             turn += not name
             # A translator may restyle a date or a number, as in `{0,date,dd.MM.}` and `{day:%d.%m.}`.
-            is_styled = spec.startswith((",", ":%"))
-            kind = "".join(spec.split(",")[:2]).strip() if spec.startswith(",") else "" if is_styled else spec
+            kind = "" if spec.startswith((",", ":%")) else spec
             directives.append(
-                Directive(*match.span(), [(key, kind)], not name, layout=form + spec.replace(" ", ""))
+                Directive(
+                    *match.span(), [(key, kind)], not name, unit_of_style(spec), form + spec.replace(" ", "")
+                )
             )
     return directives

@@ -6,7 +6,7 @@ from functools import partial
 
 from namesake.find import messages
 from namesake.find.dialects import fluent
-from namesake.find.dialects.directives import ANY_TYPE, Dialect, Directive, Reading, flaw_at
+from namesake.find.dialects.directives import ANY_TYPE, Dialect, Directive, Reading, flaw_at, unit_of_style
 from namesake.find.messages import Argument, MessageError, Part, Selection, Text
 
 _JAVA_TYPES = {"": ANY_TYPE, "number": "number", "choice": "number", "date": "date", "time": "date"}
@@ -42,10 +42,17 @@ def _directive(whole: Part, text: str, is_java: bool) -> Directive:
     layout = whole.kind + whole.style if isinstance(whole, Argument) else ""
     if not is_java:
         uses = [(part.name, "date" if part.kind in ("date", "time") else ANY_TYPE) for part in inside]
-        return Directive(whole.start, whole.end, uses, layout=layout)
+        return Directive(whole.start, whole.end, uses, rendering=unit_of_style(layout), layout=layout)
     known = all(_KNOWN_TO_GETTEXT.match(text, part.start, part.end) for part in inside)
     uses = [(part.name.lstrip("0") or "0", _JAVA_TYPES.get(part.kind, part.kind)) for part in inside]
-    return Directive(whole.start, whole.end, uses, layout=layout, extension="" if known else "syntax")
+    return Directive(
+        whole.start,
+        whole.end,
+        uses,
+        rendering=unit_of_style(layout),
+        layout=layout,
+        extension="" if known else "syntax",
+    )
 
 
 def _java_text(text: str) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 
 from babel import Locale, UnknownLocaleError
@@ -11,7 +11,7 @@ from namesake.find.dialects import named, readings
 from namesake.find.dialects.dates import FIELD, is_date_format
 from namesake.find.dialects.directives import Dialect
 from namesake.find.family import Context, cover
-from namesake.find.messages import find_selections, has_selection
+from namesake.find.messages import Text, find_selections, has_selection, walk
 from namesake.text.languages import base_language
 from namesake.text.spans import Span
 
@@ -23,12 +23,15 @@ _FURTHER_PRINTF = re.compile(
 )
 # Prose about braces, as in `"{" or "}"`.
 _QUOTED_BRACES = re.compile(r"""(?<=["'“„«‘])\{++["'”“»’][^{}]*\}++(?=["'”“»’])""")
+_QT, _QT_AND_LETTER = re.compile("%[1-9]"), re.compile("%[1-9][A-Za-z]")
+# Among a pair's dialects, this says that the sign of `%50` and `%{n}` is a percent sign.
+PERCENT_FIRST = "percent-first"
 _PERCENTAGE = re.compile(r"%[1-9][0-9]")
 
 
 def directive_spans(line: str, spans: list[Span], context: Context) -> list[Span]:
     if "%" in line:
-        spans = _guessed_printf(line, spans, context.language)
+        spans = _guessed_printf(line, spans, context)
     if "{" in line and (quoted := {match.span() for match in _QUOTED_BRACES.finditer(line)}):
         spans = [span for span in spans if span[:2] not in quoted]
     if has_selection(line):
@@ -48,6 +51,21 @@ def directive_spans(line: str, spans: list[Span], context: Context) -> list[Span
     return spans
 
 
+def opened_selections(line: str, spans: Sequence[Span], find: Callable[[str], list[Span]]) -> list[Span]:
+    """The spans, with each selection replaced by its syntax and by what `find` finds in its text."""
+    selections = {(selection.start, selection.end): selection for selection in find_selections(line)}
+    opened = []
+    for span in spans:
+        position = span.start
+        for part in walk([selections[span[:2]]]) if span[:2] in selections else ():
+            if isinstance(part, Text):
+                opened.append(span._replace(start=position, end=part.start))
+                opened += [inner.shifted(part.start) for inner in find(line[part.start : part.end])]
+                position = part.end
+        opened.append(span._replace(start=position))
+    return opened
+
+
 @cache
 def writes_percent_first(language: str | None) -> bool:
     """As Turkish does in `%50`, which looks like a placeholder of Qt's."""
@@ -57,9 +75,15 @@ def writes_percent_first(language: str | None) -> bool:
         return False
 
 
-def _guessed_printf(line: str, spans: list[Span], language: str | None) -> list[Span]:
-    if _PERCENTAGE.search(line) and writes_percent_first(language):
+def _guessed_printf(line: str, spans: list[Span], context: Context) -> list[Span]:
+    is_paired = PERCENT_FIRST in context.dialects
+    if _PERCENTAGE.search(line) and (is_paired or writes_percent_first(context.language)):
         spans = [span for span in spans if not _PERCENTAGE.fullmatch(span.text(line))]
+    if is_paired:
+        spans = [s._replace(start=s.start + 1) if line.startswith("%{", s.start) else s for s in spans]
+    if _QT_AND_LETTER.search(line) and any(_QT.fullmatch(line, s.start, s.end) for s in spans):
+        # Beside `%2`, the `%1x` of `%1x%2` is no specifier with a width.
+        spans = [s._replace(end=s.end - 1) if _QT_AND_LETTER.fullmatch(line, *s[:2]) else s for s in spans]
     pattern = FIELD if is_date_format(line) else _FURTHER_PRINTF
     return cover(spans, (Span(*match.span(), "PLACEHOLDER") for match in pattern.finditer(line)))
 
