@@ -62,7 +62,8 @@ def sentence(directives, rng, words=_WORDS):
 def reorderings(flag: str, count: int, rng: random.Random) -> list[Entry]:
     made = []
     for _ in range(count):
-        directives = some_directives(flag, rng)
+        # To move Java's lone apostrophe is to quote other text.
+        directives = [directive for directive in some_directives(flag, rng) if directive != "'"]
         moved = rng.choice([reordered(flag, directives, rng), rng.sample(directives, len(directives))])
         made.append(Entry(sentence(directives, rng, [" to "]), (sentence(moved, rng, [" of "]),)))
     return made

@@ -102,7 +102,7 @@ def test_a_percent_sign_before_a_number():
     assert outcome("%5 indirim", "5% off", languages="tr-en") == "clean"
     assert outcome("%1 at 50%", "%1 %50 oranında", languages="en-tr") == "clean"
     assert outcome("{n}% done", "%{n} bitti", languages="en-tr") == "clean"
-    assert outcome("%{n} done", "{n} bitti", languages="en-tr") == "error"
+    assert outcome("%{n} of %{m}", "{n} / %{m}", languages="en-tr") == "error"
     assert outcome("Open %1", "%2 aç", languages="en-tr") == "error"
 
 

@@ -56,7 +56,7 @@ def argument_errors(source: Format, output: Format, spare: int = 0) -> list[Prob
     problems = []
     if not (source.is_numbered() or output.is_numbered()) and any(isinstance(key, int) for key in wrong):
         problems = _turn_problems(source, output)
-        wrong = {key for key in wrong if isinstance(key, str)}
+        wrong = {key for key in wrong if isinstance(key, str) or not problems}
     for kind, side, others in (("lost", source, found), ("invented", output, wanted)):
         problems += [
             side.problem(kind, directive)

@@ -20,6 +20,7 @@ from namesake.text.spans import Span
 _SIGN = re.compile("[%{}$|]")
 _SIGN_THEN_NUMBER = re.compile(r"%([0-9]++)(?![$A-Za-z])")
 _NUMBER_THEN_SIGN = re.compile(r"(?<![0-9])([0-9]++)\s?%")
+_FIELD_THEN_SIGN = re.compile(r"\}\s?%(?!\{)")
 # Java's MessageFormat is plain from these, whatever the file says.
 _SURELY_JAVA = re.compile(r"[^\W\d]''[^\W\d]|''\{[0-9]\}''")
 _UNKNOWN_TO_GETTEXT = DIALECTS["icu"], DIALECTS["fluent"]
@@ -102,12 +103,7 @@ class Syntax:
         names = only(dialects, [dialect for dialect, _ in held])
         if self._is_percentage(source, output):
             names.append("no-qt")
-        if (
-            self._has_percent_first
-            and "%" in source
-            and "%" in output
-            and not ("%{" in source and "%{" in output)
-        ):
+        if self._has_percent_first and _may_move_percent(source, output):
             names.append(PERCENT_FIRST)
         return with_directives_judged(
             self._check_spans(source, output, terms, names), source, output, held, names
@@ -121,6 +117,12 @@ class Syntax:
         side = int(bool(numbers[1]))
         percentages = _NUMBER_THEN_SIGN.findall(source if side else output)
         return writes_percent_first(self._languages[side]) or numbers[side].issubset(percentages)
+
+
+def _may_move_percent(source: str, output: str) -> bool:
+    """Whether a `%{n}` on one side, if there is any, answers to `{n}%` on the other."""
+    pairs = (source, output), (output, source)
+    return all("%" in one and ("%{" not in one or _FIELD_THEN_SIGN.search(other)) for one, other in pairs)
 
 
 def _broken_selections(source: Message, output: Message) -> Iterator[Problem]:

@@ -101,7 +101,7 @@ class Printf:
         return Directive(
             *match.span(),
             [*uses, (key, kind)],
-            in_turn=isinstance(key, int) and not (number or part.get("previous")),
+            in_turn=isinstance(key, int) and not (number or part.get("previous") or "]*" in match[0]),
             rendering=rendering.lower() + (plain_precision if is_float else ""),
             layout=layout + plain_precision + ("" if conversion in "diu" else conversion),
             extension=extension,
@@ -152,12 +152,17 @@ _LETTER = "(?P<conversion>[A-Za-z%])"
 _PRI = r"<PRI[diouxX](?:(?:LEAST|FAST)?(?:8|16|32|64)|MAX|PTR)>"
 _C_SHAPE = _NUMBER + _shape("[-+ #0'I]", _STAR)
 _C_SIZE = r"(?P<size>hh|ll|[hlLqjzZt]|wf?(?:8|16|32|64))?"
-_C_TYPES = "di ouxX b aAeEfFgG c C s S p n m < %"
+_C_TYPES = "di bouxX aAeEfFgG c C s S p n m < %"
 _PYTHON_TYPES = "diouxX eEfFgG c sra %"
 _NAME = r"[^<>{}%]++"
 
-C = Printf(rf"{_C_SHAPE}{_C_SIZE}(?P<conversion>(?<![a-zLZ]){_PRI}|[A-Za-z%])", _C_TYPES, allows_gaps=False)
-OBJC = Printf(C.grammar.replace("[A-Za-z%]", "[A-Za-z%@]"), _C_TYPES + " @", allows_gaps=False)
+C = Printf(
+    rf"{_C_SHAPE}{_C_SIZE}(?P<conversion>(?<![a-zLZ]){_PRI}|[A-Za-z%])",
+    _C_TYPES,
+    rare="b$",
+    allows_gaps=False,
+)
+OBJC = Printf(C.grammar.replace("[A-Za-z%]", "[A-Za-z%@]"), _C_TYPES + " @", rare="b$", allows_gaps=False)
 APPLE = Printf(
     rf"{_NUMBER}(?:(?=#@\w++@)|{_shape('[-+ #0]', _STAR)}{_C_SIZE})"
     r"(?P<conversion>#@(?P<plural>\w++)@|[A-Za-z%@])",
