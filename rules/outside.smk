@@ -13,10 +13,10 @@ rule collect:
         "../scripts/collect.py"
 
 
-# Local, because such a command often calls a service, and a cluster's nodes often have no network.
+# Local, because an engine is often a service, and a cluster's nodes often have no network.
 rule run_command:
     input:
-        unpack(lambda w: plan.command_inputs(w.outside)),
+        unpack(lambda w: plan.engine_inputs(w.outside)),
         source=plan.data("{testset}")[0],
     output:
         text=plan.translation("{outside}", "{testset}"),
@@ -24,11 +24,16 @@ rule run_command:
     log:
         f"{LOGS}/run_command/{{outside}}/{{testset}}.log",
     wildcard_constraints:
-        outside=one_of(plan.commands),
+        outside=one_of(plan.engines),
     localrule: True
     params:
         system=lambda w: plan.outside[w.outside].model_dump(
-            include={"command": True, "masks": True, "decoding": {"localise_numbers"}}
+            include={
+                "command": True,
+                "endpoint": {"url", "model"},
+                "masks": True,
+                "decoding": {"localise_numbers"},
+            }
         ),
         settings=lambda w: plan.settings("languages", "patterns"),
     script:

@@ -12,6 +12,12 @@ torch.set_num_threads(1)
 log_to_stderr()
 
 
+@pytest.fixture
+def own_cache(tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("NAMESAKE_CACHE", str(folder := tmp_path_factory.mktemp("cache")))
+    return folder
+
+
 @pytest.fixture(scope="session")
 def subwords(tmp_path_factory):
     return learn_toy_subwords(tmp_path_factory.mktemp("subwords"))

@@ -21,7 +21,7 @@ LANGUAGES = Languages(source="en", target="de")
 def results(lines, translate, terms=(), localise=True, **masks):
     decoding = Decoding(guarantee=True, localise_numbers=localise)
     backend = CommandBackend(["translate"], LANGUAGES, Masks(**masks), decoding)
-    with patch("namesake.backends.command.run_command", lambda _, texts: list(map(translate, texts))):
+    with patch("namesake.backends.command._answers", lambda _, texts, __: map(translate, texts)):
         return ProtectionLoop(backend, Finder.of({}, terms)).translate(lines)
 
 
@@ -41,7 +41,7 @@ def test_the_command_never_sees_a_span_and_its_order_is_followed():
         return "Für x3 an X2 X1 senden"
 
     terms = [Entry("the ledger", "das Hauptbuch", "TERM")]
-    found = wrapped(["Send the ledger to kim@example.org for 1,250.50"], translate, terms)
+    found = wrapped(["Send the ledger to kim@example.org for 1,250.50"], translate, terms, show_numbers=False)
     assert found == ["Für 1.250,50 an kim@example.org das Hauptbuch senden"]
 
 
@@ -51,6 +51,38 @@ def test_a_command_that_changes_nothing_keeps_every_span_and_word(spelling, word
     line = "".join(words)
     (found,) = wrapped([line], str, localise=False, spellings=[spelling])
     assert found.replace(" ", "") == line.replace(" ", "")
+
+
+@pytest.mark.parametrize("written", ["1,250.50", "1.250,50"])
+@pytest.mark.parametrize(("localise", "wanted"), [(True, "1.250,50"), (False, "1,250.50")])
+def test_numbers_are_shown_first_and_get_the_separators_that_the_user_chose(written, localise, wanted):
+    answers = {"Add 3 or 1,250.50 to X1 for X2": f"Nimm 3 oder {written} zu X1 für X2"}
+    (found,) = results(["Add 3 or 1,250.50 to %s for $5"], answers.get, localise=localise)
+    assert found.text == f"Nimm 3 oder {wanted} zu %s für $5"
+    assert sorted(source for _, source in found.emitted) == [0, 1, 2, 3]
+
+
+def test_a_changed_number_is_masked_at_the_next_try():
+    answers = {"Wait 15 days": "Warte 50 Tage", "Wait X1 days": "Warte X1 Tage"}
+    assert wrapped(["Wait 15 days"], answers.get) == ["Warte 15 Tage"]
+
+
+@pytest.mark.parametrize(
+    ("line", "translate"),
+    [
+        ("<h1>Open</h1><p>Close</p>", lambda text: text.replace("Close", "")),
+        ("Prices are in € here", lambda _: "Preise sind hier"),
+        ("Open the file", lambda _: "Öffne die die die die die Datei"),
+    ],
+)
+def test_what_an_engine_loses_is_reported_even_where_a_translator_might(line, translate):
+    (found,) = results([line], translate)
+    assert found.fell_back and found.text == line
+
+
+def test_a_dropped_sentence_is_asked_for_by_itself():
+    line = "The file was not found anywhere. Please try again later."
+    assert wrapped([line], lambda text: text.split(". ")[-1].upper()) == [line.upper()]
 
 
 def test_tags_keep_their_spacing():
@@ -109,6 +141,7 @@ def test_blank_lines_and_line_separators_shift_nothing():
     ("command", "message"),
     [
         (python("print('one')"), "read 2 lines and wrote 1"),
+        (python("while True: print('y')"), "read 2 lines and wrote far more"),
         (python("sys.exit(4)"), "ended with status 4"),
         (python("sys.stdout.buffer.write(b'a\\n\\xff\\n')"), "line 2: not UTF-8"),
         (["no-such-translator"], "Cannot start the command: no-such-translator"),

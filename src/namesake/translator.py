@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 from warnings import warn
 
+from namesake.backends.engines import command_backend, endpoint_backend
 from namesake.backends.loading import load_backend
 from namesake.errors import FallbackWarning
 from namesake.find.glossary import Entry
@@ -41,6 +42,24 @@ class Translator:
         """From a model folder. `options` are `glossary`, `hints`, `patterns` and the keys of `decoding`."""
         return cls(load_backend(Path(path), trust_command), **options)
 
+    @classmethod
+    def from_command(
+        cls, command: str | Sequence[str], languages: str, *, cache: bool = True, **options: Any
+    ) -> "Translator":
+        """Around a program that translates stdin to stdout. `options` are `timeout` and those of `load`."""
+        timeout = options.pop("timeout", None)
+        return cls(command_backend(command, languages, cache, timeout), **options)
+
+    @classmethod
+    def from_endpoint(
+        cls, url: str, model: str, languages: str, *, cache: bool = True, **options: Any
+    ) -> "Translator":
+        """Around a chat endpoint. `options` are `key_variable`, `parallel`, `timeout` and those of `load`."""
+        settings = {
+            key: options.pop(key) for key in ("key_variable", "parallel", "timeout") if key in options
+        }
+        return cls(endpoint_backend({"url": url, "model": model, **settings}, languages, cache), **options)
+
     def with_options(self, **options: Any) -> "Translator":
         """A translator that shares these weights, with some of the options of `load` replaced."""
         return Translator(self.backend, **self._options | options)
@@ -58,7 +77,7 @@ class Translator:
         """Translations with their problems, in order and in bounded memory. `name` is for messages."""
         if isinstance(lines, str):
             raise TypeError("Give a list of lines, not one string.")
-        for window in _windows(lines):
+        for window in _windows(lines, self.backend.batch_scale):
             yield from self._loop.translate(window, name, first_line)
             first_line += len(window)
 
@@ -67,13 +86,13 @@ class Translator:
         return [entry for path in paths for entry in read_glossary(path, *self.languages.both())]
 
 
-def _windows(lines: Iterable[str]) -> Iterator[list[str]]:
+def _windows(lines: Iterable[str], scale: int) -> Iterator[list[str]]:
     window: list[str] = []
     characters = 0
     for line in lines:
         window.append(line)
         characters += len(line)
-        if len(window) >= WINDOW_LINES or characters >= WINDOW_CHARACTERS:
+        if len(window) >= WINDOW_LINES * scale or characters >= WINDOW_CHARACTERS * scale:
             yield window
             window, characters = [], 0
     if window:

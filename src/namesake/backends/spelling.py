@@ -12,11 +12,15 @@ from namesake.text.spans import Marked, Span, between
 def spell_masks(source: Marked, spelling: str) -> str:
     """`spelling` has a `#` where a mask's number goes."""
     text, *gaps = between(*source)
-    for number, gap in zip(_numbers(source, spelling), gaps, strict=True):
+    for mask, gap in zip(spelt_masks(source, spelling), gaps, strict=True):
         # A mask that touches a word or another mask would be read as a part of it.
         before = " " * (text[-1:].isalnum() or text.endswith(spelling[-1]))
-        text += before + spelling.replace("#", number) + " " * gap[:1].isalnum() + gap
+        text += before + mask + " " * gap[:1].isalnum() + gap
     return text
+
+
+def spelt_masks(source: Marked, spelling: str) -> list[str]:
+    return [spelling.replace("#", number) for number in _numbers(source, spelling)]
 
 
 def read_masks(answer: str, source: Marked, spelling: str) -> Output:

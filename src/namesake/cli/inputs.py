@@ -20,7 +20,7 @@ def translate_text(translator: Translator, source: BinaryIO, name: str, sink: Bi
     """Write a line for each line, with its own line end. Returns how many were left untranslated."""
 
     def translated() -> Iterator[tuple[Translation, str]]:
-        for block in arriving_lines(source, name, MAX_LINE_LENGTH):
+        for block in arriving_lines(source, name, MAX_LINE_LENGTH, translator.backend.batch_scale):
             if block.first_number == 1 and any(map(DOCUMENT_START.match, block.lines)):
                 raise NamesakeError(
                     f"{name} looks like a PO or XLIFF file. Give it with -i, under a name that ends in "
@@ -58,7 +58,12 @@ def fill_document(translator: Translator, path: Path, sink: BinaryIO, any_langua
 
     languages = translator.languages
     result = translate_document(
-        path, translate, languages.source, languages.target, any_language=any_language
+        path,
+        translate,
+        languages.source,
+        languages.target,
+        any_language=any_language,
+        batch_scale=translator.backend.batch_scale,
     )
     for message in result.failed:
         log.info(message)

@@ -1,10 +1,11 @@
 """`namesake translate`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
+from namesake.cli import engines
 from namesake.cli.options import (
     EXIT_UNTRANSLATED,
     GlossaryFiles,
@@ -19,7 +20,12 @@ from namesake.progress import log
 
 
 def translate(
-    model: Annotated[Path, typer.Argument(help="A model folder, such as results/demo/models/guarded.")],
+    model: Annotated[
+        Path | None, typer.Argument(help="A model folder, such as results/demo/models/guarded.")
+    ] = None,
+    languages: Annotated[
+        str | None, typer.Option(metavar="SRC-TGT", help="The two languages, as in en-de.")
+    ] = None,
     input_file: Input = None,
     output_file: Output = None,
     glossary: GlossaryFiles = None,
@@ -44,6 +50,13 @@ def translate(
     trust_command: Annotated[
         bool, typer.Option("--trust-command", help="Let the model run the tagger command that it names.")
     ] = False,
+    command: engines.Command = None,
+    endpoint: engines.EndpointUrl = None,
+    served_model: engines.ServedModel = None,
+    key_variable: engines.KeyVariable = None,
+    parallel: engines.Parallel = None,
+    timeout: engines.Timeout = None,
+    cache: engines.Cache = True,
 ) -> None:
     """Translate lines of text, or fill in a PO or XLIFF file.
 
@@ -52,6 +65,8 @@ def translate(
     from namesake.find.patterns import parse_pattern_options
     from namesake.formats.registry import is_fillable
 
+    engine = engines.Engine(command, endpoint, served_model, key_variable, parallel, timeout, cache)
+    engine.check(model is not None, languages, beam)
     patterns = parse_pattern_options(pattern or [])
     if output_file and is_fillable(output_file) and not (input_file and is_fillable(input_file)):
         raise NamesakeError(f"To write {output_file}, give a PO or XLIFF file by its name, with -i.")
@@ -61,9 +76,13 @@ def translate(
         from namesake.translator import Translator
 
         given = {key: value for key, value in switches.items() if value is not None}
-        translator = Translator.load(
-            model, glossary=glossary, hints=hints, patterns=patterns, trust_command=trust_command, **given
-        )
+        options: dict[str, Any] = {"glossary": glossary, "hints": hints, "patterns": patterns, **given}
+        if engine.is_chosen:
+            translator = engine.translator(languages or "", **options)
+        elif model:
+            translator = Translator.load(model, trust_command=trust_command, **options)
+        else:
+            raise NamesakeError("Give a MODEL, or --command or --endpoint in its place.")
         if (glossary or patterns) and not translator.decoding.guarantee:
             log.warning("without --guarantee, this model may drop terms and pattern matches.")
         if input_file and is_fillable(input_file):

@@ -5,6 +5,7 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import BeforeValidator, Field, NonNegativeInt, SerializeAsAny, create_model, model_validator
 
+from namesake.config.endpoint import PublicEndpoint
 from namesake.config.system import (
     Decoding,
     Entities,
@@ -47,7 +48,18 @@ class RunningSystem(System):
     decoding: Decoding = Field(default=Decoding(), description="Overrides of the experiment's `decoding`.")
 
 
-class CommandSystem(RunningSystem):
+class OutsideSystem(RunningSystem):
+    cache: bool | None = Field(
+        default=None, description="Keep its answers on disk; by default, an endpoint's but not a command's."
+    )
+
+
+class EndpointSystem(OutsideSystem):
+    chosen_by = "endpoint"
+    endpoint: PublicEndpoint = Field(description="An outside system: an OpenAI-compatible chat endpoint.")
+
+
+class CommandSystem(OutsideSystem):
     chosen_by = "command"
     command: list[str] = Field(
         min_length=1,
@@ -125,7 +137,7 @@ class FairseqSystem(TrainedSystem):
             )
 
 
-KINDS: tuple[type[System], ...] = (FinishedSystem, CommandSystem, FairseqSystem, NativeSystem)
+KINDS: tuple[type[System], ...] = (FinishedSystem, CommandSystem, EndpointSystem, FairseqSystem, NativeSystem)
 
 _FIELDS: dict[str, Any] = {
     key: (field.rebuild_annotation() | None, Field(default=None, description=field.description))

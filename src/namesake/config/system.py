@@ -58,7 +58,10 @@ class Masks(Section):
     spellings: list[Spelling] = Field(
         default=["X#", "[#]", "9#9"],
         min_length=1,
-        description="For a `command`: how masks are written at each try, with `#` for their number.",
+        description="For an outside engine: how masks are written at each try, with `#` for their number.",
+    )
+    show_numbers: bool = Field(
+        default=True, description="For a `command` with no `labels`: mask numbers only from the second try."
     )
 
 

@@ -32,6 +32,7 @@ def translate_document(
     target_language: str,
     *,
     any_language: bool = False,
+    batch_scale: int = 1,
 ) -> Result:
     """The file with its untranslated units filled and marked for review.
 
@@ -45,7 +46,7 @@ def translate_document(
     if not any_language:
         _check_languages(document, path, source_language, target_language)
     gaps = list(document.gaps(target_language))
-    translations = _translate_lines((text for gap in gaps for text in gap.texts), translate)
+    translations = _translate_lines((text for gap in gaps for text in gap.texts), translate, batch_scale)
     failed = []
     for unit, texts, fill in gaps:
         try:
@@ -65,10 +66,10 @@ def _check_languages(document: FillableDocument, path: str | Path, source: str, 
                 )
 
 
-def _translate_lines(texts: Iterable[str], translate: Translate) -> dict[str, str | None]:
+def _translate_lines(texts: Iterable[str], translate: Translate, scale: int) -> dict[str, str | None]:
     lines = dict.fromkeys(line for text in texts for line in _LINE.findall(text))
     translations: dict[str, str | None] = {}
-    for batch in chunked(lines, BATCH_LINES):
+    for batch in chunked(lines, BATCH_LINES * scale):
         translations.update(zip(batch, translate(batch), strict=True))
     return translations
 

@@ -4,7 +4,7 @@ import shutil
 from collections.abc import Iterator
 
 from namesake.config.experiment import Experiment
-from namesake.config.kinds import CommandSystem, FinishedSystem, RunningSystem, TrainedSystem
+from namesake.config.kinds import CommandSystem, EndpointSystem, FinishedSystem, RunningSystem, TrainedSystem
 from namesake.config.loading import check_choice
 from namesake.errors import NamesakeError
 from namesake.find.glossary_files import read_glossary
@@ -60,6 +60,11 @@ def check_outside_systems(experiment: Experiment, test_sets: list[str]) -> None:
             raise NamesakeError(
                 f"`systems.{name}.command`: there is no program {system.command[0]}. "
                 "Give the program and each of its arguments as one item of a list."
+            )
+    for name, served in experiment.systems_of(EndpointSystem).items():
+        if not served.endpoint.url.startswith(("http://", "https://")):
+            raise NamesakeError(
+                f"`systems.{name}.endpoint.url` is no URL. Begin it with http:// or https://."
             )
 
 

@@ -6,9 +6,11 @@ from typing import Any
 
 from namesake.backends.command import CommandBackend, run_command
 from namesake.config.corpus import Languages
-from namesake.config.system import Decoding, Masks
+from namesake.config.kinds import CommandSystem, EndpointSystem, OutsideSystem
+from namesake.config.system import Decoding
 from namesake.find.finder import Finder
 from namesake.progress import log, track
+from namesake.protect.interface import Backend
 from namesake.protect.loop import ProtectionLoop, Translation
 from namesake.text.files import (
     Shard,
@@ -39,18 +41,25 @@ def join_shards(shards: Iterable[str], text: str, record: str) -> None:
     _write(chain.from_iterable(map(read_records, shards)), text, record)
 
 
-def translate_by_command(
-    system: dict[str, Any], languages: Languages, finder: Finder, source: str, text: str, record: str
+def translate_outside(
+    system: OutsideSystem, languages: Languages, finder: Finder, source: str, text: str, record: str
 ) -> None:
-    """`system` has `command`, `masks` and `decoding`. With no masks, the lines go in as they are."""
-    lines = list(read_lines(source))
-    if system["masks"]:
-        decoding = Decoding(**system["decoding"], guarantee=True)
-        backend = CommandBackend(system["command"], languages, Masks(**system["masks"]), decoding)
-        translations = ProtectionLoop(backend, finder).translate(lines, source)
+    """With `masks`, the engine has the guarantee. With none, it gets the lines as they are, and one try."""
+    lines, masks = list(read_lines(source)), system.masks
+    decoding = Decoding(guarantee=masks is not None, localise_numbers=system.decoding.localise_numbers)
+    backend: Backend
+    if isinstance(system, EndpointSystem):
+        from namesake.backends.endpoint.backend import EndpointBackend  # `requests` is slow to import.
+
+        backend = EndpointBackend(system.endpoint, languages, masks, decoding, system.cache is not False)
     else:
-        translations = [Translation(answer, False, []) for answer in run_command(system["command"], lines)]
-    _write(_records(translations, source), text, record)
+        assert isinstance(system, CommandSystem)
+        backend = CommandBackend(system.command, languages, masks, decoding, bool(system.cache))
+        if masks is None:
+            # A command may use the lines around one as context, so only the cache leaves any out.
+            answers = backend.ask(lines) if system.cache else run_command(system.command, lines)
+            return _write(_records((Translation(one, False, []) for one in answers), source), text, record)
+    return _write(_records(ProtectionLoop(backend, finder).translate(lines, source), source), text, record)
 
 
 def copy_translations(source: str, given: str, output: str) -> None:

@@ -7,7 +7,7 @@ from os.path import isfile
 from typing import Any
 
 from namesake.backends.folder import ENTITY_TABLE, WEIGHTS
-from namesake.config.kinds import CommandSystem, FinishedSystem, TrainedSystem
+from namesake.config.kinds import CommandSystem, FinishedSystem, OutsideSystem, TrainedSystem
 from namesake.config.loading import load_experiment
 from namesake.config.parts import Treatment, name_labels, network_of
 from namesake.config.released import stable_dump
@@ -39,8 +39,8 @@ class Plan(DataPlan):
             for index, seed in enumerate(dict.fromkeys(seeds.get(name) or [experiment.seed]))
         }
         self.outside = {name: system for name, system in experiment.systems.items() if name not in trained}
-        self.commands, self.finished = (
-            experiment.systems_of(CommandSystem),
+        self.engines, self.finished = (
+            experiment.systems_of(OutsideSystem),
             experiment.systems_of(FinishedSystem),
         )
         # The runs that are trained here.
@@ -109,10 +109,11 @@ class Plan(DataPlan):
             count = math.ceil(self.experiment.held_out.test / LINES_PER_SHARD)
         return [f"{self.work}/decoded/{system}/{testset}.{index}-of-{count}.jsonl" for index in range(count)]
 
-    def command_inputs(self, system: str) -> dict[str, Any]:
+    def engine_inputs(self, system: str) -> dict[str, Any]:
         """A file that a command names, such as its script, makes it run again when it changes."""
-        outside = self.commands[system]
-        files = {"named": [argument for argument in outside.command if isfile(argument)]}  # noqa: PTH113
+        outside = self.engines[system]
+        command = outside.command if isinstance(outside, CommandSystem) else []
+        files = {"named": [argument for argument in command if isfile(argument)]}  # noqa: PTH113
         return files | self.span_sources(dictionary=False, glossary=outside.masks is not None)
 
     def network_files(self, system: str) -> dict[str, str]:
@@ -153,7 +154,7 @@ class Plan(DataPlan):
         files = {"source": source, "reference": reference, "hypothesis": self.translation(system, testset)}
         if testset in self.synthetic_sets:
             files["values"] = self.values(testset)
-        if system in self.systems or system in self.commands:
+        if system in self.systems or system in self.engines:
             files["record"] = f"{self.root}/translations/{system}/{testset}.jsonl"
         if system != REFERENCE and testset in self.named_sets() and self.target in self.tagged:
             files["training_target"] = self.data("train")[1]

@@ -41,6 +41,9 @@ def emitted_masks(line: MaskedLine) -> Iterator[tuple[str, int | None]]:
                 yield written.label, None
             else:
                 yield sentence.masks[match].span.label, numbers[sentence.masks[match]]
+        yield from (
+            (sentence.masks[i].span.label, numbers[sentence.masks[i]]) for i in sorted(sentence.shown)
+        )
         done = numbers[sentence.masks[-1]] + 1 if sentence.masks else done
     yield from ((mask.span.label, numbers[mask]) for mask in line.masks[done:])
 

@@ -62,6 +62,9 @@ class Sentence:
     set_apart: set[int] = field(default_factory=set)  # Masks that are restored between spaces.
     plain: bool = False
     state: Any = None  # The back end's own.
+    # What the back end says of its last output.
+    shown: set[int] = field(default_factory=set)  # Masks whose text it has in place of a mark.
+    faults: list[Problem] = field(default_factory=list)  # They make the line broken, whatever the check says.
 
 
 class Backend(ABC):
@@ -71,6 +74,7 @@ class Backend(ABC):
     decoding: Decoding
     parameters = 0
     tagger_seconds = 0.0
+    batch_scale = 1  # Above 1 if each call is costly: that many times more lines are gathered for one.
 
     @abstractmethod
     def attempts(self, patterns: Patterns) -> Sequence[Attempt]:

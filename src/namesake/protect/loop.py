@@ -83,8 +83,10 @@ class ProtectionLoop:
         text, masks = demask(line), [mask.span for mask in line.masks]
         verdict = self.checker.check(line.source, text, line.terms)
         tokens = sum(sentence.output.tokens for sentence in line.sentences if sentence.output)
-        if self._guarantee and not verdict.intact:
-            return Translation(line.source, True, verdict.problems, masks, [], tokens)
+        faults = [fault for sentence in line.sentences for fault in sentence.faults]
+        if faults or (self._guarantee and not verdict.intact):
+            problems = {(one.kind, one.text): one for one in (*faults, *verdict.problems)}
+            return Translation(line.source, True, list(problems.values()), masks, [], tokens)
         return Translation(text, False, verdict.problems, masks, list(emitted_masks(line)), tokens)
 
     def _to_retry(self, line: MaskedLine, attempt: Attempt) -> list[Sentence]:
@@ -107,6 +109,7 @@ class ProtectionLoop:
         terms = [(span.shifted(-start), term) for span, term in line.terms if start <= span.start < end]
         sentence.problems = self.checker.check(line.text[start:end], demask_sentence(sentence), terms).errors
         lost = [problem.text for problem in sentence.problems if problem.kind != "invented"]
+        sentence.problems += sentence.faults
         # A span that was written is lost when it runs into its neighbours, as a URL does into a `/`.
         sentence.harmed = {
             index

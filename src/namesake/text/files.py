@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from io import BytesIO
 from itertools import islice, zip_longest
 from pathlib import Path
+from select import select
 from typing import IO, Any, BinaryIO, NamedTuple, TypeVar
 
 from xopen import xopen
@@ -19,6 +20,7 @@ from namesake.text.spans import Span
 T = TypeVar("T")
 
 BLOCK_BYTES = 1 << 17
+SECONDS_OF_PAUSE = 0.5
 LONGEST_UTF8_CHARACTER = 4
 
 
@@ -40,11 +42,14 @@ def decode_lines(stream: Iterable[bytes], name: str, first_number: int = 1) -> I
         yield line[:-2] if line.endswith("\r\n") else line.removesuffix("\n")
 
 
-def arriving_lines(stream: BinaryIO, name: str, max_length: int) -> Iterator[Block]:
-    """Lines in blocks, each as soon as it is there, so that a pipe gets answers before it is closed."""
+def arriving_lines(stream: BinaryIO, name: str, max_length: int, scale: int = 1) -> Iterator[Block]:
+    """Lines in blocks, each as soon as it is there, so that a pipe gets answers before it is closed.
+
+    With a `scale` above 1, a block grows to that many times the usual size, unless the pipe pauses.
+    """
     number, unfinished = 1, b""
-    while (arrived := os.read(stream.fileno(), BLOCK_BYTES)) or unfinished:
-        whole, feed, unfinished = (unfinished + (arrived or b"\n")).rpartition(b"\n")
+    for arrived in _arrivals(stream, scale):
+        whole, feed, unfinished = (unfinished + arrived).rpartition(b"\n")
         if raw := BytesIO(whole + feed).readlines():
             ends = ["\r\n" if line.endswith(b"\r\n") else "\n" for line in raw]
             yield Block(number, list(decode_lines(raw, name, number)), ends)
@@ -54,6 +59,17 @@ def arriving_lines(stream: BinaryIO, name: str, max_length: int) -> Iterator[Blo
                 f"{name}, line {number}: The line is longer than the limit of {max_length:,} characters. "
                 "Split it into shorter lines."
             )
+
+
+def _arrivals(stream: BinaryIO, scale: int) -> Iterator[bytes]:
+    """The last one ends with a line feed."""
+    gathered, last = bytearray(), b"\n"
+    while arrived := os.read(stream.fileno(), BLOCK_BYTES):
+        gathered += (last := arrived)
+        if len(gathered) > (scale - 1) * BLOCK_BYTES or not select([stream], [], [], SECONDS_OF_PAUSE)[0]:
+            yield bytes(gathered)
+            gathered.clear()
+    yield bytes(gathered) + b"\n" * (not last.endswith(b"\n"))
 
 
 def read_lines(path: str | Path) -> Iterator[str]:

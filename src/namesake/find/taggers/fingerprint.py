@@ -1,20 +1,16 @@
 """What a tagger's spans depend on, so that a changed tagger is never taken for the old one."""
 
-import os
-import shutil
-from collections.abc import Iterator
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 from namesake.config.tagger import Tagger as Settings
 from namesake.find.taggers.deeppavlov import weight_folders
+from namesake.runtime.named_files import file_state, files_at, names_in_command
 from namesake.runtime.workflow_files import environment_file
-from namesake.text.files import checksum
 
 # Raise this with any change to Namesake that changes a tagger's spans.
 REVISION = 1
-LARGEST_FILE_READ = 1 << 20
 
 
 def local_files(settings: Settings) -> dict[str, str]:
@@ -23,39 +19,19 @@ def local_files(settings: Settings) -> dict[str, str]:
     if settings.type == "deeppavlov" and not settings.weights:
         names += weight_folders(settings.model)
     if settings.command:
-        program, *arguments = settings.command
-        # An argument may hold paths, as in `--model=FILE` or in a class path.
-        parts = [part for argument in arguments for part in argument.rpartition("=")[2].split(os.pathsep)]
-        names = [shutil.which(program) or program, *arguments, *(part.removesuffix("*") for part in parts)]
-    return {str(file): _state(file) for name in names for file in _files(name)}
+        names = names_in_command(settings.command)
+    return {str(file): file_state(file) for name in names for file in files_at(name)}
 
 
 def fingerprint(settings: Settings) -> dict[str, Any]:
     state = {"revision": REVISION, **settings.recipe(), "files": local_files(settings)}
     if (environment := environment_file(settings.type)).is_file():
-        state["environment"] = _state(environment)
+        state["environment"] = file_state(environment)
     if settings.type == "transformers":
         state["library"] = version("transformers")
     if hub_model := settings.model if settings.type == "transformers" else settings.weights:
         state["snapshot"] = _snapshot(hub_model)
     return state
-
-
-def _files(name: str) -> Iterator[Path]:
-    # os.path takes an argument that is too long for a file name; pathlib raises.
-    if os.path.isfile(name):  # noqa: PTH113
-        yield Path(name)
-    # The working folder and those above it hold the results, which change all the time.
-    elif os.path.isdir(name) and not Path.cwd().is_relative_to(Path(name).resolve()):  # noqa: PTH112
-        files = (file for file in Path(name).rglob("*") if "__pycache__" not in file.parts)
-        yield from sorted(file for file in files if file.is_file())
-
-
-def _state(file: Path) -> str:
-    status = file.stat()
-    if status.st_size > LARGEST_FILE_READ or not os.access(file, os.R_OK):
-        return f"{status.st_size} bytes at {status.st_mtime_ns}"
-    return checksum(file)
 
 
 def _snapshot(model: str) -> str | None:
