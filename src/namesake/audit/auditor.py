@@ -177,7 +177,8 @@ class _Auditor:
                 if faults or verdict.extra_numbers:
                     self._note(system, row._replace(source=source), output, verdict, faults)
         self._intact.add(verdicts)
-        self._score(row, names)
+        if any(self._metrics):
+            self._score(row, names)
 
     def _check(
         self, sources: Sequence[tuple[str, Sequence[tuple[Span, str]]]], output: str, dialects: Sequence[str]

@@ -30,6 +30,10 @@ def foreign_words(line: str, spans: list[Span], context: Context) -> list[Span]:
     return cover(spans, (Span(*match.span(), FOREIGN) for match in words.finditer(blank(line, spans))))
 
 
+def is_foreign(script: str, language: str) -> bool:
+    return bool(scripts := _scripts(language)) and script not in scripts
+
+
 @cache
 def _scripts(code: str) -> frozenset[str]:
     """Every script that CLDR has the language in: Serbian has two."""

@@ -1,14 +1,15 @@
 """All that the check and the guarantee keep: the basic patterns, revised by each pattern family."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 from namesake.find.code_words import names_in_code, options
 from namesake.find.dialects.spans import directive_spans
 from namesake.find.family import Context, Family
-from namesake.find.foreign import foreign_words
+from namesake.find.foreign import foreign_words, is_foreign
 from namesake.find.light_markup import block_marks, code_and_links, emphasis
 from namesake.find.paths import paths
-from namesake.find.patterns import Patterns
+from namesake.find.patterns import MAX_LINE_LENGTH, Patterns
 from namesake.find.social import handles_and_hashtags
 from namesake.find.tags import tags_and_elements, words_in_angle_brackets
 from namesake.find.templates import template_placeholders
@@ -34,6 +35,12 @@ VALUE_FAMILIES: tuple[Family, ...] = (
     names_in_code,
     foreign_words,
 )
+# Latin words and ordinary punctuation, in which no family finds anything. Most lines of prose are such.
+_PLAIN = re.compile(
+    r"""(?: [A-Za-zÀ-ÖØ-öø-ž ,;!?'"„“”‘’«»–—…)]++
+    | [.:](?![^ "“”’]) | \((?!\)) | (?<=[A-Za-z])-(?!-) | -[ ] )*+""",
+    re.VERBOSE,
+)
 
 
 class FullPatterns(Patterns):
@@ -45,6 +52,14 @@ class FullPatterns(Patterns):
         """`language` is that of the source, also where a translation is searched."""
         super().__init__(custom)
         self.language, self.is_source = language, is_source
+        self._skips_plain = not self.custom and not (is_source and language and is_foreign("Latn", language))
+
+    def find_ungrouped(
+        self, line: str, dialects: Sequence[str] = (), *, any_length: bool = False
+    ) -> list[Span]:
+        if self._skips_plain and len(line) <= MAX_LINE_LENGTH and _PLAIN.fullmatch(line):
+            return []
+        return super().find_ungrouped(line, dialects, any_length=any_length)
 
     def _find_code(self, line: str, dialects: Sequence[str]) -> list[Span]:
         return self._revised(line, super()._find_code(line, dialects), dialects, CODE_FAMILIES)
