@@ -36,13 +36,10 @@ def is_localised(old: str, new: str, source_language: str, target_language: str)
 
 
 def is_new_example(before: str, old: str, new: str) -> bool:
-    """Whether the words `before` bring in `old` as an example, and `new` is another and no slip."""
-    return bool(re.search(_CUE, before[-30:])) and Levenshtein.distance(old, new) >= _LEAST_REWRITE
-
-
-def stands_for_any(text: str) -> bool:
-    """As `/path/to/file` and `@username` do."""
-    return bool(re.search(_ANY_PATH, text) or (text[0] == "@" and re.fullmatch(_ANYBODY, text[1:])))
+    """Whether `old` is an example, by itself or by the words `before` it, and `new` is another."""
+    is_slip = new in old or Levenshtein.distance(old, new) < _LEAST_REWRITE
+    is_anybody = old[0] == "@" and re.fullmatch(_ANYBODY, old[1:])
+    return not is_slip and bool(is_anybody or re.search(_ANY_PATH, old) or re.search(_CUE, before))
 
 
 def _language(code: str) -> str:

@@ -4,7 +4,7 @@ import html
 import re
 from collections.abc import Iterator, Sequence
 
-from namesake.check.addresses import is_localised, is_new_example, stands_for_any
+from namesake.check.addresses import is_localised, is_new_example
 from namesake.check.copies import Search
 from namesake.check.problems import Problem, Severity
 from namesake.find import labels
@@ -16,7 +16,7 @@ from namesake.find.templates import is_guessed
 _MOST_COMPARED = 30
 _MOST_GRADED = 300
 _KINDS = ("lost", "invented", "nesting")
-_ADDRESSES = ("URL", "EMAIL", labels.PATH)
+_ADDRESSES = ("URL", "EMAIL", labels.PATH, labels.HANDLE)
 _ESCAPED_QUOTES = ('\\"', "\\'")
 # In gettext, the translation of this is a list of people.
 _CREDITS = ("translator-credits", "translator_credits")
@@ -63,8 +63,8 @@ class Grader:
             is_meant = self._is_spelt_otherwise(text)
         elif label == "MARKUP":
             is_meant = self._lone_word(text) in WORD_TAGS
-        elif label in (labels.PATH, labels.HANDLE, "URL"):
-            is_meant = stands_for_any(text) or (label != labels.HANDLE and self._is_named_otherwise(text))
+        elif label in (labels.PATH, "URL"):
+            is_meant = self._is_named_otherwise(text)
         else:
             is_heading = label == labels.BLOCK_MARK and text != "|"
             is_meant = is_heading or label in (labels.HASHTAG, labels.FOREIGN) or text in _ESCAPED_QUOTES
@@ -78,7 +78,7 @@ class Grader:
             return "warning"
         if label in labels.FAMILY_LABELS or (label == "PLACEHOLDER" and is_guessed(text)):
             is_word = label == labels.CODE and text[0] not in "<`:" and label not in lost_labels
-            return None if is_word or text in self._source else "warning"
+            return None if is_word or self._output.count(text) <= self._source.count(text) else "warning"
         if label == "URL" and text[0].isupper() and text.count(".") == 1 and "/" not in text:
             # Abbreviations run together, as in `Julk.info`.
             return "warning"
@@ -149,7 +149,8 @@ class Grader:
             return True
         if lost.label == "URL" and old.rstrip("/") == new.rstrip("/"):
             return True
-        if lost.label in _ADDRESSES and is_new_example(self._source[: lost.span.start], old, new):
+        before = self._source[: lost.span.start][-30:]
+        if lost.label in _ADDRESSES and is_new_example(before, old, new):
             return True
         return is_localised(old, new, *self._languages)
 
