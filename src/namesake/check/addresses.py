@@ -17,7 +17,8 @@ _EXAMPLE_IN_OTHER_LANGUAGES = frozenset(
 )
 _ANYBODY = r"""(?ix) (?: (?:your|my|first|last|sur|user|vor|nach|benutzer)? [._-]? name | you | me | user
   | someone | e?-?mail | example | (?:john|jane) [._]? (?:doe|smith)? | [._-] ){1,4}"""
-_ANY_PATH = r"(?i)\bpath/to\b|\bpfad/zu"
+_ANY_PATH = r"""(?ix) \bpath/to\b | \bpfad/zu | / (?:user|profile|your) -? name \b
+  | ^(?!http|file)\w+://[a-z@]+(?:/|$) | [/@] (?:host|hostname|server) (?:/|$)"""
 _CUE = r"(?i)(?:\b(?:like|such as|for example|for instance|example|e\.?\s?g|z\.\s?B|zum Beispiel))\W{1,4}$"
 # A change of fewer characters is a slip.
 _LEAST_REWRITE = 3
@@ -35,9 +36,11 @@ def is_localised(old: str, new: str, source_language: str, target_language: str)
     return _is_made_up(old, new)
 
 
-def is_new_example(before: str, old: str, new: str) -> bool:
+def is_new_example(before: str, old: str, new: str, target_language: str) -> bool:
     """Whether `old` is an example, by itself or by the words `before` it, and `new` is another."""
-    is_slip = new in old or Levenshtein.distance(old, new) < _LEAST_REWRITE
+    language = _language(base_language(target_language))
+    gains_language = re.search(language, new) and not re.search(language, old)
+    is_slip = new in old or (Levenshtein.distance(old, new) < _LEAST_REWRITE and not gains_language)
     is_anybody = old[0] == "@" and re.fullmatch(_ANYBODY, old[1:])
     return not is_slip and bool(is_anybody or re.search(_ANY_PATH, old) or re.search(_CUE, before))
 

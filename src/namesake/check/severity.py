@@ -110,8 +110,9 @@ class Grader:
             name = rf"{re.escape(text)}|{re.escape(text[:-1])}(?![\w/-])"
         elif extension := re.fullmatch(r"\*?\.([\w.]+)", text):
             name = rf"(?i)(?<![a-z]){re.escape(extension[1])}(?![a-z])"
-        elif site := re.fullmatch(r"([\w-]+)\.(com|org|net)", text):
-            name = rf"(?i)(?<![a-z.]){site[1]}(?![a-z]|\W{{0,3}}{site[2]}|\.\w)"
+        elif site := re.fullmatch(r"([\w-]+)\.(com|org|net|eu|io)", text):
+            ending = rf"(?:\.{site[2]}|(?!\W{{0,3}}{site[2]}))"
+            name = rf"(?i)(?<![a-z0-9./@-]){site[1]}{ending}(?![a-z0-9/]|\.\w)"
         else:
             return False
         return len(re.findall(name, self._output)) >= self._source.count(text)
@@ -150,7 +151,7 @@ class Grader:
         if lost.label == "URL" and old.rstrip("/") == new.rstrip("/"):
             return True
         before = self._source[: lost.span.start][-30:]
-        if lost.label in _ADDRESSES and is_new_example(before, old, new):
+        if lost.label in _ADDRESSES and is_new_example(before, old, new, self._languages[1]):
             return True
         return is_localised(old, new, *self._languages)
 
