@@ -11,7 +11,7 @@ _OPTION_HINT = re.compile(r"-(?<![A-Za-z0-9]-)[-A-Za-z]")
 _WORD = rf"[{SPACED}_]"
 _VALUE = rf"= [A-Za-z0-9_/~] (?: [A-Za-z0-9_/~] | [.,:+-](?=[A-Za-z0-9_]) )*+ (?!{_WORD})"
 # A capital after a hyphen starts a German compound: `--force-Option`.
-_LONG = rf"-- (?:\[no-\])? [0-9]?[A-Za-z] {_WORD}++ (?: [-.] [a-z0-9] {_WORD}*+ )*+ (?!--) (?:{_VALUE})?"
+_LONG = rf"-- (?:\[no-\])? [0-9]?[A-Za-z] (?=[\w-]) {_WORD}*+ (?: [-.] [a-z0-9] {_WORD}*+ )*+ (?!--) (?:{_VALUE})?"
 # More letters with a vowel are a word's ending: `-innen`, `-er`.
 _SHORT = rf"""- (?: [A-Za-z][0-9]*+ | [[A-Za-z]--[aeiouyAEIOUY]]{{2,5}}+ )
     (?! {_WORD} | -\p{{Ll}} | ['’]\p{{Ll}}{{2}} | \.\w )"""
@@ -19,7 +19,7 @@ _SHORT = rf"""- (?: [A-Za-z][0-9]*+ | [[A-Za-z]--[aeiouyAEIOUY]]{{2,5}}+ )
 _BEFORE_SHORT = rf"""(?:
     (?<! [[!-~]--[\[|"'`(,/]] ) (?<! {SPACED} [(\[/"'’”“»«] ) | (?<= -\w{{1,40}} [/|] )
 )"""
-_OPTION = rf"(?=-) (?<![{SPACED}_\x00-]) (?: {_LONG} | {_BEFORE_SHORT} {_SHORT} )"
+_OPTION = rf"(?=-) (?<![{SPACED}_-]) (?: {_LONG} | (?<!\x00) {_BEFORE_SHORT} {_SHORT} )"
 
 _DOT_HINT = re.compile(r"\.(?<=[a-z]{2}\.)[a-z]")
 _ASCII = "[A-Za-z0-9]"
