@@ -14,7 +14,17 @@ from namesake.find.patterns import Patterns
 
 WHOLE = {
     "PLACEHOLDER": [
-        *("%name%", "%user_name%", "%user.name%", "%größe%", "%%name%%", ":user", ":first_name", "$USER$"),
+        *(
+            "%name%",
+            "%user_name%",
+            "%user.name%",
+            "%größe%",
+            "%%name%%",
+            "%title",
+            ":user",
+            ":first_name",
+            "$USER$",
+        ),
         *("$t(menu.settings)", '$t(files, {"count": {{n}} })', "[[user]]", "[[ user.name ]]", "__NAME__"),
         *("{ -brand-name }", '{ -brand(case: "gen") }', "{ NUMBER($n) }", "{ menu-save }", "<%= name %>"),
         *("[% user %]", "[_1]", "*|FNAME|*", "@@name@@", "@VERSION@", "|release|"),
@@ -40,7 +50,16 @@ WHOLE = {
             "../a/b",
             ".gitignore",
         ),
-        *("docs/setup.md", "refs/heads/", ".git/config", "*.tar.gz", "größe.txt", "README.TXT", "main.c"),
+        *(
+            "docs/setup.md",
+            "refs/heads/",
+            "src/main/java",
+            ".git/config",
+            "*.tar.gz",
+            "größe.txt",
+            "README.TXT",
+            "main.c",
+        ),
         *(
             "C:\\neu\\1.txt",
             "C:\\Program Files (x86)\\Demo\\demo.exe",
@@ -54,7 +73,7 @@ WHOLE = {
         *("`load all`", "``a `b` c``", "`git add <file>`", "<code>a <b>b</b></code>", "<kbd>Strg</kbd>"),
         *("<script>if (a<b) go();</script>", "<style>p { x: y }</style>", '<b translate="no">Neu</b>'),
         *("<span class='x notranslate'>Neu</span>", ":ref:`first-steps`", ":py:func:`len`", "`Setup`_"),
-        *("MAX_RETRIES", "user_id", "load_all()", "os.path.join()", "__init__", "core.editor"),
+        *("MAX_RETRIES", "user_id", "load_all()", "os.path.join()", "__init__", "core.editor", "getUserName"),
     ],
     "MARKUP": ['<a rel="extern" …>', "<br>", "<BR>", "<option>", "<u1>", "<g:1>"],
     "HANDLE": ["@gartenfreund", "@user43", "@anna_b", "@jörg", "@anna@social.example"],
@@ -75,7 +94,16 @@ PROSE = [
         "so -und so",
     ),
     *("wait--what", "he said -- and left", "- ein Punkt", "Lehrer*innen und Schüler*innen"),
-    *("Leser_innen", "Leser:innen und Autor:innen", "Hinweis: so", "Voici : ceci", "schön :D", "tod@s", "C#"),
+    *(
+        "Leser_innen",
+        "die leserInnen",
+        "Leser:innen und Autor:innen",
+        "Hinweis: so",
+        "Voici : ceci",
+        "schön :D",
+        "tod@s",
+        "C#",
+    ),
     *("E_xit", "_Speichern _unter", "a * b * c", "Pflichtfeld* und Feld*", "f**k and s**t", "it`s Tom`s"),
     *("`a' and `b'", "``so'' and ``so''", "Datei(en)", "a[i][j]", "[so] (oder so)", "a | b", "# of files"),
     *("<Ordner>", "<file-name>", "<Name>", "<no name>", "a < b > c", "μm"),
@@ -105,6 +133,7 @@ def test_the_basic_patterns_give_no_label_of_a_family():
 @pytest.mark.parametrize(
     ("line", "texts"),
     [
+        ("%sfoo %umin %s--abort", ["%s", "%u", "%s", "--abort"]),
         ("%dx%d, %s_%s, %lu%%", ["%d", "%d", "%s", "%s", "%lu", "%%"]),
         ("%first%%last% und %user%'s", ["%first%", "%last%", "%user%"]),
         ("die --force-Option, -a/-b oder [-c|-d]", ["--force", "-a", "-b", "-c", "-d"]),

@@ -11,6 +11,8 @@ CLEAN = [
     ("Open setup.py now", "Öffne Beispiel-setup.py jetzt"),
     ("Hello, :user", "Hallo,:user"),
     ("usage: show <object> <file1>", "Aufruf: show <Objekt> <Datei1>"),
+    ('%user% has <a href="%url%">%count%</a>', '<a href="%url%">%count%</a> hat %user%'),
+    ('<input type="submit" value="Save"> now', '<input type="submit" value="Speichern"> jetzt'),
     ("from <from> to <to>", "von <da> nach <a>"),
     ('One<br>two <a href="x" id=y>go</a>', "Eins<BR />zwei <a id='y' href='x'>los</a>"),
     ('<img src="a.png" alt="A dog">', '<img src="a.png" alt="Ein Hund">'),

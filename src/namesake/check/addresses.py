@@ -48,9 +48,8 @@ def is_new_example(before: str, old: str, new: str, target_language: str) -> boo
 def _language(code: str) -> str:
     """The code as a folder, a subdomain, a parameter or a part of a file's name."""
     code = rf"{re.escape(code)}(?:[-_][a-z]{{2}}|[-_]han[st])?"
-    return (
-        rf"(?i)(?<=//){code}\.|[?&](?:hl|lang|locale|language)={code}\b|(?:/|\.(?=\w+\.)|[_-]){code}(?![\w-])"
-    )
+    parameter = rf"[?&](?:hl|lang|locale|language)={code}\b"
+    return rf"(?i)(?<=//){code}\.|{parameter}|(?:[/_-]|^(?=\w+/)|\.(?=\w+\.)){code}(?![\w-])"
 
 
 def _without_language(text: str, code: str) -> str:

@@ -17,9 +17,9 @@ from namesake.check.syntax import Syntax
 from namesake.check.terms import InflectedForms, find_terms, outside
 from namesake.check.verdict import Verdict
 from namesake.check.wholes import open_changed
-from namesake.find.dialects.guessed import takes_next_argument
 from namesake.find.full import FullPatterns
 from namesake.find.patterns import Patterns
+from namesake.find.templates import takes_next_argument
 from namesake.text.spans import Span
 
 

@@ -9,8 +9,8 @@ from rapidfuzz.distance import Indel
 from namesake.check.problems import problem_at
 from namesake.check.variants import Checked, Piece, Variant, combined
 from namesake.check.verdict import Verdict
-from namesake.find.dialects.guessed import takes_next_argument
 from namesake.find.patterns import blank
+from namesake.find.templates import takes_next_argument
 from namesake.text.plurals import plural_counts
 from namesake.text.spans import Span
 

@@ -15,7 +15,7 @@ from namesake.find.templates import is_guessed
 # Comparing each lost span with each invented one takes quadratic time, and so does searching for each.
 _MOST_COMPARED = 30
 _MOST_GRADED = 300
-_KINDS = ("lost", "invented", "nesting")
+_KINDS = ("lost", "invented", "changed", "nesting")
 _ADDRESSES = ("URL", "EMAIL", labels.PATH, labels.HANDLE)
 _ESCAPED_QUOTES = ('\\"', "\\'")
 # In gettext, the translation of this is a list of people.
@@ -36,9 +36,10 @@ class Grader:
         graded = []
         for problem in problems[:_MOST_GRADED]:
             severity: Severity | None = problem.severity
-            if problem.kind in _KINDS and severity == "error" and not self._is_users(problem):
-                if self._is_bracketed_word(problem):
-                    continue
+            is_graded = problem.kind in _KINDS and not self._is_users(problem)
+            if is_graded and self._is_bracketed_word(problem):
+                continue
+            if is_graded and severity == "error":
                 is_new = problem.kind == "invented"
                 severity = self._invented(problem, lost_labels) if is_new else self._lost(problem)
                 severity = "warning" if severity and problem in meant else severity
@@ -146,7 +147,7 @@ class Grader:
         if lost.label == "PLACEHOLDER":
             # The sign of `#{number}` may be text. Laravel capitalises a value with its name.
             return old == f"#{new}" or (is_guessed(old) and new.lower() == old.lower())
-        if lost.label == "EMAIL" and old.lower() == new.lower():
+        if lost.label in ("EMAIL", labels.HANDLE) and old.lower() == new.lower():
             return True
         if lost.label == "URL" and old.rstrip("/") == new.rstrip("/"):
             return True

@@ -10,6 +10,7 @@ from namesake.text.spans import Span
 
 _TAG = re.compile(r"<(/?[\w:-]+)(.*?)(/?)>", re.DOTALL)
 _ATTRIBUTE = re.compile(r"""([\w:@.-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"']+))|\S+""")
+_BUTTON = re.compile(r"""\btype=["']?(?:submit|button|reset)\b""")
 _PADDED = re.compile(r"\{\{\s*(.*?)\s*\}\}|\{\s*(\$[\w.-]+)\s*\}", re.DOTALL)
 # A translator gives a Fluent term the arguments that the language needs, such as its case.
 _FLUENT_TERM = re.compile(r"\{\s*(-[\w.-]+)\s*(?:\(.*\))?\s*\}")
@@ -23,7 +24,8 @@ def plain_spelling(text: str, find: Find) -> Hashable:
     """The same for two spans that a program reads alike. Of text that is shown, only its spans count."""
     if text[0] == "<" and text.count("<") == 1 and (tag := _TAG.fullmatch(text)):
         name = tag[1].lower() if tag[1].lower().lstrip("/") in HTML_TAGS else tag[1]
-        attributes = sorted(_attribute(match, find) for match in _ATTRIBUTE.finditer(tag[2]))
+        shown = SHOWN_ATTRIBUTES | {"value"} if _BUTTON.search(tag[2]) else SHOWN_ATTRIBUTES
+        attributes = sorted(_attribute(match, shown, find) for match in _ATTRIBUTE.finditer(tag[2]))
         return name, name not in VOID_TAGS and tag[3], *attributes
     if text[0] == "{" and (field := _FLUENT_TERM.fullmatch(text) or _PADDED.fullmatch(text)):
         return "{", field[field.lastindex or 0]
@@ -35,11 +37,11 @@ def plain_spelling(text: str, find: Find) -> Hashable:
     return _HOST.sub(lambda host: host[0].lower(), text, count=1) if text[0].isalpha() else text
 
 
-def _attribute(match: re.Match[str], find: Find) -> tuple[str, ...]:
+def _attribute(match: re.Match[str], shown: frozenset[str], find: Find) -> tuple[str, ...]:
     if not match[1]:
         return (match[0],)
     name, value = match[1], match[match.lastindex or 0]
-    if name.lower() not in SHOWN_ATTRIBUTES:
+    if name.lower() not in shown:
         return name, value
     kept = (span for span in find(value) if span.label in ("PLACEHOLDER", "URL", "EMAIL"))
     return name, *sorted(span.text(value) for span in kept)

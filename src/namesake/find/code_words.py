@@ -11,7 +11,8 @@ _OPTION_HINT = re.compile(r"-(?<![A-Za-z0-9]-)[-A-Za-z]")
 _WORD = rf"[{SPACED}_]"
 _VALUE = rf"= [A-Za-z0-9_/~] (?: [A-Za-z0-9_/~] | [.,:+-](?=[A-Za-z0-9_]) )*+ (?!{_WORD})"
 # A capital after a hyphen starts a German compound: `--force-Option`.
-_LONG = rf"-- (?:\[no-\])? [0-9]?[A-Za-z] (?=[\w-]) {_WORD}*+ (?: [-.] [a-z0-9] {_WORD}*+ )*+ (?!--) (?:{_VALUE})?"
+_LONG = rf"""-- (?:\[no-\])? [0-9]?[A-Za-z] (?=[\w-]) {_WORD}*+ (?: [-.] [a-z0-9] {_WORD}*+ )*+
+    (?!--) (?:{_VALUE})?"""
 # More letters with a vowel are a word's ending: `-innen`, `-er`.
 _SHORT = rf"""- (?: [A-Za-z][0-9]*+ | [[A-Za-z]--[aeiouyAEIOUY]]{{2,5}}+ )
     (?! {_WORD} | -\p{{Ll}} | ['’]\p{{Ll}}{{2}} | \.\w )"""
@@ -22,6 +23,7 @@ _BEFORE_SHORT = rf"""(?:
 _OPTION = rf"(?=-) (?<![{SPACED}_-]) (?: {_LONG} | (?<!\x00) {_BEFORE_SHORT} {_SHORT} )"
 
 _DOT_HINT = re.compile(r"\.(?<=[a-z]{2}\.)[a-z]")
+_HUMP_HINT = re.compile(r"[A-Z](?<=[a-z]{2}[A-Z])")
 _ASCII = "[A-Za-z0-9]"
 # One underscore may also mark an accelerator, as in `E_xit`, or German's gender gap, as in `Leser_innen`.
 _NAME = rf"""(?<![{SPACED}_.]) (?:
@@ -30,6 +32,7 @@ _NAME = rf"""(?<![{SPACED}_.]) (?:
   | _*+ \p{{Lu}}[\p{{Lu}}0-9]++ (?: _++ [\p{{Lu}}0-9]++ )++
   | (?![a-z]++_in(?:nen)?\b) _*+ [a-z]{_ASCII}++ (?: \.{_ASCII}++ )*+
     _++ {_ASCII}{{2,}}+ (?: [._]{_ASCII}++ )*+
+  | [a-z]{{2,}}+ (?!In(?:nen)?\b) (?: [A-Z][a-z]++ )++ [A-Z]*+
   | [a-z]{{2,}}+ (?: \.[a-z]{_ASCII}{{2,}}+ )++
 ) (?![{SPACED}_])"""
 
@@ -45,7 +48,7 @@ def options(line: str, spans: list[Span], context: Context) -> list[Span]:
 
 
 def names_in_code(line: str, spans: list[Span], context: Context) -> list[Span]:
-    if not ("_" in line or "()" in line or _DOT_HINT.search(line)):
+    if not ("_" in line or "()" in line or _DOT_HINT.search(line) or _HUMP_HINT.search(line)):
         return spans
     found = compiled(_NAME).finditer(blank(line, spans).replace("\x00", " "))
     return cover(spans, (Span(*match.span(), CODE) for match in found))

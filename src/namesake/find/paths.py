@@ -14,7 +14,8 @@ _EXTENSIONS = """
     js json jsonl jsx key kt lock log lua md mkv mo mov mp3 mp4 msi odp ods odt ogg pdf pem php pkg plist
     png po pot ppt pptx properties ps1 psd pub py pyc qcow2 rar rb resx rpm rs rst rtf scss service sh so
     sql sqlite strings svg swift sys tar tbx tex tgz tif tiff tmp tmx toml ts tsv tsx ttf txt vcf vue wav
-    webm webp whl woff xlf xliff xls xlsx xml xsd xz yaml yml zip"""
+    webm webp whl woff xlf xliff xls xlsx xml xsd xz yaml yml zip
+    aab arb bib cer dart ejs gradle haml heic ipa jks patch pfx sass swf twig woff2 xcstrings"""
 _ROOTS = "bin|boot|dev|etc|home|lib|media|mnt|opt|proc|root|run|sbin|srv|sys|tmp|usr|var"
 
 # In the line that is searched, NUL stands for a placeholder.
@@ -31,6 +32,7 @@ _WINDOWS = rf"""
 _UNIX = rf"""
     (?: ~[a-z]*+ | [A-Z]:(?=/\w) | \.\.? | \.[a-z][\w-]++ ) / (?: {_NAME} / )*+ {_NAME}?+
   | (?<![)\]]) / (?: (?=[\p{{L}}._\x00]) (?: {_NAME} / )++ {_NAME}?+ | (?:{_ROOTS}) (?!{_CHARACTER}) )
+  | (?: src | refs | usr | lib | origin | node_modules ) / (?: {_NAME} / )*+ {_NAME}?+
   | (?: [a-z][a-z0-9_-]*+ / ){{2,}}+ (?! [{SPACED}_-] | \.\w | \ / )"""
 _FILE = rf"""
     /?+ (?: {_NAME} [/\\] )*+ (?: {_CHARACTER} | [.*] (?=[{SPACED}_.]) ) (?: {_CHARACTER} | [.+*-] ){{0,100}}?

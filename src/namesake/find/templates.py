@@ -3,6 +3,7 @@
 import re
 
 from namesake.find.family import SPACED, Context, compiled, cover, matches
+from namesake.find.structure import is_ordered
 from namesake.text.spans import Span, merge
 
 _COLON_HINT = re.compile(r":[A-Za-z_]")
@@ -14,6 +15,7 @@ _WORD = rf"[{SPACED}_]"
 _PERCENT = rf"""(?:
     %%{_DOTTED}%% (?!\p{{Latin}})
   | (?<!(?<!\w)%) % (?![A-Za-z]%) {_DOTTED} % (?= %{_DOTTED}% | (?![\p{{Latin}}0-9(%<]|[-.][0-9*]) )
+  | (?<![\w%]) (?<!\d\s) % (?![sdil]|.(?:min|sec|bit|byte)) [a-z][a-z_]{{3,}}+ (?![\p{{Latin}}\d%])  # Drupal
 )"""
 # Laravel and Drupal.
 COLON = rf"(?<![{SPACED}_:;.!?)\]}}%\\]) : (?!xD\b) [A-Za-z_][A-Za-z0-9_]++ (?!{SPACED}|:[`\w]|:(?!\S))"
@@ -39,11 +41,16 @@ def template_placeholders(line: str, spans: list[Span], context: Context) -> lis
     has_sign = "%" in line or "{" in line or "$" in line or "[" in line or "@" in line or "|" in line
     if not (has_sign or "__" in line or _COLON_HINT.search(line)):
         return spans
-    if line.count("%") > 1 and not any(map(_PRINTF_DIALECT.fullmatch, context.dialects)):
+    if "%" in line and not any(map(_PRINTF_DIALECT.fullmatch, context.dialects)):
         # These win over the specifiers that they seem to start or end with, as `%n` and `%'s` in `%name%'s`.
         others = [span for span in spans if not line.startswith("%", span.start)]
         spans = merge(others, matches(_PERCENT, line, "PLACEHOLDER"), spans)
     return cover(spans, matches(_OTHERS, line, "PLACEHOLDER"))
+
+
+def takes_next_argument(text: str) -> bool:
+    """As `is_ordered`, but the `%u` of `%user%` is no specifier."""
+    return is_ordered(compiled(_PERCENT).sub(" ", text) if "%" in text and len(text) > 3 else text)
 
 
 def is_guessed(text: str) -> bool:

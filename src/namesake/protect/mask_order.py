@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from namesake.find.pairs import pair_spans, role_of
-from namesake.find.structure import is_ordered
+from namesake.find.templates import takes_next_argument
 from namesake.text.spans import Span
 
 
@@ -14,7 +14,7 @@ class MaskOrder:
     def __init__(self, line: str, spans: Sequence[Span]) -> None:
         texts = [span.text(line) for span in spans]
         tags = [index for index, text in enumerate(texts) if role_of(spans[index].label, text)]
-        ordered = [index for index, text in enumerate(texts) if is_ordered(text)]
+        ordered = [index for index, text in enumerate(texts) if takes_next_argument(text)]
         self._after = [0] * len(spans)
         self._siblings: dict[int, list[tuple[int, int]]] = {}
         self._chain(ordered)

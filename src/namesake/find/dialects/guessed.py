@@ -5,22 +5,16 @@ from collections.abc import Iterator, Sequence
 
 from namesake.find.dialects.directives import Directive, Key, unit_of_style
 from namesake.find.dialects.printf import GUESSED
-from namesake.find.structure import is_ordered
+from namesake.find.templates import takes_next_argument
 from namesake.text.spans import Span
 
 _PRINTF = re.compile(f"%%|%{GUESSED.grammar}")
 _GO_INDEXED = re.compile(r"%[^\[\s]*+\[(?P<number>[0-9]{1,2})\](?P<conversion>[A-Za-z])")
-_NAME_IN_SIGNS = re.compile(r"^%[\w.-]++%$|%[A-Za-z_]{3,}+%")
 _NUMBERED = re.compile(r"%[0-9]++\$")
 _URL_ESCAPE = re.compile(r"%(?![0-9]++\$|0[1-9]d)[0-9A-Fa-f]{2}")
 _FIELD = re.compile(r"\{([\w.$\[\]-]*+)((?:[!:]|, ?\w++)(?:[^{}]|\{\w*+\})*+)?\}")
 _POSITIONAL_FIELD = re.compile(r"(?<!\{)\{([0-9]*+)(:[^{}]*+)?\}")
 _VARIABLE = re.compile(r"\{\{ ?[\w.]++ ?\}\}|[$%#]\{[\w.]++\}|\{ \$[\w-]++ \}|%L?[0-9]{1,2}")
-
-
-def takes_next_argument(text: str) -> bool:
-    """Whether a span is or holds such a directive. The `%c` of `%count%` is none."""
-    return is_ordered(_NAME_IN_SIGNS.sub("", text))
 
 
 def printf_directives(line: str, spans: Sequence[Span]) -> list[Directive]:
