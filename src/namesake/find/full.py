@@ -37,7 +37,7 @@ VALUE_FAMILIES: tuple[Family, ...] = (
 )
 # Latin words and ordinary punctuation, in which no family finds anything. Most lines of prose are such.
 _PLAIN = re.compile(
-    r"""(?: [A-Za-zÀ-ÖØ-öø-ž ,;!?'"„“”‘’«»–—…)]++
+    r"""(?: [a-zÀ-ÖØ-öø-ž ,;!?'"„“”‘’«»–—…)]++ | (?<![a-z]{2})[A-Z]++
     | [.:](?![^ "“”’]) | \((?!\)) | (?<=[A-Za-z])-(?!-) | -[ ] )*+""",
     re.VERBOSE,
 )
