@@ -9,6 +9,7 @@ from namesake.check.checker import Checker
 from namesake.check.diagnosis import diagnose
 from namesake.find.full import FullPatterns
 from namesake.find.values.writing import write_values
+from namesake.protect.groups import group_values
 from namesake.text.spans import replace
 
 checker = cache(Checker)
@@ -58,6 +59,7 @@ CLEAN = """
     en-de | every 60 minutes | jede Stunde
     en-de | protocol v2 | Protokoll Version 2
     en-de | in 2018 millions left | 2018 gingen Millionen
+    fr-en | 5 livres | 5 books
     en-ru | 12 MB | 12 МБ
     en-ru | $5 million | 5 млн долларов
     en-ja | 5 km | 5キロ
@@ -70,7 +72,7 @@ CLEAN = """
 WARNINGS = """
     de-en | Die Ports 80,443 sind offen | Ports 80,443 are open
     de-en | Die Ports 80,443 sind offen | Ports 80.443 are open
-    de-en | 12 MB groß | 12 blocks large
+    de-en | 12 MB groß | 12 megs large
     de-en | 12 MB | 12 MiB
     de-en | 20 mehr | 20% more
     de-en | -5 % heute | down 5% today
@@ -147,6 +149,7 @@ WRITTEN = """
     de-en | 1,5 Milliarden Euro | 1.5 billion euros
     de-en | 2,125 kg | 2.125 kg
     de-en | 12 Kilometer | 12 kilometers
+    de-en | 3 Mrd. Dollar | 3 billion dollars
     de-en | Die Stadt hat 3.100 Einwohner | Die Stadt hat 3,100 Einwohner
     de-en | Der Wert ist –3,5. | Der Wert ist –3.5.
     de-en | Stärke 7,5 | Stärke 7.5
@@ -184,7 +187,8 @@ COPIED = """
     de-en | Siehe die Seiten 10,11.
     de-en | Die Knoten 3,4 sind aus.
     de-en | vor 3 Tagen um 16.45 Uhr
-    de-en | 5 Millionäre
+    de-en | 5 Millionäre, 3 Knoten und 20 Grad
+    en-de | 5 new messages
     en-de | It needs iOS 12.1, or versions 2.1 and 2.2.
     en-de | See section 3.2 at 4.45pm.
     en-de | At 52.520° N
@@ -200,6 +204,19 @@ COPIED = """
 def test_values_are_written_for_the_target(languages, line, expected):
     assert written(languages, line) == expected
     assert gravest(languages, line, expected) != "error"
+
+
+def test_a_value_goes_behind_one_mask():
+    line = "Für 3 Mio. € oder 20 % ruft Meier,12,500 range(1,10) mit 5–10 kg"
+    spans = FullPatterns().find(line)
+    groups, _ = group_values(line, spans, write_values(line, spans, "de", "en"))
+    assert [group.whole.text(line) for group in groups] == [
+        "3 Mio. €",
+        "20 %",
+        "Meier,12,500",
+        "range(1,10)",
+        "5–10 kg",
+    ]
 
 
 def test_separators_can_be_left_alone():

@@ -18,8 +18,6 @@ from namesake.find.patterns import MAX_LINE_LENGTH, Patterns
 from namesake.text.spans import Span
 
 _SIGN = re.compile("[%{}$|]")
-_SIGN_THEN_NUMBER = re.compile(r"%([0-9]++)(?![$A-Za-z])")
-_NUMBER_THEN_SIGN = re.compile(r"(?<![0-9])([0-9]++)\s?%")
 _FIELD_THEN_SIGN = re.compile(r"\}\s?%(?!\{)")
 # Java's MessageFormat is plain from these, whatever the file says.
 _SURELY_JAVA = re.compile(r"[^\W\d]''[^\W\d]|''\{[0-9]\}''")
@@ -101,22 +99,11 @@ class Syntax:
         self, source: str, output: str, terms: Terms, dialects: Sequence[str], held: Held
     ) -> Verdict:
         names = only(dialects, [dialect for dialect, _ in held])
-        if self._is_percentage(source, output):
-            names.append("no-qt")
         if self._has_percent_first and _may_move_percent(source, output):
             names.append(PERCENT_FIRST)
         return with_directives_judged(
             self._check_spans(source, output, terms, names), source, output, held, names
         )
-
-    def _is_percentage(self, source: str, output: str) -> bool:
-        """Whether a `%50` on one side only is a percentage, and no placeholder of Qt's."""
-        numbers = [set(_SIGN_THEN_NUMBER.findall(line)) for line in (source, output)]
-        if bool(numbers[0]) == bool(numbers[1]):
-            return False
-        side = int(bool(numbers[1]))
-        percentages = _NUMBER_THEN_SIGN.findall(source if side else output)
-        return writes_percent_first(self._languages[side]) or numbers[side].issubset(percentages)
 
 
 def _may_move_percent(source: str, output: str) -> bool:

@@ -23,6 +23,11 @@ BEFORE_AMOUNT = regex.compile(rf"(?r)\p{{Latin}}*_+|(?:{SIGN})?\p{{Sc}}?[-−]?(
 SPACED_SIGN_BEFORE = regex.compile(r"(?r)\p{Sc}[ \u00a0\u202f]")
 AFTER_AMOUNT = regex.compile(r"_[\p{Latin}_]*|\.[a-z]{2,4}\b|[ \u00a0\u202f]?\p{Sc}(?![\w{(])")
 LETTERS_BEFORE, LETTERS_AFTER = regex.compile(r"(?r)\p{Latin}*"), regex.compile(r"\p{Latin}*")
+# A call or a record with numbers in it: `range(1,10)`, `Meier,12,500`.
+CODE = regex.compile(
+    r"(?<![\w.,;])(?:[A-Za-z_][\w.]{0,40}+[(\[]-?[\d.]++(?:, ?-?[\d.]++)++[)\]]"
+    r"|\p{Latin}++(?:[,;]\d++(?:\.\d++)?+){2,}+(?:[,;]\p{Latin}++)*+(?!\w))"
+)
 # A model that has rarely seen one turns it into noise.
 LONE_SIGN = regex.compile(r"\p{Sc}")
 
@@ -42,7 +47,10 @@ def group_values(
         for span, text, _ in written
         if bisect_left(starts, span.start) < bisect_left(starts, span.end)
     }
-    return group_spans(line, merge(values, spans)), values
+    # Only numbers give way to code, so that a term or a tag is never hidden in it.
+    others = [span for span in spans if span.label != "NUMBER"]
+    code = [Span(*match.span(), "IDENTIFIER") for match in CODE.finditer(line)] if values else []
+    return group_spans(line, merge(set(merge(others, code)) - set(others), values, spans)), values
 
 
 def group_spans(line: str, spans: Sequence[Span]) -> list[Group]:

@@ -41,6 +41,8 @@ def _measures(side: Reading, group: Group) -> list[tuple[float, str]]:
     """Each amount and unit that a group may be. The unit is empty where it has none."""
     if any(one.value is None or one.value > _LARGEST or one.number.label != "NUMBER" for one in group):
         return []
+    if any(one.sign for one in group[1:]):
+        return []
     sign = -1 if group[0].sign == "-" else 1
     values = [float(one.value or 0) for one in group]
     if len(group) == 1:
@@ -65,6 +67,8 @@ def converts(source: Reading, old: Group, output: Reading, new: Group) -> bool:
         for other, other_unit in _measures(output, new):
             in_parts = len(old) + len(new) > 2
             if unit == other_unit or not (unit and other_unit):
+                if min(len(old), len(new)) > 1 and not math.isclose(amount, other):
+                    continue  # `2015/2366` is not `2015/2368`.
                 percent = (
                     100 if other_unit == PERCENT != unit else 0.01 if unit == PERCENT != other_unit else 1
                 )

@@ -8,13 +8,13 @@ from namesake.check.numbers.signs import may_be_negative
 from namesake.check.problems import Severity
 from namesake.find.numbers import plain_digits
 from namesake.find.values.lexicon import Name
-from namesake.find.values.quantities import Quantity
+from namesake.find.values.quantities import MINUS, Quantity
 from namesake.find.values.roles import role
 from namesake.find.values.units import DEGREES, KIN, PERCENT, dimension
 from namesake.find.values.writing import is_doubtful, reads_otherwise
 
 _PLUS = re.compile(r"(?i)[+±]|plus|m[aá]s|più|плюс|正负|プラス")
-_WORD_FOLLOWS = re.compile(r"[\s'’-]{0,3}[^\W\d]").match
+_WORD_AFTER = re.compile(r"[\s'’-]{0,3}([^\W\d])").match
 _SEPARATORS = re.compile("[.,]")
 _BINARY = re.compile("[KMGTP]i[Bo]")
 
@@ -47,8 +47,10 @@ def difference(source: Reading, old: Quantity, output: Reading, new: Quantity) -
 
 
 def _sign(signed: Quantity, side: Reading, other: Quantity) -> Difference | None:
-    if signed.sign == "-" and (other.sign or not may_be_negative(side.view, *other.number[:2])):
-        return ERROR
+    if signed.sign == "-":
+        start, end, _ = other.number
+        ends_a_range = start > 1 and side.view[start - 2].isdecimal() and side.view[start - 1] in MINUS
+        return ERROR if other.sign or ends_a_range or not may_be_negative(side.view, start, end) else None
     return ERROR if signed.sign == "±" and (other.sign or not _PLUS.search(side.view)) else None
 
 
@@ -58,7 +60,10 @@ def _scale(source: Reading, old: Quantity, output: Reading, new: Quantity) -> Di
     for side, one, other_side, other in ((source, old, output, new), (output, new, source, old)):
         if one.scale and other.factor == 1:
             # As in `in 2018 millions left`, or left untranslated.
-            if one.scale.meanings & other_side.loose_scales or _is_copied(side, one.scale, other_side, other):
+            is_year = one.value is not None and 1000 <= one.value < 2100 and side.text(one).isdecimal()
+            if (is_year and one.scale.meanings & other_side.loose_scales) or _is_copied(
+                side, one.scale, other_side, other
+            ):
                 return None
             if other_side.language_is_unknown:
                 return WARNING
@@ -91,7 +96,7 @@ def _replaced(source: Reading, old: Name, output: Reading, new: Name) -> Differe
     in_words = "word" in (old.form, new.form) or DEGREES in units
     if in_words and any(kin & old.meanings and kin & new.meanings for kin in KIN):
         return None
-    if {*map(dimension, old.meanings)} & {*map(dimension, new.meanings)}:
+    if {*map(dimension, old.meanings)} & {*map(dimension, new.meanings)} or PERCENT in units:
         return ERROR
     # The word after a number need not be its unit: `in 2016 pounds were`, `5 m` for `5 Minuten`.
     return WARNING if old.meanings & output.loose_units or new.meanings & source.loose_units else ERROR
@@ -108,16 +113,17 @@ def _missing(side: Reading, unit: Name, other_side: Reading, other: Quantity) ->
         return None  # `25 years old`, `aged 25`
     if PERCENT in unit.meanings and other.scale:
         return None  # 7割
-    if unit.meanings & other_side.attached_units or DEGREES in unit.meanings:
+    if unit.meanings & other_side.listed_units(other) or DEGREES in unit.meanings:
         return WARNING
-    # An unknown word may be a name of the unit. The signs for money and per cent are known everywhere.
-    is_sign = not any(map(str.isalpha, side.view[unit.start : unit.end]))
-    known = is_sign and not other_side.language_is_unknown
-    if _WORD_FOLLOWS(other_side.view, other.whole.end) and not known:
+    name = side.view[unit.start : unit.end]
+    if other_side.language_is_unknown or (len(name) == 1 and name.isalpha() and name not in "gl"):
         return WARNING
-    return (
-        WARNING if unit.end - unit.start == 1 and not is_sign and side.view[unit.start] not in "gl" else ERROR
-    )
+    # The words for money and per cent are well known. Another word may be an unknown name of the unit.
+    word = _WORD_AFTER(other_side.view, other.whole.end)
+    if not word or PERCENT in unit.meanings or dimension(min(unit.meanings)) == "money":
+        return ERROR
+    initials = {name[0].lower(), *(meaning.partition("-")[2][:1] for meaning in unit.meanings)}
+    return WARNING if word[1].lower() in initials or not word[1].isascii() else ERROR
 
 
 def _is_copied(side: Reading, name: Name, other_side: Reading, other: Quantity) -> bool:
@@ -129,10 +135,10 @@ def _is_copied(side: Reading, name: Name, other_side: Reading, other: Quantity) 
 def separator_difference(source: Reading, old: Quantity, output: Reading, new: Quantity) -> Difference | None:
     before, after = plain_digits(source.text(old)), plain_digits(output.text(new))
     if before == after:
-        if not reads_otherwise(output.text(new), old.value, output.language):
-            return None
         if is_doubtful(source.view, old, source.language, output.language):
             return DOUBTFUL
+        if not reads_otherwise(output.text(new), old.value, output.language):
+            return None
         return MISREAD if role(source.view, old, source.language) == "quantity" else None
     if _SEPARATORS.split(before) != _SEPARATORS.split(after):
         return None

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from namesake.find.numbers import plain_digits
 from namesake.find.patterns import Patterns
 from namesake.find.values.names import names
 from namesake.text.spans import Span, merge
@@ -38,7 +39,7 @@ def with_percentages(
         return spans
     if "%" not in names(language).prefixes or any(name.startswith(("qt", "kde")) for name in dialects):
         return spans
-    numbers = {number.replace(",", ".") for number in _NUMBER.findall(other)}
+    numbers = {number.replace(",", ".") for number in _NUMBER.findall(plain_digits(other))}
     copied = set(_PERCENTAGE.findall(other))
     starts = {span.start for span in spans if span.label == "PLACEHOLDER"}
     return merge(

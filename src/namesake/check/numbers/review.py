@@ -25,6 +25,7 @@ _MOST_REVIEWED = 40
 _NAMED = ("IDENTIFIER", "VERSION", "IP")
 _ORDERED = frozenset("/⁄x×-–")
 _HALF_DAY = regex.compile(rf"\s?{HALF_DAY}").match
+_MONTH = re.compile(r"(?:.\d\d?)?\s?[月월]").match
 _FINAL_DIGITS = re.compile(r"(?<![0-9.])[0-9][0-9.]*$")
 _DATE = re.compile(r"(?<![\d/])\d\d?/\d\d?/(?:\d\d|\d{4})(?![\d/])")
 
@@ -63,6 +64,9 @@ class _Review:
         self._partners = dict(matching.partners)
         self._lost = [p.span for p in problems if p.kind == "lost" and p.span in source.quantities]
         self.extra = list(matching.extra)
+        self._spelt = (
+            [span for span, fate in matching.fates.items() if fate == "written_out"] if self.extra else []
+        )
         self.fates: dict[Span, Fate] = {}
         self.problems = [p for p in problems if not (p.kind == "lost" and p.span in source.quantities)]
 
@@ -242,12 +246,18 @@ class _Review:
                 self._excuse([old])
                 added.remove(new)
                 self._report(WARNING, one.whole, output.quantities[new].whole)
-        # While a number is left over, it is more likely what the lost one became.
+        # While a number is left over, it is more likely what the lost one became, and a `one` is chance.
+        lengths = {span.end - span.start for span in added}
+        chance = [s for s in self._spelt if s.end - s.start in lengths and not _MONTH(source.view, s.end)]
+        self.fates |= dict.fromkeys(chance[: len(added)], "lost")
+        self._lost += chance[: len(added)]
         for old in [] if added else self._lost[:_MOST_REVIEWED]:
             one = source.quantities[old]
-            if is_one_unit(one, output) or self._is_converted(source, one, output):
+            if is_one_unit(one, output):
                 self._excuse([old], "written_out")
-            elif may_be_reworded(source, one, output):
+            elif self._is_converted(source, one, output) or (
+                not self.extra and may_be_reworded(source, one, output)
+            ):
                 self._excuse([old], "written_out")
                 self.problems.append(problem_at("lost", old, source.line, "warning"))
         self.problems = [problem_at("lost", span, source.line) for span in self._lost] + self.problems
@@ -257,6 +267,8 @@ class _Review:
         """Whether the source says an extra number in some other way."""
         source, output = self._source, self._output
         one = output.quantities[new]
+        if one.sign == "-" and any(s.text(source.line) == new.text(output.line) for s in self._spelt):
+            return False
         if is_spelt(one, source) or self._is_converted(output, one, source) or is_one_unit(one, source):
             return True
         # With a number lost, only sure signs count.

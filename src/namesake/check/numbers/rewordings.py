@@ -51,7 +51,7 @@ _FALL = regex.compile(
     r"(?i)\b(?:down|off|fell|fall|drop|decreas|declin|loss|lost|less|lower|discount|deficit|rückgang|verlust"
     r"|rabatt|weniger|baisse|perte|réduction|remise|descuento|скидк|сниж)|下降|下跌|减少|減"
 )
-_COUNTED = regex.compile(r"[\s-]?\p{L}").match
+_COUNTED = regex.compile(r"[\s-]?(?!(?:and|or|to|of|und|oder|bis|et|ou)\b)\p{L}").match
 # Their nouns have forms for one and for two.
 _WITH_DUAL = ("ar", "he", "mt")
 
@@ -121,7 +121,7 @@ def may_be_reworded(side: Reading, one: Quantity, other: Reading) -> bool:
         return False
     if counts and one.value in (1, 2) and other.language[:2] in _WITH_DUAL:
         return True
-    if one.value == 1 and any(dimension(unit) == "duration" for unit in one.units()):
+    if one.value == 1 and one.unit and one.unit.form == "word" and dimension(min(one.units())) == "duration":
         return True  # `1 day ago`, `yesterday`
     # `a` and `not` are in most sentences, so they stand only for a number that counts something.
     return (counts or one.value > 1) and bool(_pattern(_WORDS[int(one.value)]).search(other.folded))

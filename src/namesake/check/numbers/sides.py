@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import pairwise
 
 import regex
 
@@ -11,6 +12,8 @@ from namesake.find.values.quantities import Quantity, read_quantities, readable
 from namesake.text.scripts import ATTACHING
 from namesake.text.spans import Span
 
+_MOST_LISTED = 100
+_LIST_GAP = 8
 _WORD_START = regex.compile(rf"(?<!\p{{L}})[^\s\d]|[{ATTACHING}]|(?<=\p{{L}})[^\p{{L}}\s\d]")
 
 
@@ -38,9 +41,16 @@ class Reading:
     def loose_scales(self) -> set[str]:
         return self._loose(names(self.language).scales)
 
-    @cached_property
-    def attached_units(self) -> set[str]:
-        return {unit for one in self.quantities.values() for unit in one.units()}
+    def listed_units(self, one: Quantity) -> set[str]:
+        """Those of the numbers in a list with this one, as in `5, 10 or 15 MB`."""
+        listed = list(self.quantities.values())[:_MOST_LISTED]
+        units: set[str] = set()
+        for row in (listed, listed[::-1]) if one in listed else ():
+            for near, far in pairwise(row[row.index(one) :]):
+                if max(far.whole.start - near.whole.end, near.whole.start - far.whole.end) > _LIST_GAP:
+                    break
+                units |= far.units()
+        return units
 
     def text(self, one: Quantity) -> str:
         return one.number.text(self.line)

@@ -14,6 +14,7 @@ from namesake.text.scripts import ATTACHING
 
 _LARGEST = 10**13
 _SHORTEST_STEM = 3
+_SHORTEST_WORD = 4
 _LONGEST_ENDING = 3
 _AND = r"(?:and|und|et|y|e|en)"
 _JOINT = rf"[\s,-]{{0,2}}(?:{_AND}[\s-]?)?"
@@ -59,7 +60,7 @@ class NumberWords:
         others = [name for name, other in self._values.items() if other >= 10 and other != value]
         for word in _WORD.findall(text):
             stem = next((stem for stem in stems if word.startswith(stem)), None)
-            if not stem or word in forms or word in self._values:
+            if not stem or len(word) < _SHORTEST_WORD or word in forms or word in self._values:
                 continue
             is_short = len(word) - len(stem) <= _LONGEST_ENDING
             if (compounds or is_short) and not any(name in word for name in others if len(name) > 3):

@@ -14,8 +14,8 @@ from namesake.find.values.units import DEGREES, PERCENT, UNITS
 _DOLLARS = "USD CAD AUD NZD HKD SGD TWD"
 _PESOS = "MXN ARS CLP COP PHP"
 # Currencies that share a word, as the dollars do.
-_SHARING = "GBP EGP, CHF XOF, SEK NOK DKK ISK CZK, INR PKR, RUB BYN, CNY CNH, KRW KPW"
-_ALONE = "EUR JPY PLN HUF RON BGN TRY UAH BRL ILS ZAR THB VND IDR"
+_SHARING = "GBP EGP, CHF XOF, SEK NOK DKK ISK CZK, INR PKR, RUB BYN"
+_ALONE = "EUR JPY CNY KRW PLN HUF RON BGN TRY UAH BRL ILS ZAR THB VND IDR"
 _FAMILIES = [_DOLLARS, _PESOS, *_SHARING.split(", "), *_ALONE.split()]
 _CURRENCY_SIGNS = {
     "$ ＄": f"{_DOLLARS} {_PESOS} BRL",
@@ -35,7 +35,7 @@ _CURRENCY_SIGNS = {
 }
 # What CLDR lacks.
 _MORE_UNITS = {
-    "de": {"speed-kilometer-per-hour": "Stundenkilometer", "mass-kilogram": "Kilo"},
+    "de": {"speed-kilometer-per-hour": "Stundenkilometer", "mass-kilogram": "Kilo", "digital-byte": "Bytes"},
     "en": {
         PERCENT: "per cent, pct, percentage",
         DEGREES: "degree, degrees",
@@ -86,7 +86,12 @@ _MORE_SCALES = {
 }
 # Seven tenths are `7割` or `7成`, and `5조` may be Article 5.
 _UNSURE_SCALES = {"割": 10, "成": 10, "조": 10**12, "k": 1000, "K": 1000, "m": 10**6, "M": 10**6}
-_SHORT_WORDS = ("in", "mi", "ha", "st", "a", "A", "B", "J", "Pa", "Ah", "日", "分", "度", "周")
+# Names that are other words too, in some language: `3 Knoten` may be nodes, and `5 livres` books.
+_ALSO_WORDS = {
+    *("in", "mi", "ha", "st", "a", "A", "B", "J", "Pa", "Ah", "bar", "日", "分", "度", "周"),
+    *("livre", "livres", "peso", "yeni", "çin", "jen", "juan"),
+}
+_ALSO_THINGS = ("speed-knot", "pressure-bar", "mass-stone", "energy-joule", "pressure-pascal")
 _WORD = re.compile(r"[^\s-]+")
 
 
@@ -96,7 +101,6 @@ class Names:
     def __init__(self, locale: Locale | None) -> None:
         self.locale = locale
         self.units, self.scales = Lexicon(), Lexicon()
-        self.percent_first = bool(locale and locale.percent_formats[None].pattern.startswith("%"))
         # Where text runs from right to left, writers type the sign on either side.
         signs = "%٪" if locale and locale.text_direction == "rtl" else ""
         self.prefixes = dict.fromkeys(["百分之", *signs], frozenset([PERCENT]))
@@ -124,7 +128,7 @@ class Names:
             # Many languages borrow the English name.
             self.units.add(unit.partition("-")[2], unit, "guess")
             for symbol in symbols:
-                self.units.add(symbol, unit, "guess" if symbol in _SHORT_WORDS else "symbol")
+                self.units.add(symbol, unit, "guess" if symbol in _ALSO_WORDS else "symbol")
         for signs, codes in _CURRENCY_SIGNS.items():
             for sign in signs.split():
                 for code in codes.split():
@@ -145,7 +149,8 @@ class Names:
                     before, number, after = (part.strip() for part in pattern.partition("{0}"))
                     if number and after:
                         name = after.rstrip(".")
-                        self.units.add(name, unit, "guess" if before else _form(name, length))
+                        is_unsure = before or unit in _ALSO_THINGS
+                        self.units.add(name, unit, "guess" if is_unsure else _form(name, length))
                     elif number and unit == PERCENT:
                         self.prefixes[before] = self.prefixes[before.title()] = frozenset([unit])
         for unit, more in _MORE_UNITS.get(locale.language, {}).items():
@@ -161,7 +166,9 @@ class Names:
                     self.units.add(name.replace("-", " "), code, "word")
             for word in _common_nouns(names):
                 for code in family:
-                    self.units.add(word, code, "word")
+                    # The shortest word of a name may be the `new` of `Israeli new shekel`.
+                    is_sure = len(family) > 1 or code in ("EUR", "JPY", "CNY")
+                    self.units.add(word, code, _form(word, "long") if is_sure else "guess")
 
     def _add_scales(self, locale: Locale) -> None:
         words = {word: factor for _, _, word, factor in scale_words(locale)}
@@ -200,11 +207,7 @@ def scale_words(locale: Locale) -> Iterator[tuple[str, str, str, int]]:
 
 
 def _form(name: str, length: str) -> Form:
-    if (
-        name in _SHORT_WORDS
-        or length == "narrow"
-        or (length == "short" and len(name) <= 1 and name.isascii())
-    ):
+    if name in _ALSO_WORDS or length == "narrow" or (length == "short" and len(name) <= 1 and name.isascii()):
         return "guess"
     if not any(map(str.isalpha, name)):
         return "symbol" if name[:1] in "°%٪" else "guess"  # `#` for pounds, `′` for feet
@@ -219,7 +222,11 @@ def _common_nouns(names: dict[str, dict[str, str]]) -> set[str]:
     if len(words) == 1:
         shortest = (min(_WORD.findall(name), key=len) for own in names.values() for name in own.values())
         return {word for word in shortest if len(word) > 2}
-    shared = [word for word, count in Counter(word for own in words for word in own).items() if count > 1]
+    shared = [
+        word
+        for word, count in Counter(word for own in words for word in own).items()
+        if count >= min(len(words), 3)
+    ]
     nouns = {word for word in shared if len(word) > 3}
     # Other forms of the same noun, which only one currency happens to have.
     return nouns | {w for own in words for w in own if any(w[:4] == noun[:4] for noun in nouns)}

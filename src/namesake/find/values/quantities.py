@@ -21,11 +21,10 @@ _LONGEST_PREFIX = 6
 _NO_SCALES = ("百分", "만큼")  # percentile; as much as
 
 # Tags are blanked, so a gap may be long. `多` and `余` say "more than".
-_GAP = re.compile(r"[-‑多余餘]|[ \u00a0\u202f\u2009\u200e\u200f]{0,40}").match
+_GAP = re.compile(r"[-‑多余餘个個]|[ \u00a0\u202f\u2009\u200e\u200f]{0,40}").match
 _LINKED = re.compile(r"(?:of |de |di |d['’])?").match
 _SPACES = frozenset(" \u00a0\u202f\u2009")
 _BEFORE_SIGN = regex.compile(r"(?<=^|[\s(\[{（=:：\"'“„«‘`「]|(?<!\d.{0,2})\p{Han}(?=[-−]))").match
-_AFTER_NUMBER = regex.compile(r"(?<=\d(?:\s?[^\s\d,;:]{1,10})?\s{1,3})").match
 _RANGE = re.compile(
     r"\s?(?:[-–—~～/、至到或和]|から|to|or|and|bis|und|oder|auf|à|ou|et|a|y|o|e|ir|iki|до|и|или|do|tot|till)\s?"
 ).fullmatch
@@ -65,7 +64,9 @@ class Quantity:
 
     def units(self) -> frozenset[str]:
         """What its unit may be, or that of the range that it is in."""
-        unit = self.unit or next((q.unit for q in (self.range_end, self.range_start) if q and q.unit), None)
+        unit = self.unit or (self.range_end.unit if self.range_end else None)
+        if not unit and (start := self.range_start) and start.unit and start.unit.start < start.number.start:
+            unit = start.unit  # $5 to 10
         return unit.meanings if unit else frozenset()
 
 
@@ -130,8 +131,14 @@ def read_after(line: str, one: Quantity, known: Names) -> None:
         scale, unit = Name(start, start + 1, scale.meanings, "symbol"), money  # 3 M€
     elif scale and unit and (unit.end > scale.end or (scale.form == "guess" and unit.form == "word")):
         scale = None  # 5千米
-    elif scale and unit and unit.end == scale.end and unit.form == "word":
-        scale = scale._replace(form="guess")  # Irish `míle`
+    elif (
+        scale
+        and unit
+        and unit.end == scale.end
+        and unit.form != "guess"
+        and line[unit.end : unit.end + 1] != "."
+    ):
+        scale = scale._replace(form="guess")  # Czech `42 mil` are miles, and `42 mil.` millions.
     elif scale and line.startswith(_NO_SCALES, start):
         return
     elif scale and not (unit and scale.form == "guess"):
@@ -203,7 +210,7 @@ def _read_sign(line: str, one: Quantity, start: int, first: int, known: Names) -
     after_currency = start - 1 > first and line[start - 2] in known.prefixes
     if not (after_currency or _BEFORE_SIGN(line, start - 1)):
         return start
-    if line[start - 1] in MINUS and _AFTER_NUMBER(line, start - 1) and start - first < 4:
+    if line[start - 1] in MINUS and first and 0 < start - 1 - first < 4 and line[first : start - 1].isspace():
         return start  # 10 -20
     one.sign = "-" if line[start - 1] in MINUS else line[start - 1]
     return start - 1

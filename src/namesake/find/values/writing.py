@@ -15,14 +15,13 @@ from namesake.find.values.names import currency_names, names, scale_words, unit_
 from namesake.find.values.notation import likely_value, notation, strict_value
 from namesake.find.values.quantities import EXACT, Quantity, read_quantities, readable
 from namesake.find.values.roles import role
-from namesake.find.values.units import PERCENT, UNITS, dimension
+from namesake.find.values.units import DEGREES, PERCENT, UNITS, dimension
 from namesake.text.spans import Span
 
 _IPV4 = re.compile(IPV4, re.VERBOSE).fullmatch
 _EXPONENT = re.compile(r"(?=[eE^])")
 _PER = re.compile(r"(?:/(?:s|h|min|d|kg|g|l|L|ml|dl|dL|m|km|m²|m³)\b)?").match
 _WORD_ENDS = re.compile(r"(?![-‑]?[^\W\d])").match
-_PERCENT_FIRST = re.compile(r"%[1-9][0-9]").fullmatch
 _LONGEST_RESCALED = 30
 
 
@@ -45,21 +44,16 @@ def write_values(
     numbers = [span for span in spans if span.label == "NUMBER"]
     quantities = {one.number: one for one in read_quantities(view, numbers, source)} if numbers else {}
     writer = _Writer(line, view, source, target, separators)
-    written = [writer.write(one) for one in quantities.values()]
-    if names(source).percent_first:
-        # `%50` has the form of one of Qt's placeholders, which seldom go beyond `%9`.
-        percentages = (span for span in spans if _PERCENT_FIRST(line, span.start, span.end))
-        written += [
-            Written(s._replace(label="NUMBER"), writer.percent(s.text(line)[1:])) for s in percentages
-        ]
-    return sorted(written)
+    return [writer.write(one) for one in quantities.values()]
 
 
 def is_doubtful(view: str, one: Quantity, source: str, target: str) -> bool:
-    """Whether a copy would read as another value, and the line does not say if it has one."""
+    """Whether the target writes the number otherwise if it is a quantity, and the line does not say."""
     text = one.number.text(view)
     if not reads_otherwise(text, one.value, target):
-        return False
+        # `3,44` may be a decimal or a list. A copy is not misread, but may not be localised either.
+        is_local = one.value is None or "," not in text or strict_value(text, target) is not None
+        return not is_local and notation(target) is not None and role(view, one, source) == "unclear"
     kind = role(view, one, source)
     # French has no dot, so `2.125` may be either.
     foreign = strict_value(text, source) is None and not text.endswith("00")
@@ -100,6 +94,8 @@ class _Writer:
         return Written(Span(start, end, "NUMBER"), before + text, doubtful)
 
     def percent(self, number: str) -> str:
+        if not (number[-1].isdecimal() and (number.isascii() or self._notation)):
+            return number + "%"
         pattern = self._locale.percent_formats[None].pattern if self._locale else "0%"
         return re.sub("[#0][#0,]*", number, pattern.partition(";")[0].replace("\u00a0", " "), count=1)
 
@@ -193,22 +189,21 @@ class _Writer:
         if not self._locale or amount is None or unit.form == "guess":
             return None
         for meaning in sorted(unit.meanings):
-            if dimension(meaning) == "duration":
+            if dimension(meaning) == "duration" or meaning == DEGREES:
                 return None  # `vor 3 Tagen`, `in 3 Tage`: the sentence decides the form.
             # After `3 millions`, French and its kin would need `de` before a word.
             short = unit.form == "symbol" or (
                 one.factor >= 10**6 and self._locale.plural_form(10**6) == "many"
             )
             pattern = self._plural(_patterns(self._locale, meaning, short), amount)
-            name = pattern.partition("{0}")[2].strip()
-            there = names(self._target).units.at(name, 0)
-            if (
-                pattern.startswith("{0}")
-                and there
-                and there.form != "guess"
-                and there.meanings >= unit.meanings
-            ):
-                return pattern.replace("\u00a0", " ")
+            if not pattern.startswith("{0}"):
+                continue
+            name = pattern.removeprefix("{0}").strip()
+            # `Dollar` does not say which, so it is the `dollars` of `US dollars`.
+            for choice in (name, *(name.replace("-", " ").split() if meaning not in UNITS else ())):
+                there = names(self._target).units.at(choice, 0)
+                if there and there.form != "guess" and there.meanings >= unit.meanings:
+                    return pattern.replace(name, choice).replace("\u00a0", " ")
         return None
 
     def _plural(self, forms: dict[str, str], value: Decimal) -> str:
