@@ -38,9 +38,21 @@ class Translator:
         self.decoding, self.checker = self.backend.decoding, self._loop.checker
 
     @classmethod
-    def load(cls, path: str | Path, *, trust_command: bool = False, **options: Any) -> "Translator":
-        """From a model folder. `options` are `glossary`, `hints`, `patterns` and the keys of `decoding`."""
-        return cls(load_backend(Path(path), trust_command), **options)
+    def load(
+        cls,
+        path: str | Path | None = None,
+        *,
+        languages: str | None = None,
+        prefix: str | None = None,
+        trust_command: bool = False,
+        **options: Any,
+    ) -> "Translator":
+        """From a model folder or, with `languages` such as `en-de`, from a Hugging Face id or folder.
+
+        With languages alone, it takes their OPUS-MT model. A `prefix` precedes each sentence, as T5 needs.
+        `options` are `glossary`, `hints`, `patterns` and the keys of `decoding`.
+        """
+        return cls(load_backend(path, trust_command, languages, prefix), **options)
 
     @classmethod
     def from_command(

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from namesake.find.entity_table import likeliest
 from namesake.find.glossary import Entry, Glossary, fold
 from namesake.network.subwords.encoder import Hint
+from namesake.text.spans import Span, replace
 
 
 class Hinter:
@@ -34,3 +35,9 @@ class Hinter:
             if fold(best) != name:
                 hints.append(Hint(span.end, best))
         return hints
+
+    def written_in(self, source: str, template: str, target: str = "") -> str:
+        """For a model that reads hints as text. `template` follows each name, with `#` for its hint."""
+        hints = self.find(source, target)
+        ends = [Span(end, end, "") for end, _ in hints]
+        return replace(source, ends, (template.replace("#", text) for _, text in hints))[0]

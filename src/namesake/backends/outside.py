@@ -6,21 +6,15 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, cast
 
-import regex
-
+from namesake.backends.separators import NUMBER, with_wanted_separators
 from namesake.backends.spelling import read_masks, spell_masks, spelt_masks
 from namesake.check.completeness import Completeness
 from namesake.check.problems import Problem
 from namesake.config.corpus import Languages
 from namesake.config.system import Decoding, Masks
-from namesake.find.numbers import localise
 from namesake.protect.interface import Attempt, Backend, Masking, Output, Sentence
 from namesake.protect.restore import Mask
 from namesake.text.spans import GLOSSARY_LABEL, Marked, Span, remap, replace
-
-NUMBER = regex.compile(r"\d+(?:[.,'’\u00a0\u202f\u2009]\d+)*")
-# A number that is no part of a version, a path or a word.
-LONE_NUMBER = regex.compile(rf"(?<![\p{{Latin}}\d_/]|\d[.,])(?>{NUMBER.pattern})")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -84,7 +78,7 @@ class OutsideBackend(Backend):
         outputs = []
         for source, question, answer in zip(sources, questions, self.answer(questions, attempt), strict=True):
             sentence = question.sentence
-            text = self._with_wanted_separators(answer.text, sentence)
+            text = with_wanted_separators(answer.text, sentence, self.languages)
             output = read_masks(text, source, attempt.spelling)
             hidden = [index for index in range(len(sentence.masks)) if index not in sentence.shown]
             matches = [None if match is None else hidden[match] for match in output.matches]
@@ -102,16 +96,6 @@ class OutsideBackend(Backend):
     def _hides(self, line: str, span: Span) -> bool:
         labels = self._masks.labels if self._masks else ()
         return labels is None or span.label in (*labels, GLOSSARY_LABEL)
-
-    def _with_wanted_separators(self, answer: str, sentence: Sentence) -> str:
-        """An engine copies or localises a number as it likes, but that choice is the user's."""
-        wanted = {}
-        for mask in (sentence.masks[index] for index in sentence.shown):
-            if is_number(mask):
-                written = mask.span.text(sentence.line)
-                wanted |= dict.fromkeys((written, localise(written, *self.languages.both())), mask.text)
-        right = {number for mask in sentence.masks for number in NUMBER.findall(mask.text)}
-        return LONE_NUMBER.sub(lambda one: one[0] if one[0] in right else wanted.get(one[0], one[0]), answer)
 
     def _incomplete(self, question: Question, answer: str, attempt: TextAttempt) -> Iterator[Problem]:
         """A translator may join sentences, so the check only warns. An engine is asked again."""

@@ -1,5 +1,6 @@
 """Masks spelt as text, such as `X1`, for a back end that has no tokens for them."""
 
+from collections.abc import Sequence
 from itertools import count, islice
 
 import regex
@@ -9,10 +10,10 @@ from namesake.protect.masks import GENERIC, mark
 from namesake.text.spans import Marked, Span, between
 
 
-def spell_masks(source: Marked, spelling: str) -> str:
-    """`spelling` has a `#` where a mask's number goes."""
+def spell_masks(source: Marked, spelling: str, masks: Sequence[str] | None = None) -> str:
+    """`spelling` has a `#` where a mask's number goes. For a translation, give its spelt `masks`."""
     text, *gaps = between(*source)
-    for mask, gap in zip(spelt_masks(source, spelling), gaps, strict=True):
+    for mask, gap in zip(spelt_masks(source, spelling) if masks is None else masks, gaps, strict=True):
         # A mask that touches a word or another mask would be read as a part of it.
         before = " " * (text[-1:].isalnum() or text.endswith(spelling[-1]))
         text += before + mask + " " * gap[:1].isalnum() + gap
@@ -26,7 +27,14 @@ def spelt_masks(source: Marked, spelling: str) -> list[str]:
 def read_masks(answer: str, source: Marked, spelling: str) -> Output:
     """The translation of what `spell_masks` gave. A mask that comes out twice counts the first time."""
     index_of = {number: index for index, number in enumerate(_numbers(source, spelling))}
-    found = [one for one in _pattern(spelling).finditer(answer) if one[1] in index_of]
+    # A mask that the source lacks is matched with none, unless its spelling may be a real number.
+    own = {one[1] for one in _pattern(spelling).finditer(source.text)}
+    is_distinct = bool(index_of) and not spelling.replace("#", "0").isdecimal()
+    found = [
+        one
+        for one in _pattern(spelling).finditer(answer)
+        if one[1] in index_of or (is_distinct and one[1] not in own)
+    ]
     matches = [index_of.pop(one[1], None) for one in found]
     return Output(mark(answer, [Span(*one.span(), "") for one in found], [GENERIC] * len(found)), matches)
 

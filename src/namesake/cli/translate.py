@@ -21,10 +21,14 @@ from namesake.progress import log
 
 def translate(
     model: Annotated[
-        Path | None, typer.Argument(help="A model folder, such as results/demo/models/guarded.")
+        str | None,
+        typer.Argument(help="A model folder, or a Hugging Face id or folder; by default, OPUS-MT's model."),
     ] = None,
     languages: Annotated[
         str | None, typer.Option(metavar="SRC-TGT", help="The two languages, as in en-de.")
+    ] = None,
+    prefix: Annotated[
+        str | None, typer.Option(help="What a pretrained model was trained to read before each sentence.")
     ] = None,
     input_file: Input = None,
     output_file: Output = None,
@@ -67,6 +71,8 @@ def translate(
 
     engine = engines.Engine(command, endpoint, served_model, key_variable, parallel, timeout, cache)
     engine.check(model is not None, languages, beam)
+    if prefix is not None and engine.is_chosen:
+        raise NamesakeError("--prefix is for a pretrained MODEL. Remove it.")
     patterns = parse_pattern_options(pattern or [])
     if output_file and is_fillable(output_file) and not (input_file and is_fillable(input_file)):
         raise NamesakeError(f"To write {output_file}, give a PO or XLIFF file by its name, with -i.")
@@ -79,10 +85,11 @@ def translate(
         options: dict[str, Any] = {"glossary": glossary, "hints": hints, "patterns": patterns, **given}
         if engine.is_chosen:
             translator = engine.translator(languages or "", **options)
-        elif model:
-            translator = Translator.load(model, trust_command=trust_command, **options)
+        elif model or languages:
+            options |= {"languages": languages, "prefix": prefix, "trust_command": trust_command}
+            translator = Translator.load(model, **options)
         else:
-            raise NamesakeError("Give a MODEL, or --command or --endpoint in its place.")
+            raise NamesakeError("Give a MODEL, --command or --endpoint, or --languages alone for OPUS-MT.")
         if (glossary or patterns) and not translator.decoding.guarantee:
             log.warning("without --guarantee, this model may drop terms and pattern matches.")
         if input_file and is_fillable(input_file):

@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
@@ -29,6 +29,8 @@ class Masking(NamedTuple):
     max_length: float = math.inf  # A longer sentence is cut again.
     factor_labels: Sequence[str] = ()
     names: NameTreatment | None = None
+    # The stretches of a text that the back end cannot read. They are masked too, and so copied.
+    unreadable: Callable[[str], Iterable[Span]] | None = None
 
 
 @dataclass(frozen=True)

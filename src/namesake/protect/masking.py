@@ -1,7 +1,8 @@
 """From a raw line to masked sentences."""
 
+import re
 from bisect import bisect_left
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from namesake.find.finder import Finder
@@ -17,7 +18,9 @@ from namesake.protect.masks import GENERIC, TAG_KINDS, mark, mask_kind
 from namesake.protect.names import NameTreatment
 from namesake.protect.restore import Mask
 from namesake.text.sentences import Range, SentenceSplitter
-from namesake.text.spans import Marked, Span, merge, remap, replace
+from namesake.text.spans import Marked, Span, between, merge, remap, replace
+
+ORDINAL = re.compile(r"\d{1,2}|%\S*d")
 
 
 @dataclass
@@ -46,6 +49,8 @@ def mask_line(
         groups = [Group(span, [span]) for span in spans]
         numbers = (span for span in spans if span.label == "NUMBER" and decoding.localise_numbers)
         values = {span: localise(span.text(source), *languages.both()) for span in numbers}
+    if masking.unreadable:
+        groups = sorted([*groups, *_unreadable(source, groups, masking.unreadable)])
     translations = values | terms
     text, masks = source, [_mask(source, group, translations, guarantee) for group in groups]
     if masking.names:
@@ -62,6 +67,12 @@ def mask_line(
         own_factors = [span.shifted(-start) for span in nearby]
         sentences.append(Sentence(raw.start, raw.end, marked.cut(start, end), inside, own_factors, text))
     return MaskedLine(source, list(terms.items()), text, masks, sentences)
+
+
+def _unreadable(line: str, groups: Sequence[Group], find: Callable[[str], Iterable[Span]]) -> Iterator[Group]:
+    places = [group.whole for group in groups]
+    for start, gap in zip([0, *(place.end for place in places)], between(line, places), strict=True):
+        yield from (Group(span.shifted(start), []) for span in find(gap))
 
 
 def _mask(line: str, group: Group, translations: Mapping[Span, str], guarantee: bool) -> Mask:
@@ -97,7 +108,13 @@ def _with_names(
 def _sentence_ranges(
     line: str, places: Sequence[Span], marked: Marked, backend: Backend, masking: Masking
 ) -> Iterator[Range]:
-    splitter = SentenceSplitter(backend.languages.source, masking.split_above, masking.max_length)
+    # A full stop after a short number may make it an ordinal. After any other mask, it ends a sentence.
+    words = {
+        mark.start
+        for mark, place in zip(marked.marks, places, strict=True)
+        if backend.decoding.guarantee and not ORDINAL.fullmatch(line, place.start, place.end)
+    }
+    splitter = SentenceSplitter(backend.languages.source, masking.split_above, masking.max_length, words)
     starts = backend.token_starts(marked)
 
     def size(start: int, end: int) -> int:

@@ -40,6 +40,11 @@ def closest_pair(source: str, target: str, codes: Collection[str]) -> tuple[str,
     return (first, second) if first and second and first != second else None
 
 
+def usual_script(code: str) -> str | None:
+    """The script that a code names or implies, such as `Hans` for `zh` and `Hant` for `zh-TW`."""
+    return _script(code) or _script(f"{base_language(code)}_ZZ")
+
+
 def is_language_code(text: str) -> bool:
     """Whether the text is the code of a language that has locale data."""
     return bool(_CODE.fullmatch(text)) and localedata.exists(base_language(text))

@@ -1,6 +1,6 @@
 """Cut a line into stretches that a model can translate. What lies between them is kept as it is."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from functools import cache
 
 import regex
@@ -26,7 +26,11 @@ WEAKER_BREAKS = (
 
 
 class SentenceSplitter:
-    def __init__(self, language: str, split_above: float, max_length: float) -> None:
+    def __init__(
+        self, language: str, split_above: float, max_length: float, words: Container[int] = ()
+    ) -> None:
+        """`words` are the offsets of marks that stand for no ordinal."""
+        self._words = words
         self._language, self._split_above, self._max_length = language, split_above, max_length
 
     def split(
@@ -49,7 +53,7 @@ class SentenceSplitter:
 
     def _is_abbreviation(self, text: str, stop: int) -> bool:
         word = LAST_WORD.search(text[max(0, stop - LONGEST_ABBREVIATION) : stop])
-        if text[stop] != "." or not word:
+        if text[stop] != "." or not word or stop - 1 in self._words:
             return False
         # One character is an initial, a masked number or an ordinal.
         return len(word[0]) == 1 or word[0] in _abbreviations(self._language)

@@ -1,0 +1,1 @@
+"""Hugging Face translation models, run on CTranslate2. Only `conversion` imports torch and transformers."""

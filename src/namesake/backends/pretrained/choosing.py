@@ -1,0 +1,46 @@
+"""The beam holds several translations at no further cost. Take the best one that keeps what it must."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from namesake.check.checker import Checker
+from namesake.check.problems import Problem
+from namesake.protect.demasking import demask_sentence
+from namesake.protect.interface import Output, Sentence
+from namesake.text.spans import GLOSSARY_LABEL
+
+# What a model translates better when it sees it. The check notices if it does not keep one.
+NUMBER_LABELS = ("NUMBER", "TIME")
+
+
+class Choice(NamedTuple):
+    output: Output
+    # What the check allows a translator, and a later attempt can mend: a mask left out, a number in doubt.
+    faults: list[Problem]
+
+
+def choose(sentence: Sentence, beam: Iterable[tuple[Output, bool]], checker: Checker) -> Choice:
+    """`beam` has each output, best first, with whether it ended. The least broken one is the last resort."""
+    source = sentence.line[sentence.start : sentence.end]
+    spans = [mask.span.shifted(-sentence.start) for mask in sentence.masks]
+    terms = [
+        (span, mask.text)
+        for span, mask in zip(spans, sentence.masks, strict=True)
+        if span.label == GLOSSARY_LABEL
+    ]
+    sees_numbers = any(spans[index].label in NUMBER_LABELS for index in sentence.shown)
+    ranked = []
+    for output, ended in beam:
+        sentence.output = output
+        verdict = checker.check(source, demask_sentence(sentence), terms)
+        faults = [
+            Problem("lost", spans[index].label, mask.text, spans[index])
+            for index, mask in enumerate(sentence.masks)
+            if index not in sentence.shown and index not in output.matches
+        ]
+        faults += [problem for problem in verdict.problems if sees_numbers and problem.label in NUMBER_LABELS]
+        flaws = (not ended, len(faults) + len(verdict.errors), len(verdict.problems), None in output.matches)
+        if not any(flaws):
+            return Choice(output, [])
+        ranked.append((flaws, Choice(output, faults)))
+    return min(ranked, key=lambda one: one[0])[1]

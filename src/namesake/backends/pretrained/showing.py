@@ -1,0 +1,72 @@
+"""A sentence as a pretrained model reads it, and the way back from its answer."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import accumulate
+
+import regex
+
+from namesake.backends.spelling import read_masks, spell_masks, spelt_masks
+from namesake.protect.interface import Output, Sentence
+from namesake.protect.masks import GENERIC
+from namesake.text.spans import MARK, Marked, Span, between, replace
+
+WORD = regex.compile(r"\w+")
+
+
+@dataclass(frozen=True)
+class Shown:
+    sentence: Sentence
+    spelling: str
+    masks: list[int]  # Those of the sentence's masks that the model sees as masks.
+    source: Marked  # With a mark for each of them.
+    text: str
+
+    @classmethod
+    def of(cls, sentence: Sentence, spelling: str, written_out: Mapping[int, str]) -> "Shown":
+        """`written_out` has the text that stands in place of some masks."""
+        texts = [written_out.get(index, MARK) for index in range(len(sentence.masks))]
+        text, places = replace(sentence.source.text, sentence.source.marks, texts)
+        masks = [index for index in range(len(texts)) if index not in written_out]
+        source = Marked(text, [places[index] for index in masks])
+        return cls(sentence, spelling, masks, source, spell_masks(source, spelling))
+
+    def read(self, answer: str) -> Output:
+        if not self.masks:
+            return Output(Marked(answer), [])
+        text, matches, _ = read_masks(answer, self.source, self.spelling)
+        gaps, source_gaps = list(between(*text)), list(between(*self.source))
+        for at, match in enumerate(matches):
+            if match is not None:
+                gaps[at] = _rejoined(gaps[at][::-1], source_gaps[match][::-1])[::-1]
+                gaps[at + 1] = _rejoined(gaps[at + 1], source_gaps[match + 1])
+        return with_gaps(Output(text, [None if one is None else self.masks[one] for one in matches]), gaps)
+
+    def spelt(self, output: Output) -> str:
+        """The answer that would be read as this output, whose masks are all matched."""
+        spelt = dict(zip(self.masks, spelt_masks(self.source, self.spelling), strict=True))
+        return spell_masks(
+            output.text, self.spelling, [spelt[one] for one in output.matches if one is not None]
+        )
+
+    def without_remains(self, output: Output) -> Output:
+        """A model that loses a mask may still write its letters, as `X` for `X1`."""
+        letters = self.spelling.strip("#")
+        remains = regex.compile(rf" ?(?<!\w){regex.escape(letters)}(?!\w)")
+        if not letters.isalpha() or not self.masks or remains.search(self.source.text):
+            return output
+        return with_gaps(output, [remains.sub("", gap) for gap in between(*output.text)])
+
+
+def _rejoined(gap: str, source_gap: str) -> str:
+    """Take out the space that spelling put beside a mask, where the word is still the same: `{n}px`, `m²`."""
+    word = WORD.match(source_gap)
+    return (
+        gap[1:] if word and (found := WORD.match(gap, 1)) and gap[0] == " " and found[0] == word[0] else gap
+    )
+
+
+def with_gaps(output: Output, gaps: list[str]) -> Output:
+    """The same masks, with other text around them."""
+    ends = list(accumulate(len(gap) + 1 for gap in gaps[:-1]))
+    return output._replace(text=Marked(MARK.join(gaps), [Span(end - 1, end, GENERIC) for end in ends]))
