@@ -73,15 +73,12 @@ def _scale(source: Reading, old: Quantity, output: Reading, new: Quantity) -> Di
 def unit_difference(source: Reading, old: Quantity, output: Reading, new: Quantity) -> Difference | None:
     before, after = old.units(), new.units()
     if before & after:
-        binary = [
-            bool(q.unit and _BINARY.match(side.view, q.unit.start))
-            for side, q in ((source, old), (output, new))
-        ]
-        symbols = all(q.unit and q.unit.form == "symbol" for q in (old, new))
-        is_latin = all(
-            q.unit and side.view[q.unit.start].isascii() for side, q in ((source, old), (output, new))
+        return (
+            WARNING
+            if "digital" in min(before)
+            and {_is_binary(source, old), _is_binary(output, new)} == {True, False}
+            else None
         )
-        return WARNING if symbols and is_latin and binary[0] != binary[1] else None
     old_unit, new_unit = (q.unit if q.unit and q.unit.form != "guess" else None for q in (old, new))
     if old_unit and new_unit:
         return _replaced(source, old_unit, output, new_unit)
@@ -89,6 +86,13 @@ def unit_difference(source: Reading, old: Quantity, output: Reading, new: Quanti
         return _missing(source, old_unit, output, new)
     # A unit that the source only implies may be spelt out.
     return WARNING if new_unit and _missing(output, new_unit, source, old) == ERROR else None
+
+
+def _is_binary(side: Reading, one: Quantity) -> bool | None:
+    """True of `MiB` and false of `MB`. Words and other scripts often leave it open."""
+    if not one.unit or one.unit.form != "symbol" or not side.view[one.unit.start].isascii():
+        return None
+    return bool(_BINARY.match(side.view, one.unit.start))
 
 
 def _replaced(source: Reading, old: Name, output: Reading, new: Name) -> Difference | None:
@@ -104,13 +108,13 @@ def _replaced(source: Reading, old: Name, output: Reading, new: Name) -> Differe
 
 def _missing(side: Reading, unit: Name, other_side: Reading, other: Quantity) -> Difference | None:
     """One side has a unit, and the other none that is beyond doubt."""
-    if unit.meanings & other_side.loose_units or _is_copied(side, unit, other_side, other):
-        return None
     is_duration = any(dimension(meaning) == "duration" for meaning in unit.meanings)
     if is_duration and not (
         unit.form == "symbol" and side.view[unit.start : unit.end] in ("ms", "ns", "min")
     ):
         return None  # `25 years old`, `aged 25`
+    if _is_copied(side, unit, other_side, other) or unit.meanings & other_side.loose_units:
+        return None
     if PERCENT in unit.meanings and other.scale:
         return None  # 7割
     if unit.meanings & other_side.listed_units(other) or DEGREES in unit.meanings:

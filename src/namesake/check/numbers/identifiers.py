@@ -1,13 +1,17 @@
 """Identifiers that are spelt otherwise and mean the same, as `RFC4180` and `RFC 4180` do."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import regex
 
+from namesake.check.numbers.differences import WARNING
+from namesake.check.numbers.pairing import MOST_REVIEWED, Pairing, digits_of
 from namesake.find.numbers import plain_digits
 from namesake.text.spans import Span
 
+NAMED = ("IDENTIFIER", "VERSION", "IP")
+_FINAL_DIGITS = re.compile(r"(?<![0-9.])[0-9][0-9.]*$")
 _JOINT = r"[\s._/()\u2010-\u2015-]{0,2}"
 _LONGEST = 80
 _WORD_AND_DIGITS = regex.compile(
@@ -19,7 +23,74 @@ _FOREIGN_AFTER = regex.compile(r"(?V1)\.?[\p{L}--\p{Latin}]").match
 _ABBREVIATION = re.compile(r"[2-4][Dd]|2FA|[QH][1-4]|WW[12]").fullmatch
 
 
-def respellings(text: str, line: str) -> Iterator[Span]:
+def settle_identifiers(pairing: Pairing) -> None:
+    source, output = pairing.source.line, pairing.output.line
+    named = [p for p in pairing.problems if p.label in NAMED and p.kind in ("lost", "invented")][
+        :MOST_REVIEWED
+    ]
+    lost = [p.span for p in named if p.kind == "lost"]
+    invented = [p.span for p in named if p.kind == "invented"]
+    settled: set[tuple[str, Span]] = set()
+    mild: set[tuple[str, Span]] = set()
+
+    def free(kind: str, spans: Sequence[Span]) -> list[Span]:
+        return [span for span in spans if (kind, span) not in settled]
+
+    def settle(old: Span, new: Span) -> None:
+        settled.update(("lost", span) for span in lost if span.overlaps(old))
+        settled.update(("invented", span) for span in invented if span.overlaps(new))
+        pairing.excuse([span for span in [*pairing.lost, *lost] if span.overlaps(old)])
+        pairing.extra = [span for span in pairing.extra if not span.overlaps(new)]
+
+    for old in lost:
+        spare = [*free("invented", invented), *pairing.extra[:MOST_REVIEWED]]
+        places = (p for p in _respellings(old.text(source), output) if any(map(p.overlaps, spare)))
+        if place := next(places, None):
+            settle(old, place)
+    for new in free("invented", invented):
+        spare = [*free("lost", lost), *pairing.lost[:MOST_REVIEWED]]
+        places = (p for p in _respellings(new.text(output), source) if any(map(p.overlaps, spare)))
+        if place := next(places, None):
+            settle(place, new)
+    for old in free("lost", lost):
+        word = _numbered_word(old.text(source))
+        spare = [*free("invented", invented), *pairing.extra[:MOST_REVIEWED]]
+        if word and (new_place := next((s for s in spare if _number_of(s, output) == word[1]), None)):
+            settle(old, new_place)
+            if word[0].islower() and word[0] != "v":  # `file1` may be a name that a program knows.
+                pairing.report(WARNING, old, new_place)
+        elif new_place := next((s for s in spare if _is_transliterated(old.text(source), s, output)), None):
+            settle(old, new_place)
+            pairing.report(WARNING, old, new_place)
+        elif _is_abbreviation(old.text(source)) and not _has_other_digit(old.text(source), spare, output):
+            mild.add(("lost", old))
+    for new in free("invented", invented):
+        digits = (_numbered_word(new.text(output)) or (None, None))[1]
+        if old_place := next((s for s in pairing.lost if s.text(source) == digits), None):
+            settle(old_place, new)
+        elif mild or not (free("lost", lost) or pairing.lost):
+            # With nothing lost, it is like an added number. A second copy may be a gloss in brackets.
+            is_gloss = output.endswith(("(", "（"), 0, new.start)
+            if is_gloss or new.text(output) not in source:
+                mild.add(("invented", new))
+    pairing.problems = [
+        problem._replace(severity="warning") if (problem.kind, problem.span) in mild else problem
+        for problem in pairing.problems
+        if (problem.kind, problem.span) not in settled
+    ]
+
+
+def _number_of(span: Span, line: str) -> str | None:
+    """The digits of a number, or of a word that ends in one."""
+    digits = _FINAL_DIGITS.search(plain_digits(span.text(line)))
+    return digits[0] if digits else None
+
+
+def _has_other_digit(text: str, spare: Sequence[Span], line: str) -> bool:
+    return any(digits_of(span.text(line)) != digits_of(text) for span in spare)
+
+
+def _respellings(text: str, line: str) -> Iterator[Span]:
     """Where the line has the same letters and digits, in any case and with any spaces or dashes."""
     parts = re.findall(r"[^\W_]", text)
     squeezed = "".join(parts).lower()
@@ -44,17 +115,17 @@ def _digit_runs(text: str) -> list[str]:
     return re.findall("[0-9]+", text)
 
 
-def numbered_word(text: str) -> tuple[str, str] | None:
+def _numbered_word(text: str) -> tuple[str, str] | None:
     """The word and the digits of `Preset1` or `v2`. A translator translates the word."""
     match = _WORD_AND_DIGITS(text)
     return (match[1], match[2]) if match else None
 
 
-def is_transliterated(text: str, number: Span, line: str) -> bool:
+def _is_transliterated(text: str, number: Span, line: str) -> bool:
     """Whether the number has the identifier's digits, beside letters of another script: `УТФ-8`."""
     same_digits = _digit_runs(plain_digits(number.text(line))) == _digit_runs(text)
     return same_digits and bool(_FOREIGN_BEFORE(line, number.start) or _FOREIGN_AFTER(line, number.end))
 
 
-def is_abbreviation(text: str) -> bool:
+def _is_abbreviation(text: str) -> bool:
     return bool(_ABBREVIATION(text))

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 import regex
@@ -44,6 +45,8 @@ class Lexicon:
     def __init__(self) -> None:
         self._names: defaultdict[tuple[str, bool], dict[str, Form]] = defaultdict(dict)
         self._index: dict[str, list[_Entry]] = {}
+        self._openers: set[str] = set()  # What stands before a space in a name.
+        self._find_in_word = lru_cache(maxsize=4096)(self._find)
 
     def add(self, text: str, meaning: str, form: Form) -> None:
         """Symbols and guesses match in their own case, and words in any."""
@@ -53,13 +56,15 @@ class Lexicon:
         if text and known.get(meaning, "guess") == "guess":
             known[meaning] = form
 
-    def finish(self) -> "Lexicon":
+    def finish(self) -> None:
+        """Call this once, after the last `add`."""
         entries = []
         for (text, cased), known in self._names.items():
             as_word = self._names.get((_lower(text), False), {})
             meanings = frozenset(known | as_word)
             form = next((form for form in (*known.values(), *as_word.values()) if form != "guess"), "guess")
             entries.append(_Entry(text, meanings, form, cased, False))
+            self._openers.update(_lower(text).split()[:-1][:1])
             stem = _LAST_VOWELS.sub("", text)
             if (
                 not cased
@@ -72,10 +77,19 @@ class Lexicon:
             self._index.setdefault(_lower(entry.text[:2]), []).append(entry)
         for key in [key for key in self._index if len(key) == 2]:
             self._index[key] += self._index.get(key[0], [])
-        return self
 
     def at(self, line: str, start: int) -> Name | None:
         """The longest name that begins here."""
+        words = line[start : start + _LONGEST].split(None, 1)
+        if not words or not line.startswith(words[0], start):
+            return None
+        if _lower(words[0]) in self._openers:
+            return self._find(line, start)
+        # The same few words follow most numbers.
+        name = self._find_in_word(words[0])
+        return name and Name(start, start + name.end, name.meanings, name.form)
+
+    def _find(self, line: str, start: int = 0) -> Name | None:
         key = _lower(line[start : start + 2])
         entries = self._index.get(key) or self._index.get(key[:1])
         if not entries:

@@ -113,8 +113,7 @@ class Names:
             self._add_currencies(locale)
             self._add_scales(locale)
         if locale and locale.language == "en":
-            for variety in (Locale("en"), Locale("en", "GB")):
-                self._add_units(variety)
+            self._add_units(Locale("en") if locale.territory not in (None, "US") else Locale("en", "GB"))
         self.units.finish()
         self.scales.finish()
         self.prefix_ends = frozenset(prefix[-1] for prefix in self.prefixes)

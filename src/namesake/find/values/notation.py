@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from decimal import Decimal
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from babel import Locale
@@ -75,6 +75,7 @@ def _minimum_grouping(locale: Locale) -> int:
     return next((_MINIMUM_GROUPING[one] for one in lineage if one in _MINIMUM_GROUPING), 1)
 
 
+@lru_cache(maxsize=1024)
 def strict_value(text: str, language: str) -> Decimal | None:
     """The value of a number that follows the language's notation."""
     if text.isdecimal():

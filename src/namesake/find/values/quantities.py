@@ -99,7 +99,7 @@ def read_quantities(line: str, numbers: Sequence[Span], language: str) -> list[Q
     for span in numbers:
         last = quantities[-1] if quantities else None
         one = Quantity(span, span, likely_value(line[span.start : span.end], language))
-        read_after(line, one, known)
+        _read_after(line, one, known)
         _read_before(line, one, known, last.whole.end if last else 0)
         if last and _continues(line, last, one):
             _absorb(last, one)
@@ -119,7 +119,7 @@ def _after_gap(line: str, position: int) -> int:
     return gap.end() if gap else position
 
 
-def read_after(line: str, one: Quantity, known: Names) -> None:
+def _read_after(line: str, one: Quantity, known: Names) -> None:
     """Fills in the scale and the unit that follow the number."""
     start = _after_gap(line, one.number.end)
     scale, unit = known.scales.at(line, start), known.units.at(line, start)

@@ -56,7 +56,7 @@ def is_doubtful(view: str, one: Quantity, source: str, target: str) -> bool:
         return not is_local and notation(target) is not None and role(view, one, source) == "unclear"
     kind = role(view, one, source)
     # French has no dot, so `2.125` may be either.
-    foreign = strict_value(text, source) is None and not text.endswith("00")
+    foreign = not text.endswith("00") and strict_value(text, source) is None
     return kind == "unclear" or (kind == "quantity" and foreign)
 
 
