@@ -66,6 +66,15 @@ def test_a_broken_line_is_told_its_problems_then_masked_then_reported():
     assert third == {"keep": ["X1"], "text": "Open X1 now"}
 
 
+def test_a_tag_that_is_written_twice_is_a_problem():
+    def respond(request):
+        return german(request.text) + " <b>gleich</b>" * ("problems" not in request.given)
+
+    with serving(respond) as (url, requests):
+        assert texts(url, ["Open <b>it</b> now"]) == ["Öffne <b>it</b> jetzt"]
+    assert "<b> is there more often than in the text" in requests[1].given["problems"]
+
+
 @pytest.mark.parametrize(
     "line",
     [

@@ -56,15 +56,16 @@ def test_a_command_that_changes_nothing_keeps_every_span_and_word(spelling, word
 @pytest.mark.parametrize("written", ["1,250.50", "1.250,50"])
 @pytest.mark.parametrize(("localise", "wanted"), [(True, "1.250,50"), (False, "1,250.50")])
 def test_numbers_are_shown_first_and_get_the_separators_that_the_user_chose(written, localise, wanted):
-    answers = {"Add 3 or 1,250.50 to X1 for X2": f"Nimm 3 oder {written} zu X1 für X2"}
+    answers = {"Add 3 or 1,250.50 to X1 for $5": f"Nimm 3 oder {written} zu X1 für 5 $"}
     (found,) = results(["Add 3 or 1,250.50 to %s for $5"], answers.get, localise=localise)
-    assert found.text == f"Nimm 3 oder {wanted} zu %s für $5"
+    assert found.text == f"Nimm 3 oder {wanted} zu %s für 5 $"
     assert sorted(source for _, source in found.emitted) == [0, 1, 2, 3]
 
 
-def test_a_changed_number_is_masked_at_the_next_try():
-    answers = {"Wait 15 days": "Warte 50 Tage", "Wait X1 days": "Warte X1 Tage"}
-    assert wrapped(["Wait 15 days"], answers.get) == ["Warte 15 Tage"]
+@pytest.mark.parametrize(("value", "wrong"), [("15", "50"), ("$5", "5 €"), ("3/4", "4/3"), ("-5 km", "5 km")])
+def test_a_changed_value_is_masked_at_the_next_try(value, wrong):
+    answers = {f"Take {value} now": f"Nimm {wrong} jetzt", "Take X1 now": "Nimm X1 jetzt"}
+    assert wrapped([f"Take {value} now"], answers.get) == [f"Nimm {value} jetzt"]
 
 
 @pytest.mark.parametrize(
@@ -72,6 +73,7 @@ def test_a_changed_number_is_masked_at_the_next_try():
     [
         ("<h1>Open</h1><p>Close</p>", lambda text: text.replace("Close", "")),
         ("Prices are in € here", lambda _: "Preise sind hier"),
+        ("Well done 🎉", lambda text: text.split()[-1]),
         ("Open the file", lambda _: "Öffne die die die die die Datei"),
     ],
 )
@@ -83,6 +85,15 @@ def test_what_an_engine_loses_is_reported_even_where_a_translator_might(line, tr
 def test_a_dropped_sentence_is_asked_for_by_itself():
     line = "The file was not found anywhere. Please try again later."
     assert wrapped([line], lambda text: text.split(". ")[-1].upper()) == [line.upper()]
+
+
+@given(
+    words=st.lists(st.sampled_from(["a", " ", "<b>x</b>", "%s", "%d", "**c**", "{n}", "é", "3 ", "😀", "-v"]))
+)
+def test_a_command_that_loses_every_mask_still_keeps_every_span_at_the_last_try(words):
+    line = "".join(words)
+    (found,) = wrapped([line], lambda text: re.sub(r"Q\d+Q", "", text), localise=False, spellings=["Q#Q"])
+    assert found.replace(" ", "") == line.replace(" ", "")
 
 
 def test_tags_keep_their_spacing():

@@ -6,6 +6,7 @@ import subprocess
 import sys
 
 import pytest
+from chat_server import serving
 from workflow import REPOSITORY, planned, scores, snakemake, tiny
 
 from namesake import Translator
@@ -99,6 +100,26 @@ def test_a_model_trained_further_stands_beside_outside_systems(demo, tmp_path):
     assert [path.name for path in (results / "models").iterdir()] == ["masked"]
     (events,) = results.glob("logs/tensorboard/masked-*/events.*")
     assert b"valid/loss" in events.read_bytes()
+
+
+def test_an_endpoint_stands_in_the_tables_and_its_key_in_no_file(tmp_path, monkeypatch):
+    monkeypatch.setenv("NAMESAKE_API_KEY", key := "sk-test-0123456789abcdef")
+
+    def loses_digits(request):
+        return re.sub(r"(?<!X)\d", "", request.text).replace("Datei", "file")
+
+    with serving(loses_digits) as (url, requests):
+        endpoint = {"url": url, "model": "small"}
+        systems = {"bare": {"endpoint": endpoint}, "protected": {"endpoint": endpoint, "masks": {}}}
+        config = tiny("config.yaml", tmp_path, ("de", "en"))
+        config |= {"systems": systems, "taggers": {}, "synthetic": None}
+        snakemake(tmp_path, config)
+    table = scores(tmp_path / "results" / "demo")
+    assert table["bare", "test", "intact"] < 50 and table["protected", "test", "intact"] == 100
+    assert {request.headers["Authorization"] for request in requests} == {f"Bearer {key}"}
+    assert not [file for file in tmp_path.rglob("*") if file.is_file() and key.encode() in file.read_bytes()]
+    changes = {"bare": {"endpoint": {"parallel": 9}}, "protected": {"endpoint": {"model": "large"}}}
+    assert planned(tmp_path, overlay(config, {"systems": changes}))["run_command"] == 1
 
 
 def test_the_slurm_profile_plans_jobs_with_no_slurm(tmp_path):

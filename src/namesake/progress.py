@@ -48,7 +48,8 @@ class Tally:
             now = time.monotonic()
             if now - self._reported >= SECONDS_BETWEEN_REPORTS:
                 rate = self._count / (now - self._start)
-                log.info(f"{self._task}: {self._count:,} {self._unit}, {rate:,.0f} a second")
+                digits = 0 if rate >= 10 else 1
+                log.info(f"{self._task}: {self._count:,} {self._unit}, {rate:,.{digits}f} a second")
                 self._reported = now
 
 

@@ -10,6 +10,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import gguf
 import pytest
 import requests
 from huggingface_hub import snapshot_download
@@ -18,8 +19,6 @@ from tenacity import retry, stop_after_delay, wait_fixed
 
 from namesake.check.checker import Checker
 from namesake.runtime.environments import environment_python
-
-gguf = pytest.importorskip("gguf")
 
 MODEL, KEY = "HuggingFaceTB/SmolLM2-135M-Instruct", "loopback-key-0123456789"
 NAMESAKE = Path(sys.executable).with_name("namesake")

@@ -6,15 +6,21 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, cast
 
-from namesake.backends.separators import NUMBER, with_wanted_separators
+import regex
+
+from namesake.backends.separators import with_wanted_separators
 from namesake.backends.spelling import read_masks, spell_masks, spelt_masks
 from namesake.check.completeness import Completeness
 from namesake.check.problems import Problem
 from namesake.config.corpus import Languages
 from namesake.config.system import Decoding, Masks
 from namesake.protect.interface import Attempt, Backend, Masking, Output, Sentence
+from namesake.protect.masks import GENERIC, mark
 from namesake.protect.restore import Mask
-from namesake.text.spans import GLOSSARY_LABEL, Marked, Span, remap, replace
+from namesake.text.spans import GLOSSARY_LABEL, Marked, Span, merge, remap, replace
+
+MORE_THAN_A_VALUE = regex.compile(r"[{<#@_\\]|[%$]\S*[A-Za-z]")
+WORD = regex.compile(r"\p{L}{2,}")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,8 +43,8 @@ class Answer(NamedTuple):
 
 
 def is_number(mask: Mask) -> bool:
-    """A number by itself. The check would not miss the currency of `$5`, or the order of `3/4`."""
-    return mask.span.label == "NUMBER" and bool(NUMBER.fullmatch(mask.text))
+    """With its sign and unit, which the check follows too, but joined to no placeholder or name."""
+    return mask.span.label == "NUMBER" and not MORE_THAN_A_VALUE.search(mask.text)
 
 
 def always(_: Mask) -> bool:
@@ -75,34 +81,45 @@ class OutsideBackend(Backend):
             sentence.shown = {index for index, mask in enumerate(sentence.masks) if attempt.shows(mask)}
         sources = [_as_shown(sentence) for sentence in sentences]
         questions = [_question(*pair, attempt.spelling) for pair in zip(sentences, sources, strict=True)]
-        outputs = []
-        for source, question, answer in zip(sources, questions, self.answer(questions, attempt), strict=True):
-            sentence = question.sentence
-            text = with_wanted_separators(answer.text, sentence, self.languages)
-            output = read_masks(text, source, attempt.spelling)
-            hidden = [index for index in range(len(sentence.masks)) if index not in sentence.shown]
-            matches = [None if match is None else hidden[match] for match in output.matches]
-            outputs.append(output._replace(matches=matches))
-            sentence.state, sentence.faults = answer, []
-            if not text.strip():
-                sentence.faults = [_of_whole(sentence, "unanswered", answer.failure or "an empty reply")]
-            elif self.decoding.guarantee:
-                sentence.faults = [
-                    *_lost(sentence, text, matches),
-                    *self._incomplete(question, text, attempt),
-                ]
-        return outputs
+        answers = self.answer(questions, attempt)
+        return [self._output(*one, attempt) for one in zip(sources, questions, answers, strict=True)]
+
+    def _output(self, source: Marked, question: Question, answer: Answer, attempt: TextAttempt) -> Output:
+        """Also notes the sentence's faults. They include what the check lets a translator do."""
+        sentence = question.sentence
+        text = with_wanted_separators(answer.text, sentence, self.languages)
+        marked, matches, _ = read_masks(text, source, attempt.spelling)
+        hidden = [index for index in range(len(sentence.masks)) if index not in sentence.shown]
+        output = Output(marked, [None if match is None else hidden[match] for match in matches])
+        output, surplus = _with_copies_marked(output, sentence)
+        faults = [_of_whole(sentence, "invented", text) for text in surplus]
+        faults += [
+            Problem("lost", mask.span.label, mask.text, mask.span.shifted(-sentence.start))
+            for index, mask in enumerate(sentence.masks)
+            if index not in sentence.shown and index not in output.matches
+        ]
+        if not text.strip():
+            faults = [_of_whole(sentence, "unanswered", answer.failure or "an empty reply")]
+        elif self.decoding.guarantee:
+            faults += self._incomplete(question, output, attempt)
+        else:
+            faults = []
+        sentence.state, sentence.faults = answer, faults
+        return output
 
     def _hides(self, line: str, span: Span) -> bool:
         labels = self._masks.labels if self._masks else ()
         return labels is None or span.label in (*labels, GLOSSARY_LABEL)
 
-    def _incomplete(self, question: Question, answer: str, attempt: TextAttempt) -> Iterator[Problem]:
-        """A translator may join sentences, so the check only warns. An engine is asked again."""
+    def _incomplete(self, question: Question, output: Output, attempt: TextAttempt) -> Iterator[Problem]:
+        sentence = question.sentence
+        if not any(map(str.isalpha, output.text.text)) and len(WORD.findall(sentence.source.text)) > 1:
+            yield _of_whole(sentence, "dropped", "all its words")
+        # Sentence by sentence, there is nothing left to try for one that only seems short.
         kinds = ("repeated", "dropped") if attempt.masking.split_above else ("repeated",)
-        for problem in self._completeness.problems(question.text, answer, []):
+        for problem in self._completeness.problems(sentence.source.text, output.text.text, []):
             if problem.kind in kinds:
-                yield _of_whole(question.sentence, problem.kind, problem.text)
+                yield _of_whole(sentence, problem.kind, problem.text)
 
 
 def _shown_text(mask: Mask, line: str) -> str:
@@ -119,7 +136,7 @@ def _as_shown(sentence: Sentence) -> Marked:
     shown = sorted(sentence.shown)
     old = [marks[index] for index in shown]
     text, new = replace(text, old, (_shown_text(sentence.masks[index], sentence.line) for index in shown))
-    return Marked(text, remap((mark for index, mark in enumerate(marks) if index not in shown), old, new))
+    return Marked(text, remap((one for index, one in enumerate(marks) if index not in shown), old, new))
 
 
 def _question(sentence: Sentence, source: Marked, spelling: str) -> Question:
@@ -131,15 +148,32 @@ def _question(sentence: Sentence, source: Marked, spelling: str) -> Question:
     return Question(text, sentence, list(dict.fromkeys(keep)), terms)
 
 
-def _lost(sentence: Sentence, answer: str, matches: Sequence[int | None]) -> Iterator[Problem]:
-    """Also those that the check lets a translator drop, which our own search would have kept."""
-    for index, mask in enumerate(sentence.masks):
-        if (
-            (_must_be_copied(mask) and mask.text not in answer)
-            if index in sentence.shown
-            else index not in matches
-        ):
-            yield Problem("lost", mask.span.label, mask.text, mask.span.shifted(-sentence.start))
+def _with_copies_marked(output: Output, sentence: Sentence) -> tuple[Output, list[str]]:
+    """Shown spans that must be copied become marks again. Also gives those that were written too often."""
+    waiting: dict[str, list[int]] = {}
+    for index in sorted(sentence.shown, reverse=True):
+        if _must_be_copied(mask := sentence.masks[index]):
+            waiting.setdefault(mask.text, []).append(index)
+            sentence.shown.remove(index)
+    if not waiting:
+        return output, []
+    copies = regex.compile("|".join(map(_as_whole, sorted(waiting, key=len, reverse=True))))
+    places, surplus = dict(zip(output.text.marks, output.matches, strict=True)), []
+    plain = [sentence.source.text, *(sentence.masks[index].text for index in sentence.shown)]
+    for found in copies.finditer(output.text.text):
+        if waiting[found[0]]:
+            places[Span(*found.span(), "")] = waiting[found[0]].pop()
+        elif not any(found[0] in text for text in plain):
+            surplus.append(found[0])
+    spans = merge(places)
+    return Output(
+        mark(output.text.text, spans, [GENERIC] * len(spans)), [places[one] for one in spans]
+    ), surplus
+
+
+def _as_whole(text: str) -> str:
+    """A pattern for the text. A word is not looked for inside a longer one."""
+    return rf"(?<!\p{{Latin}}){regex.escape(text)}(?!\p{{Latin}})" if text.isalpha() else regex.escape(text)
 
 
 def _of_whole(sentence: Sentence, kind: str, text: str) -> Problem:

@@ -33,7 +33,7 @@ REPLY_FORMAT = {
 }
 PROBLEMS = {
     "lost": "{} is missing or changed",
-    "invented": "{} is not in the text",
+    "invented": "{} is there more often than in the text",
     "term": "the term {} is missing",
     "order": "{} must keep its place among the placeholders",
     "nesting": "{} must enclose its words as in the text",
