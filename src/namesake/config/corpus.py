@@ -6,13 +6,15 @@ from urllib.parse import urlsplit
 
 from pydantic import BeforeValidator, Field, NonNegativeInt, model_validator
 
-from namesake.config.system import Count, Label, Section
+from namesake.config.system import Count, Label, Section, setting
 from namesake.text.languages import closest_pair
 
 # These become file names and wildcards.
 Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]*$")]
 Language = Annotated[str, Field(pattern=r"^[A-Za-z]{2,3}([-_][A-Za-z0-9]+)*$")]
 Checksum = Annotated[str, Field(pattern=r"^[0-9a-fA-F]{64}$")]
+Md5 = Annotated[str, Field(pattern=r"^[0-9a-fA-F]{32}$")]
+Ratio = Annotated[float, Field(ge=1)]
 Step = Literal["apostrophes", "moses", "lowercase"]
 # A test set of one of these names takes the place of the drawn set.
 HELD_OUT_SETS = ("valid", "test")
@@ -29,17 +31,15 @@ Column = Annotated[int | str, BeforeValidator(_check_column)]
 
 
 class File(Section):
-    path: str | None = Field(default=None, description="A local file, relative to `data_folder`.")
-    url: str | None = Field(default=None, description="A file to download.")
-    wheel: Annotated[str, Field(pattern=r"^[A-Za-z0-9][\w.-]*==[\w.!+]+$")] | None = Field(
-        default=None, description="A wheel for pip to download, as `name==version`. It is never installed."
+    path: str | None = setting(None, "A local file, relative to `data_folder`.")
+    url: str | None = setting(None, "A file to download.")
+    wheel: Annotated[str, Field(pattern=r"^[A-Za-z0-9][\w.-]*==[\w.!+]+$")] | None = setting(
+        None, "A wheel for pip to download, as `name==version`. It is never installed."
     )
-    sha256: Checksum | None = Field(default=None, description="The file's checksum.")
-    md5: Annotated[str, Field(pattern=r"^[0-9a-fA-F]{32}$")] | None = Field(
-        default=None, description="Its checksum, where only this kind is published."
-    )
-    member: str | None = Field(
-        default=None, description="The file to read in a zip or tar archive. `*` stands for any characters."
+    sha256: Checksum | None = setting(None, "The file's checksum.")
+    md5: Md5 | None = setting(None, "Its checksum, where only this kind is published.")
+    member: str | None = setting(
+        None, "The file to read in a zip or tar archive. `*` stands for any characters."
     )
 
     def download_name(self) -> str:
@@ -47,9 +47,8 @@ class File(Section):
 
     def name(self) -> str:
         """The name of the file that is read."""
-        return PurePosixPath(
-            self.member or self.path or (".whl" if self.wheel else self.download_name())
-        ).name
+        path = self.member or self.path or (".whl" if self.wheel else self.download_name())
+        return PurePosixPath(path).name
 
     def whole(self) -> Self:
         return self.model_copy(update={"member": None})
@@ -83,28 +82,28 @@ class Languages(Section):
 class Layout(Section):
     """How a corpus's files are read."""
 
-    format: str | None = Field(
-        default=None,
-        description="`parallel`, `tsv`, `csv`, `jsonl`, `tmx`, `xliff`, `po`, `mo`, `gettext`, `sgml`, "
+    format: str | None = setting(
+        None,
+        "`parallel`, `tsv`, `csv`, `jsonl`, `tmx`, `xliff`, `po`, `mo`, `gettext`, `sgml`, "
         "`wmt-xml` or `iwslt-tags`. By default, the file's name tells.",
     )
-    columns: dict[Language, Column] | None = Field(
-        default=None,
-        description="For each language: a column's number or name, or a JSON field's path. "
+    columns: dict[Language, Column] | None = setting(
+        None,
+        "For each language: a column's number or name, or a JSON field's path. "
         "By default, those named after the languages.",
     )
-    group: Column | None = Field(
-        default=None, description="The column or field of an id. Pairs that share one stay in one set."
+    group: Column | None = setting(
+        None, "The column or field of an id. Pairs that share one stay in one set."
     )
-    quoted: bool | None = Field(default=None, description="Cells are quoted, as spreadsheets save them.")
-    ragged: bool | None = Field(
-        default=None, description="Rows may have more cells than the first, and carriage returns in them."
+    quoted: bool | None = setting(None, "Cells are quoted, as spreadsheets save them.")
+    ragged: bool | None = setting(
+        None, "Rows may have more cells than the first, and carriage returns in them."
     )
-    unescape: bool | None = Field(
-        default=None, description="Read `&amp;` in `sgml` as `&`. By default, if the file says it is XML."
+    unescape: bool | None = setting(
+        None, "Read `&amp;` in `sgml` as `&`. By default, if the file says it is XML."
     )
-    translator: str | None = Field(
-        default=None, description="The reference or system to read from `wmt-xml`; by default, the first."
+    translator: str | None = setting(
+        None, "The reference or system to read from `wmt-xml`; by default, the first."
     )
 
     def sides(self, languages: tuple[str, str]) -> tuple[Column, Column] | None:
@@ -126,17 +125,14 @@ class Layout(Section):
 class Source(Layout):
     """One place that pairs come from."""
 
-    file: File | None = Field(
-        default=None,
-        description="A file that holds both languages, or one for each if its name holds `{language}`.",
+    file: File | None = setting(
+        None, "A file that holds both languages, or one for each if its name holds `{language}`."
     )
-    source: File | None = Field(default=None, description="The file of the source language.")
-    target: File | None = Field(default=None, description="The file of the target language.")
-    sacrebleu: str | None = Field(
-        default=None, description="A test set's name in sacreBLEU, such as `wmt19`."
-    )
-    mtdata: Annotated[str, Field(pattern=r"^\w[\w.+-]*$")] | None = Field(
-        default=None, description="A data set's id in mtdata, such as `Statmt-europarl-7-fra-eng`."
+    source: File | None = setting(None, "The file of the source language.")
+    target: File | None = setting(None, "The file of the target language.")
+    sacrebleu: str | None = setting(None, "A test set's name in sacreBLEU, such as `wmt19`.")
+    mtdata: Annotated[str, Field(pattern=r"^\w[\w.+-]*$")] | None = setting(
+        None, "A data set's id in mtdata, such as `Statmt-europarl-7-fra-eng`."
     )
 
     def layout(self) -> dict[str, Any]:
@@ -149,59 +145,50 @@ class Source(Layout):
 
 
 class Cleaning(Section):
-    max_characters: Annotated[int, Field(ge=1, le=100_000)] = Field(
-        default=600, description="Drop pairs with a longer side."
+    max_characters: Annotated[int, Field(ge=1, le=100_000)] = setting(600, "Drop pairs with a longer side.")
+    max_ratio: Ratio | None = setting(
+        3.0, "Drop pairs with a larger ratio of UTF-8 bytes, with 10 added to each side."
     )
-    max_ratio: Annotated[float, Field(ge=1)] | None = Field(
-        default=3.0, description="Drop pairs with a larger ratio of UTF-8 bytes, with 10 added to each side."
+    max_words: Count | None = setting(None, "Drop pairs with more words on a side.")
+    max_word_ratio: Ratio | None = setting(
+        None, "Drop pairs with a larger ratio of words, as Moses' script does."
     )
-    max_words: Count | None = Field(default=None, description="Drop pairs with more words on a side.")
-    max_word_ratio: Annotated[float, Field(ge=1)] | None = Field(
-        default=None, description="Drop pairs with a larger ratio of words, as Moses' script does."
-    )
-    drop_duplicates: bool = Field(default=True, description="Drop a pair that came before, in any corpus.")
-    drop_held_out: bool = Field(
-        default=True, description="Drop pairs that share a line with `valid` or a test set."
-    )
+    drop_duplicates: bool = setting(True, "Drop a pair that came before, in any corpus.")
+    drop_held_out: bool = setting(True, "Drop pairs that share a line with `valid` or a test set.")
 
 
 class DataSet(Source):
-    parts: list[Source] = Field(default=[], description="Several sources, read one after another.")
-    preprocessing: list[Step] | None = Field(
-        default=None, description="Steps in place of the experiment's `preprocessing`."
-    )
-    cleaning: Cleaning | None = Field(
-        default=None,
-        description="Overrides of the experiment's `cleaning`. A test set needs it to be filtered.",
+    parts: list[Source] = setting([], "Several sources, read one after another.")
+    preprocessing: list[Step] | None = setting(None, "Steps in place of the experiment's `preprocessing`.")
+    cleaning: Cleaning | None = setting(
+        None, "Overrides of the experiment's `cleaning`. A test set needs it to be filtered."
     )
 
 
 class Corpus(DataSet):
-    only_with: Annotated[list[Label], Field(min_length=1)] | None = Field(
-        default=None, description="Use only the pairs with a span of one of these labels on both sides."
+    only_with: Annotated[list[Label], Field(min_length=1)] | None = setting(
+        None, "Use only the pairs with a span of one of these labels on both sides."
     )
-    fill_to: Count | None = Field(
-        default=None, description="Use only a seeded sample, which brings training up to this many pairs."
+    fill_to: Count | None = setting(
+        None, "Use only a seeded sample, which brings training up to this many pairs."
     )
 
 
 class TestSet(DataSet):
-    optional: bool = Field(default=False, description="Leave the set out when a local file is missing.")
-    entity_f1: bool = Field(default=True, description="Tag its translations and score their names.")
-    shards: Count = Field(default=1, description="Jobs that share the decoding of this set.")
+    optional: bool = setting(False, "Leave the set out when a local file is missing.")
+    entity_f1: bool = setting(True, "Tag its translations and score their names.")
+    shards: Count = setting(1, "Jobs that share the decoding of this set.")
 
 
 class HeldOut(Section):
-    valid: Count = Field(default=500, description="Pairs drawn for validation.")
-    test: Count = Field(default=1500, description="Pairs drawn for the set `test`.")
-    valid_every: Annotated[int, Field(ge=2)] | None = Field(
-        default=None, description="Take every Nth cleaned pair for validation, in place of a draw."
+    valid: Count = setting(500, "Pairs drawn for validation.")
+    test: Count = setting(1500, "Pairs drawn for the set `test`.")
+    valid_every: Annotated[int, Field(ge=2)] | None = setting(
+        None, "Take every Nth cleaned pair for validation, in place of a draw."
     )
-    corpora: Annotated[list[Name], Field(min_length=1)] | None = Field(
-        default=None, description="Draw only from these corpora, from each in proportion to its size."
+    corpora: Annotated[list[Name], Field(min_length=1)] | None = setting(
+        None, "Draw only from these corpora, from each in proportion to its size."
     )
-    max_group_pairs: Count = Field(
-        default=10, description="Groups with more pairs, counting linked groups, stay in training."
-    )
-    seed: NonNegativeInt = Field(default=1, description="Seeds the split and the samples of `fill_to`.")
-    sha256: Checksum | None = Field(default=None, description="Stop if valid and test have another checksum.")
+    max_group_pairs: Count = setting(10, "Groups with more pairs, counting linked groups, stay in training.")
+    seed: NonNegativeInt = setting(1, "Seeds the split and the samples of `fill_to`.")
+    sha256: Checksum | None = setting(None, "Stop if valid and test have another checksum.")

@@ -5,7 +5,7 @@ from typing import Annotated, Self
 from pydantic import AfterValidator, Field, NonNegativeInt, model_validator
 
 from namesake.config.corpus import Language, Name
-from namesake.config.system import Section
+from namesake.config.system import Section, setting
 from namesake.config.tagger import Tagger
 
 
@@ -33,10 +33,10 @@ class Judgment(Section):
 
 class JudgmentExperiment(Section):
     experiment: Name = Field(description="Results go to `results/<experiment>/`.")
-    seed: NonNegativeInt = Field(default=1, description="Seeds the intervals.")
-    data_folder: str = Field(default=".", description="The relative paths in `judgment` start here.")
-    download_folder: str = Field(
-        default="downloads", description="Unused, and allowed so that one command line serves every config."
+    seed: NonNegativeInt = setting(1, "Seeds the intervals.")
+    data_folder: str = setting(".", "The relative paths in `judgment` start here.")
+    download_folder: str = setting(
+        "downloads", "Unused, and allowed so that one command line serves every config."
     )
     judgment: Judgment = Field(description="The submissions and their human scores.")
     taggers: dict[Language, Tagger] = Field(description="A NER tagger for each target language.")

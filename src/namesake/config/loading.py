@@ -30,19 +30,17 @@ EXPECTED = {
     "dict_type": "a mapping of keys to values",
     "model_type": "a mapping of keys to values",
 }
+NAME_FORM = "a name or code of letters, digits and `_`, with no spaces or slashes"
 FORMS = {"wheel": "`name==version`", "sha256": "64 hexadecimal digits", "md5": "32 hexadecimal digits"}
 
 
 class _Shared(Section):
-    """Checked before they are copied into the systems, so that a mistake is named where it was made."""
+    """Checked before they are copied into systems and sets, so that a mistake is named where it was made."""
 
     model: Model = Model()
     training: Training = Training()
     decoding: Decoding = Decoding()
-
-
-class _SharedCleaning(Section):
-    cleaning: Cleaning
+    cleaning: Cleaning = Cleaning()
 
 
 def load_experiment(raw: Mapping[str, Any]) -> Experiment:
@@ -113,7 +111,7 @@ def _with_cleaning(own: Any, shared: Mapping[str, Any]) -> Any:
     """A set's own filters are changes to the experiment's."""
     if not (isinstance(own, Mapping) and isinstance(own.get("cleaning"), Mapping)):
         return own
-    validate(_SharedCleaning, {"cleaning": shared})
+    validate(_Shared, {"cleaning": shared})
     return overlay({"cleaning": shared}, own)
 
 
@@ -148,10 +146,7 @@ def _explain(schema: type[BaseModel], problem: ErrorDetails) -> str:
     if kind == "value_error":
         return f"`{key}`: {problem['ctx']['error']}."
     if kind == "string_pattern_mismatch":
-        form = FORMS.get(
-            str(location[-1]), "a name or code of letters, digits and `_`, with no spaces or slashes"
-        )
-        return f"`{key}` is {problem['input']!r}. Make it {form}."
+        return f"`{key}` is {problem['input']!r}. Make it {FORMS.get(str(location[-1]), NAME_FORM)}."
     if kind in EXPECTED:
         return f"`{key}` is {problem['input']!r}. Make it {EXPECTED[kind]}."
     return f"`{key}` is {problem['input']!r}. {problem['msg']}."

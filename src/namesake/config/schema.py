@@ -4,10 +4,10 @@ import json
 from copy import deepcopy
 from typing import Any
 
-from pydantic import BaseModel, ValidationError
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue, models_json_schema
 from pydantic_core import core_schema
 
+from namesake.config.corpus import File
 from namesake.config.experiment import Experiment
 from namesake.config.judgment import JudgmentExperiment
 from namesake.config.presets import EXPERIMENT_PRESETS, SYSTEM_PRESETS
@@ -68,20 +68,12 @@ class _AsWritten(GenerateJsonSchema):
         return mapping
 
     def model_schema(self, schema: core_schema.ModelSchema) -> JsonSchemaValue:
+        """A path or a URL can stand for a whole file."""
         section = super().model_schema(schema)
-        return section | {"type": ["object", "string"]} if _takes_text(schema["cls"]) else section
+        return section | {"type": ["object", "string"]} if schema["cls"] is File else section
 
     def field_title_should_be_set(self, schema: Any) -> bool:
         return False
-
-
-def _takes_text(section: type[BaseModel]) -> bool:
-    """Whether a string can stand for the whole section, as a path does for a file."""
-    try:
-        section.model_validate("text")
-    except ValidationError as error:
-        return all(problem["type"] != "model_type" for problem in error.errors())
-    return True
 
 
 def _choice(key: JsonSchemaValue, names: list[str]) -> JsonSchemaValue:

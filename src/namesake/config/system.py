@@ -43,42 +43,39 @@ class Section(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, strict=True)
 
 
+def setting(default: Any, description: str, **bounds: Any) -> Any:
+    """A key that may be left out. The docs and the editors' schema show its description."""
+    return Field(default=default, description=description, **bounds)
+
+
 class Masks(Section):
-    labels: list[Label] | None = Field(
-        default=None, description="Labels to mask; all that are found, if unset."
-    )
-    dictionary: bool = Field(
-        default=True, description="Mask names from the experiment's dictionary, if it has one."
-    )
-    indexed: bool = Field(default=False, description="Number the masks of each kind in source order.")
-    inject: NonNegative = Field(
-        default=0.0, description="Added pairs with injected masks, per training pair."
-    )
-    loss_weight: Positive = Field(default=1.0, description="Weight of target masks in the translation loss.")
-    spellings: list[Spelling] = Field(
-        default=["X#", "[#]", "9#9"],
+    labels: list[Label] | None = setting(None, "Labels to mask; all that are found, if unset.")
+    dictionary: bool = setting(True, "Mask names from the experiment's dictionary, if it has one.")
+    indexed: bool = setting(False, "Number the masks of each kind in source order.")
+    inject: NonNegative = setting(0.0, "Added pairs with injected masks, per training pair.")
+    loss_weight: Positive = setting(1.0, "Weight of target masks in the translation loss.")
+    spellings: list[Spelling] = setting(
+        ["X#", "[#]", "9#9"],
+        "For a `command`: how masks are written at each try, with `#` for their number.",
         min_length=1,
-        description="For a `command`: how masks are written at each try, with `#` for their number.",
     )
 
 
 class Factors(Section):
-    labels: list[Label] = Field(
-        default=["NUMBER", "EMAIL", "URL"], min_length=1, max_length=15, description="One binary factor each."
+    labels: list[Label] = setting(
+        ["NUMBER", "EMAIL", "URL"], "One binary factor each.", min_length=1, max_length=15
     )
-    combine: Literal["concat", "sum"] = Field(
-        default="sum", description="How factors join the source embedding."
-    )
-    size: Count = Field(default=4, description="Dimensions of each concatenated factor.")
+    combine: Literal["concat", "sum"] = setting("sum", "How factors join the source embedding.")
+    size: Count = setting(4, "Dimensions of each concatenated factor.")
 
 
 class Entities(Section):
-    alpha: NonNegative = Field(default=0.5, description="Weight of the source tag loss.")
-    beta: NonNegative = Field(default=0.5, description="Weight of the target tag loss.")
-    gamma: NonNegative = Field(default=1.0, description="Exponent of a token's entity probability.")
-    weighted: bool = Field(default=True, description="Weight each target token by its entity probability.")
-    source_tags: bool = Field(default=True, description="Give the encoder its entity features and tag head.")
-    target_tags: bool = Field(default=True, description="Give the decoder its tag head.")
+    alpha: NonNegative = setting(0.5, "Weight of the source tag loss.")
+    beta: NonNegative = setting(0.5, "Weight of the target tag loss.")
+    gamma: NonNegative = setting(1.0, "Exponent of a token's entity probability.")
+    weighted: bool = setting(True, "Weight each target token by its entity probability.")
+    source_tags: bool = setting(True, "Give the encoder its entity features and tag head.")
+    target_tags: bool = setting(True, "Give the decoder its tag head.")
 
     @model_validator(mode="after")
     def _weights_have_a_source(self) -> Self:
@@ -88,26 +85,24 @@ class Entities(Section):
 
 
 class Pointer(Section):
-    alignment_weight: NonNegative = Field(
-        default=0.5, description="Weight of the loss that teaches it, by word alignments, what to copy."
+    alignment_weight: NonNegative = setting(
+        0.5, "Weight of the loss that teaches it, by word alignments, what to copy."
     )
 
 
 class Swaps(Section):
-    share: Positive = Field(default=0.25, description="Added pairs with other names, per training pair.")
-    invented: Share = Field(default=0.5, description="Share of those names that are spliced from two.")
+    share: Positive = setting(0.25, "Added pairs with other names, per training pair.")
+    invented: Share = setting(0.5, "Share of those names that are spliced from two.")
 
 
 class Model(Section):
-    encoder_layers: Count = Field(default=2, description="Encoder depth.")
-    decoder_layers: Count = Field(default=2, description="Decoder depth.")
-    width: Count = Field(default=128, description="Size of embeddings and hidden states.")
-    heads: Count = Field(default=4, description="Attention heads.")
-    feed_forward: Count = Field(default=512, description="Inner size of the feed-forward layers.")
-    dropout: Fraction = Field(default=0.0, description="Dropout after embeddings and each sublayer.")
-    norm: Literal["pre", "post"] = Field(
-        default="pre", description="Layer norm before or after each sublayer."
-    )
+    encoder_layers: Count = setting(2, "Encoder depth.")
+    decoder_layers: Count = setting(2, "Decoder depth.")
+    width: Count = setting(128, "Size of embeddings and hidden states.")
+    heads: Count = setting(4, "Attention heads.")
+    feed_forward: Count = setting(512, "Inner size of the feed-forward layers.")
+    dropout: Fraction = setting(0.0, "Dropout after embeddings and each sublayer.")
+    norm: Literal["pre", "post"] = setting("pre", "Layer norm before or after each sublayer.")
 
     @model_validator(mode="after")
     def _heads_divide_width(self) -> Self:
@@ -121,60 +116,50 @@ RUN_KEYS = ("gpus", "device_tokens", "checkpoint_seconds")
 
 
 class Training(Section):
-    updates: Count = Field(default=1500, description="The most updates to make.")
-    batch_tokens: Count = Field(
-        default=2000, description="Tokens of an update on its longer side, with padding, over all GPUs."
+    updates: Count = setting(1500, "The most updates to make.")
+    batch_tokens: Count = setting(
+        2000, "Tokens of an update on its longer side, with padding, over all GPUs."
     )
-    max_length: Count = Field(default=128, description="Pairs with more subwords on a side are left out.")
-    optimiser: Literal["muon", "adam"] = Field(
-        default="muon", description="`muon` leaves embeddings to Adam."
+    max_length: Count = setting(128, "Pairs with more subwords on a side are left out.")
+    optimiser: Literal["muon", "adam"] = setting("muon", "`muon` leaves embeddings to Adam.")
+    learning_rate: Positive = setting(3e-3, "The peak learning rate.")
+    schedule: Literal["linear", "inverse-sqrt", "plateau"] = setting(
+        "linear", "`plateau` multiplies the rate by 0.7 after 8 validations with no gain."
     )
-    learning_rate: Positive = Field(default=3e-3, description="The peak learning rate.")
-    schedule: Literal["linear", "inverse-sqrt", "plateau"] = Field(
-        default="linear", description="`plateau` multiplies the rate by 0.7 after 8 validations with no gain."
+    warmup: NonNegativeInt = setting(100, "Updates over which the rate rises to its peak.")
+    weight_decay: NonNegative = setting(0.0, "Decoupled weight decay.")
+    clip_norm: Positive | None = setting(1.0, "A longer gradient is scaled down to this.")
+    label_smoothing: Fraction = setting(0.1, "Probability spread over the vocabulary.")
+    r_drop: NonNegative = setting(
+        0.0, "Weight of R-Drop's divergence between two passes. Needs `model.dropout`."
     )
-    warmup: NonNegativeInt = Field(default=100, description="Updates over which the rate rises to its peak.")
-    weight_decay: NonNegative = Field(default=0.0, description="Decoupled weight decay.")
-    clip_norm: Positive | None = Field(default=1.0, description="A longer gradient is scaled down to this.")
-    label_smoothing: Fraction = Field(default=0.1, description="Probability spread over the vocabulary.")
-    r_drop: NonNegative = Field(
-        default=0.0, description="Weight of R-Drop's divergence between two passes. Needs `model.dropout`."
+    validate_every: Count = setting(250, "Updates between validations.")
+    patience: Count | None = setting(None, "Stop after this many validations with no gain.")
+    precision: Literal["auto", "float32"] = setting("auto", "`auto` is bf16 where it is native.")
+    average: Count = setting(1, "Keep the mean of the weights at this many best validations.")
+    start_from: str | None = setting(
+        None, "A model folder to train further. It gives the subwords and the size."
     )
-    validate_every: Count = Field(default=250, description="Updates between validations.")
-    patience: Count | None = Field(default=None, description="Stop after this many validations with no gain.")
-    precision: Literal["auto", "float32"] = Field(
-        default="auto", description="`auto` is bf16 where it is native."
+    gpus: Count = setting(1, "GPUs for one network; with none, as many CPU processes.")
+    device_tokens: Count = setting(
+        8192, "Tokens that a device takes at once. Gradients add up to `batch_tokens`."
     )
-    average: Count = Field(
-        default=1, description="Keep the mean of the weights at this many best validations."
-    )
-    start_from: str | None = Field(
-        default=None, description="A model folder to train further. It gives the subwords and the size."
-    )
-    gpus: Count = Field(default=1, description="GPUs for one network; with none, as many CPU processes.")
-    device_tokens: Count = Field(
-        default=8192, description="Tokens that a device takes at once. Gradients add up to `batch_tokens`."
-    )
-    checkpoint_seconds: NonNegative = Field(default=600.0, description="Time between checkpoints.")
+    checkpoint_seconds: NonNegative = setting(600.0, "Time between checkpoints.")
 
 
 class Decoding(Section):
-    beam: Annotated[int, Field(ge=1, le=100)] = Field(default=5, description="Beam size.")
-    length_penalty: NonNegative = Field(
-        default=1.0, description="Scores are divided by length to this power."
+    beam: Annotated[int, Field(ge=1, le=100)] = setting(5, "Beam size.")
+    length_penalty: NonNegative = setting(1.0, "Scores are divided by length to this power.")
+    prune: Positive | None = setting(
+        2.0, "Drop a hypothesis whose log-probability is this far below the best one's."
     )
-    prune: Positive | None = Field(
-        default=2.0, description="Drop a hypothesis whose log-probability is this far below the best one's."
+    precision: Literal["auto", "float32"] = setting(
+        "auto", "`auto` is int8 on x86 CPUs, from a width of 256."
     )
-    precision: Literal["auto", "float32"] = Field(
-        default="auto", description="`auto` is int8 on x86 CPUs, from a width of 256."
+    guarantee: bool = setting(False, "Keep every protected span; needs `masks`.")
+    demask: Literal["attention", "aligner"] = setting(
+        "attention", "What matches masks without the guarantee."
     )
-    guarantee: bool = Field(default=False, description="Keep every protected span; needs `masks`.")
-    demask: Literal["attention", "aligner"] = Field(
-        default="attention", description="What matches masks without the guarantee."
-    )
-    localise_numbers: bool = Field(
-        default=True, description="Give masked numbers the target locale's separators."
-    )
-    split_above: Count = Field(default=32, description="A line with more subwords is split into sentences.")
-    tag_loss: bool = Field(default=False, description="Add the decoder's tag loss to the search's scores.")
+    localise_numbers: bool = setting(True, "Give masked numbers the target locale's separators.")
+    split_above: Count = setting(32, "A line with more subwords is split into sentences.")
+    tag_loss: bool = setting(False, "Add the decoder's tag loss to the search's scores.")

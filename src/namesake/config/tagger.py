@@ -3,10 +3,10 @@
 from pathlib import PurePath
 from typing import Any, Self
 
-from pydantic import Field, model_validator
+from pydantic import model_validator
 
 from namesake.config.released import stable_dump
-from namesake.config.system import Count, Label, Section
+from namesake.config.system import Count, Label, Section, setting
 from namesake.text.spans import MISC_LABEL
 
 DEFAULT_TYPE = "transformers"
@@ -20,22 +20,22 @@ KEYS_OF_ONE_TYPE = {"command": "command", "keep_alive": "command", "weights": "d
 
 
 class Tagger(Section):
-    type: str = Field(default=DEFAULT_TYPE, description="`transformers`, `spacy`, `deeppavlov` or `command`.")
-    model: str = Field(
-        default=DEFAULT_MODELS[DEFAULT_TYPE],
-        description="A model's name or path; each type has a default. For a command, a name for signatures.",
+    type: str = setting(DEFAULT_TYPE, "`transformers`, `spacy`, `deeppavlov` or `command`.")
+    model: str = setting(
+        DEFAULT_MODELS[DEFAULT_TYPE],
+        "A model's name or path; each type has a default. For a command, a name for signatures.",
     )
-    weights: str | None = Field(
-        default=None, description="For DeepPavlov: a Hugging Face NER model to run in place of its own."
+    weights: str | None = setting(
+        None, "For DeepPavlov: a Hugging Face NER model to run in place of its own."
     )
-    command: list[str] = Field(default=[], description="A program and its arguments. No shell reads them.")
-    keep_alive: bool = Field(
-        default=False, description="The command answers each line at once, so one process serves all calls."
+    command: list[str] = setting([], "A program and its arguments. No shell reads them.")
+    keep_alive: bool = setting(
+        False, "The command answers each line at once, so one process serves all calls."
     )
-    shards: Count = Field(default=1, description="Jobs that share the tagging of the training data.")
-    labels: list[Label] = Field(
-        default=["PERSON", "LOCATION", "ORGANIZATION", MISC_LABEL],
-        description="The labels that get masks and brackets of their own. Others count as MISC there.",
+    shards: Count = setting(1, "Jobs that share the tagging of the training data.")
+    labels: list[Label] = setting(
+        ["PERSON", "LOCATION", "ORGANIZATION", MISC_LABEL],
+        "The labels that get masks and brackets of their own. Others count as MISC there.",
     )
 
     @model_validator(mode="before")
