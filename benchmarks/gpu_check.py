@@ -22,11 +22,10 @@ from namesake.network.steps import TokenIds, TransformerSteps
 from namesake.network.transformer import EOS, Architecture, Transformer
 from namesake.runtime.hardware import has_bf16
 from namesake.training.batches import Dataset, prefetched
-from namesake.training.launcher import launch, work_in_world
 from namesake.training.learner import Learner
 from namesake.training.recipe import Recipe, Run
 from namesake.training.trainer import train
-from namesake.training.world import World
+from namesake.training.world import World, launch, work_in_world
 
 CPU = World(torch.device("cpu"))
 MASKS = range(2, 4)

@@ -1,4 +1,4 @@
-from namesake.pipeline.tagging import tagger_gpus, tagger_params
+from namesake.pipeline.resources import tagger_gpus, tagger_params
 from namesake.report.catalog import JUDGMENT_FIGURES, JUDGMENT_TABLES
 
 ROOT, WORK, LOGS = plan.root, plan.work, plan.logs

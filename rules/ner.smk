@@ -1,4 +1,4 @@
-from namesake.pipeline.tagging import shard_files, tagger_gpus, tagger_params, tagger_threads
+from namesake.pipeline.resources import tagger_gpus, tagger_params, tagger_threads
 
 TAGGING = needs(mb=4000, minutes=20, minutes_per_mb=3)
 
@@ -10,7 +10,7 @@ wildcard_constraints:
 rule ner:
     input:
         text=f"{ROOT}/data/{{dataset}}.{{tagged}}",
-        shards=lambda w: shard_files(plan, w.dataset, w.tagged),
+        shards=lambda w: plan.name_shards(w.dataset, w.tagged),
     output:
         f"{WORK}/names/{{dataset}}.{{tagged}}.jsonl",
     log:

@@ -1,4 +1,4 @@
-from namesake.backends.fairseq.binarise import binarise
+from namesake.backends.fairseq.training import binarise
 from namesake.pipeline.job import job
 
 with job(snakemake.log[0]):

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import yaml
 
-from namesake.evaluation.stored import load
+from namesake.evaluation.scores import load
 from namesake.pipeline.job import job
 from namesake.report.cells import Grid
 from namesake.report.html import write_report

@@ -1,7 +1,6 @@
 from namesake.evaluation.metrics.base import MetricSettings
-from namesake.evaluation.scores import Scores
+from namesake.evaluation.scores import Scores, save
 from namesake.evaluation.scoring import score_translation
-from namesake.evaluation.stored import save
 from namesake.pipeline.finders import load_finder
 from namesake.pipeline.job import job
 

@@ -1,6 +1,6 @@
 from namesake.evaluation.bootstrap import Estimate
+from namesake.evaluation.scores import save
 from namesake.evaluation.scoring import score_submission
-from namesake.evaluation.stored import save
 from namesake.pipeline.job import job
 
 with job(snakemake.log[0]):

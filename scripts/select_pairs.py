@@ -1,5 +1,5 @@
+from namesake.corpus.filters import select
 from namesake.corpus.pairs import PairFiles
-from namesake.corpus.selection import select
 from namesake.pipeline.finders import load_finder
 from namesake.pipeline.job import job
 

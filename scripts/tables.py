@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from namesake.evaluation.stored import save
+from namesake.evaluation.scores import save
 from namesake.pipeline.finders import load_finder
 from namesake.pipeline.job import job
 from namesake.report.cells import Grid

@@ -3,9 +3,8 @@
 import pandas as pd
 
 from namesake.evaluation.metrics.base import MetricSettings
-from namesake.evaluation.scores import Scores
+from namesake.evaluation.scores import Scores, load, save
 from namesake.evaluation.scoring import score_translation
-from namesake.evaluation.stored import load, save
 from namesake.find.finder import Finder
 from namesake.find.patterns import Patterns
 from namesake.report.cells import Grid

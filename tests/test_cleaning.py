@@ -5,8 +5,8 @@ import pytest
 from namesake import NamesakeError
 from namesake.corpus.clean import clean, training_corpus
 from namesake.corpus.extract import extract
+from namesake.corpus.filters import select
 from namesake.corpus.pairs import Pair, PairFiles
-from namesake.corpus.selection import select
 from namesake.find.patterns import Patterns
 from namesake.pipeline.plan import Plan
 from namesake.text.files import read_json

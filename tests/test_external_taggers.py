@@ -10,8 +10,7 @@ from pydantic import ValidationError
 from namesake.config.tagger import Tagger
 from namesake.errors import NamesakeError
 from namesake.find.taggers import load_tagger, settings_named, tagger_named
-from namesake.find.taggers.cache import Shard, tag_shard
-from namesake.find.taggers.fingerprint import fingerprint
+from namesake.find.taggers.cache import Shard, fingerprint, tag_shard
 from namesake.text.files import read_lines, read_spans, write_lines
 from namesake.text.spans import Span
 

@@ -7,7 +7,7 @@ from torch import nn
 from toy import untrained_model
 
 from namesake import Translator
-from namesake.backends.fairseq.imported_network import ImportedArchitecture, ImportedTransformer
+from namesake.backends.fairseq.imported import ImportedArchitecture, ImportedTransformer
 from namesake.check.checker import Checker
 from namesake.network.int8 import LEAST_WIDTH, Int8Linear, to_int8
 from namesake.network.transformer import Architecture, Transformer

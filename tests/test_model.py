@@ -5,7 +5,7 @@ import torch
 from torch.nn.functional import cross_entropy, kl_div, scaled_dot_product_attention
 
 from namesake.network import layers
-from namesake.network.dropout import Dropout
+from namesake.network.layers import Dropout
 from namesake.network.loss import Batch, Objective, batch_loss
 from namesake.network.output_loss import output_loss
 from namesake.network.transformer import EOS, PAD, Architecture, Transformer

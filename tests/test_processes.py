@@ -11,11 +11,10 @@ from reversal import SMALL, dataset, sequences
 from namesake.errors import NamesakeError
 from namesake.network.loss import Objective
 from namesake.network.transformer import Transformer
-from namesake.training.launcher import launch, work_in_world
 from namesake.training.learner import Learner
 from namesake.training.recipe import Recipe, Run
 from namesake.training.trainer import train
-from namesake.training.world import World
+from namesake.training.world import World, launch, work_in_world
 
 NETWORK = replace(SMALL, entity_features=True, source_tags=3, target_tags=3)
 OBJECTIVE = Objective(0.1, 0.5, 0.5, 1.0)

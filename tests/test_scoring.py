@@ -8,9 +8,8 @@ from namesake.errors import NamesakeError
 from namesake.evaluation.bootstrap import Statistics, paired_interval, paired_p_value, share
 from namesake.evaluation.examples import differences
 from namesake.evaluation.metrics.base import MetricSettings
-from namesake.evaluation.scores import Scores
+from namesake.evaluation.scores import Scores, save
 from namesake.evaluation.scoring import score_translation
-from namesake.evaluation.stored import save
 from namesake.find.finder import Finder
 from namesake.find.glossary import Entry, Glossary
 from namesake.find.patterns import Patterns

@@ -12,8 +12,8 @@ import numpy as np
 from safetensors.numpy import save_file
 
 from namesake.backends.fairseq import worker_command
-from namesake.backends.fairseq.binarise import binarise
 from namesake.backends.fairseq.options import flags, network_options
+from namesake.backends.fairseq.training import binarise
 from namesake.backends.folder import SUBWORDS, read_manifest
 from namesake.backends.native import NativeBackend
 from namesake.config.system import Model

@@ -1,17 +1,19 @@
 """From a corpus's files, in any format, to pairs."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from namesake.config.corpus import Cleaning, Languages, Layout, Source
+from namesake.config.corpus import Cleaning, Languages, Layout, Source, Step
 from namesake.corpus.filters import Sieve
 from namesake.corpus.pairs import Pair, PairFiles
-from namesake.corpus.preprocessing import preprocess
 from namesake.errors import NamesakeError
 from namesake.formats.archives import InputFile
 from namesake.formats.registry import FORMATS
 from namesake.progress import log, track
+from namesake.text.languages import base_language
+
+Rewrite = Callable[[str], str]
 
 
 def extract(recipe: Mapping[str, Any], paths: Iterable[str | Path], output: PairFiles) -> None:
@@ -58,3 +60,35 @@ def read_pairs(layout: Layout, files: list[InputFile], languages: Languages) -> 
             f"{files[0]} holds no {languages.source}-{languages.target} pairs. "
             "Check `languages`, or take this corpus out of the config."
         )
+
+
+def preprocess(pairs: Iterable[Pair], steps: Sequence[Step], languages: Languages) -> Iterator[Pair]:
+    """Rewrite the data for good, as older benchmarks demand. The result counts as raw text."""
+    rewrites = [[STEPS[step](language) for language in languages.both()] for step in steps]
+    for source, target, groups in pairs:
+        for rewrite_source, rewrite_target in rewrites:
+            source, target = rewrite_source(source), rewrite_target(target)
+        yield Pair(source, target, groups)
+
+
+def _moses(language: str) -> Rewrite:
+    """What Moses' tokenizer.perl writes, with its escapes."""
+    from sacremoses import MosesTokenizer  # Slow to import, and most runs never need it.
+
+    moses = MosesTokenizer(lang=base_language(language))
+
+    def tokenise(line: str) -> str:
+        tokens = moses.tokenize(line)
+        # Unlike sacremoses, the script splits a period off the line's last word even if that is `U.S.`
+        if tokens and tokens[-1].endswith(".") and tokens[-1].strip("."):
+            tokens[-1:] = [tokens[-1][:-1], "."]
+        return " ".join(tokens)
+
+    return tokenise
+
+
+STEPS: dict[Step, Callable[[str], Rewrite]] = {
+    "apostrophes": lambda language: lambda line: line.replace("’", "'"),
+    "moses": _moses,
+    "lowercase": lambda language: str.lower,
+}

@@ -1,13 +1,16 @@
-"""Tidy the pairs of the training corpora, and drop the faulty and the repeated ones."""
+"""Tidy the pairs of the training corpora, and drop the faulty, the repeated and the unwanted ones."""
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
+from pathlib import Path
 from typing import NamedTuple
 
 from namesake.config.corpus import Cleaning
+from namesake.corpus.contexts import Find
 from namesake.corpus.pairs import Pair, PairFiles, digest
-from namesake.progress import track
+from namesake.progress import log, track
+from namesake.text.files import write_json
 
 FILTERS = ("empty", "too_long", "length_ratio", "duplicate")
 # No-break spaces stay: they are part of French numbers and punctuation.
@@ -60,3 +63,25 @@ def _fault(source: str, target: str, cleaning: Cleaning) -> str | None:
     # Bytes put Chinese and Japanese on about the same scale as alphabets.
     shorter, longer = sorted(len(line.encode()) + RATIO_SLACK for line in (source, target))
     return "length_ratio" if cleaning.max_ratio and longer > cleaning.max_ratio * shorter else None
+
+
+def select(
+    corpus: PairFiles, labels: Collection[str], find: Find, output: PairFiles, report: str | Path
+) -> None:
+    """Keep the pairs with these spans on both sides, where training masks them (Post et al., section 4.1)."""
+    unselected = 0
+
+    def wanted(line: str) -> set[tuple[str, str]]:
+        return {(span.label, span.text(line)) for span in find(line) if span.label in labels}
+
+    def pairs() -> Iterator[Pair]:
+        nonlocal unselected
+        for pair in track(corpus.read(), "select", "pairs"):
+            if (spans := wanted(pair.source)) and spans & wanted(pair.target):
+                yield pair
+            else:
+                unselected += 1
+
+    kept = output.write(pairs())
+    write_json(report, {"unselected": unselected})
+    log.info(f"{kept:,} of {kept + unselected:,} pairs hold one of {', '.join(labels)} on both sides.")

@@ -2,8 +2,7 @@
 
 from namesake.config.corpus import DataSet, File, Languages, Source
 from namesake.config.loading import check_choice, validate
-from namesake.corpus.mtdata_sets import check_mtdata_id
-from namesake.corpus.sacrebleu_sets import sacrebleu_source
+from namesake.corpus.named_sets import check_mtdata_id, sacrebleu_source
 from namesake.errors import NamesakeError
 from namesake.formats.archives import is_archive
 from namesake.formats.registry import BOTH_IN_ONE, FORMATS, corpus_format

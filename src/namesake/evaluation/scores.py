@@ -2,9 +2,16 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TypeVar
+
+from pydantic import TypeAdapter
 
 from namesake.evaluation.bootstrap import Estimate
+from namesake.text.files import write_lines
 from namesake.text.spans import Span
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -63,3 +70,12 @@ class Scores:
     examples: list[Example] = field(default_factory=list)
     entity_examples: list[EntityExample] = field(default_factory=list)
     mangled_urls: list[MangledUrl] = field(default_factory=list)
+
+
+def save(path: str | Path, kind: type[T], value: T) -> None:
+    """Write a typed value as a JSON file."""
+    write_lines(path, [TypeAdapter(kind).dump_json(value).decode()])
+
+
+def load(path: str | Path, kind: type[T]) -> T:
+    return TypeAdapter(kind).validate_json(Path(path).read_bytes())

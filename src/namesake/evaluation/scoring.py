@@ -15,9 +15,9 @@ from namesake.evaluation.masks import MaskTally
 from namesake.evaluation.metrics import METRICS, usable_metrics
 from namesake.evaluation.metrics.base import MetricSettings, ScoredLine, estimates
 from namesake.evaluation.metrics.entity_f1 import EntityF1
+from namesake.evaluation.name_recall import occurring
 from namesake.evaluation.recall import RecallTally
 from namesake.evaluation.scores import Scores
-from namesake.evaluation.seen import occurring
 from namesake.find.finder import Finder
 from namesake.progress import track
 from namesake.text.files import read_lines, read_parallel

@@ -40,7 +40,7 @@ class Format(NamedTuple):
 FORMATS = {
     "csv": Format("corpus_tables:read_csv", BOTH_IN_ONE, ("*.csv",), TABLE_OPTIONS),
     "gettext": Format("catalogs:read_archive", BOTH_IN_ONE, ("*.whl",)),
-    "iwslt-tags": Format("iwslt_tags:read", ONE_EACH, ("train.tags.*",)),
+    "iwslt-tags": Format("parallel:read_iwslt", ONE_EACH, ("train.tags.*",)),
     "jsonl": Format("jsonl:read", BOTH_IN_ONE, ("*.jsonl", "*.ndjson"), ("columns", "group")),
     "mo": Format("catalogs:read_mo", BOTH_IN_ONE, ("*.mo", "*.gmo")),
     "po": Format("catalogs:read_po", BOTH_IN_ONE, ("*.po", "*.pot"), document="po:PoDocument", fillable=True),

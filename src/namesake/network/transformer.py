@@ -7,8 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from namesake.network.cache import Beams, DecoderCache, LayerCache
-from namesake.network.dropout import Dropout
-from namesake.network.layers import DecoderLayer, EncoderLayer, working_type
+from namesake.network.layers import DecoderLayer, Dropout, EncoderLayer, working_type
 from namesake.network.pointer import Pointer, mixed
 
 PAD, EOS = 0, 1

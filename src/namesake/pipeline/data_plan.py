@@ -10,8 +10,7 @@ from namesake.config.experiment import Experiment, Synthetic
 from namesake.config.released import RELEASED_FIELDS, stable_dump
 from namesake.corpus.pairs import digest
 from namesake.corpus.sources import resolve
-from namesake.pipeline.checks import known_labels
-from namesake.pipeline.corpus_checks import missing_files
+from namesake.pipeline.checks import known_labels, missing_files
 from namesake.text.spans import NAME_LABELS
 
 
@@ -108,11 +107,16 @@ class DataPlan:
         wants_names = not set(self.experiment.corpora[name].only_with or ()).isdisjoint(NAME_LABELS)
         return {"dictionary": f"{self.work}/selection/{name}/dictionary.jsonl"} if wants_names else {}
 
+    def name_shards(self, dataset: str, language: str) -> list[str]:
+        """What `ner` joins; nothing if it tags the text itself. Only training data is worth several jobs."""
+        return self._shards(f"name-shards/train.{language}.", language) if dataset == "train" else []
+
     def selection_shards(self, name: str) -> list[str]:
-        count = self.experiment.taggers[self.tagged[-1]].shards
-        return [
-            f"{self.work}/selection/{name}/{index}-of-{count}.jsonl" for index in range(count) if count > 1
-        ]
+        return self._shards(f"selection/{name}/", self.tagged[-1])
+
+    def _shards(self, stem: str, language: str) -> list[str]:
+        count = self.experiment.taggers[language].shards
+        return [f"{self.work}/{stem}{index}-of-{count}.jsonl" for index in range(count) if count > 1]
 
     def names(self, language: str, name: str = "train") -> str:
         """The names in one side of a data set."""

@@ -5,6 +5,8 @@ from collections.abc import Callable
 from typing import Any
 
 from namesake.config.parts import Network
+from namesake.config.tagger import Tagger
+from namesake.find.taggers.cache import local_files
 
 # A job that asks for more than its partition allows waits for ever. Training goes on in the next job.
 MOST_MINUTES = 24 * 60
@@ -46,6 +48,21 @@ def training_minutes(network: Network, gpus: int, threads: int, input_mb: float,
     # A small network takes as long to hand an update to a GPU as a larger one does.
     minutes = 10 + 6 * _parameters(network) * tokens / rate + tokens / training.batch_tokens / 1000
     return min(_grown(minutes, attempt), MOST_MINUTES)
+
+
+def tagger_params(tagger: Tagger) -> dict[str, Any]:
+    """Snakemake tags again when these change, so they hold the state of a local model or command too."""
+    return {"settings": {**tagger.recipe(), "keep_alive": tagger.keep_alive}, "files": local_files(tagger)}
+
+
+def tagger_gpus(tagger: Tagger) -> int:
+    """spaCy's small models gain nothing from a GPU."""
+    return int(tagger.type in ("transformers", "deeppavlov"))
+
+
+def tagger_threads(tagger: Tagger, dataset: str, cores: int) -> int:
+    """Half the cores for the training data, so that other systems can train beside it. spaCy uses one."""
+    return max(1, cores // 2) if dataset == "train" and tagger.type != "spacy" else 1
 
 
 def _parameters(network: Network) -> int:

@@ -1,17 +1,26 @@
-"""Tables that set whole systems side by side: scores over seeds, and what they cost."""
+"""Tables that compare systems: over seeds, by cost, and by a few settings (Xie et al., Tables 4 to 14)."""
 
-from collections.abc import Mapping, Sequence
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import permutations
 from pathlib import Path
 from statistics import stdev
+from typing import Any
 
 from namesake.evaluation.bootstrap import Estimate, paired_interval
 from namesake.evaluation.metrics import METRICS
 from namesake.report.cells import Grid, Row, against, percent, value_of
-from namesake.report.results import BASELINE, Result, on_real_sets
+from namesake.report.results import BASELINE, MAIN_SET, Result, Runs, mean_result, on_real_sets
 from namesake.text.files import read_json
 
 PAPER_METRICS = ("bleu", "entity_f1")
 _TIMES = ("ms_per_sentence", "tagger_ms_per_sentence", "ms_per_token")
+SWITCHES = ("weighted", "source_tags", "target_tags")
+NAME_PARTS = ("pointer", "swaps", "hints", "entities")
+# These say how a system was declared or repeated, and not what it is.
+_DECLARATIONS = ("preset", "seeds", "sweep", "swept")
+_COMPARED = [f"{metric}_{part}" for metric in PAPER_METRICS for part in ("difference", "p")]
 
 
 def significance(results: Sequence[Result]) -> Grid:
@@ -61,3 +70,123 @@ def _interval(score: Estimate, rival: Estimate | None) -> list[str]:
 
 def _spread(values: Sequence[float]) -> str:
     return f"{stdev(values):.2f}" if len(values) > 1 else ""
+
+
+def ablation(results: Sequence[Result], runs: Runs) -> Grid:
+    """Each family differs only in its switches. Its system with no entity loss at all comes last."""
+    described = _trained(results, runs)
+    families = defaultdict(list)
+    for result in described:
+        if (settings := runs[result.system]["settings"])["entities"]:
+            families[_without(settings, "entities", SWITCHES)].append(result)
+    rows: list[Row] = []
+    for family in families.values():
+        if len({_switches(result, runs) for result in family}) < 2:
+            continue
+        family.sort(key=lambda result: -sum(_switches(result, runs)))
+        plain = _without({**runs[family[0].system]["settings"], "entities": None})
+        family += [result for result in described if _without(runs[result.system]["settings"]) == plain]
+        rows += [_row(result, _yes_or_no(_switches(result, runs)), family[0]) for result in family]
+    return Grid(["system", *SWITCHES, "seeds", *PAPER_METRICS, *_COMPARED], rows)
+
+
+def name_parts(results: Sequence[Result], runs: Runs) -> Grid:
+    """Each family differs only in these parts."""
+    families = defaultdict(list)
+    for result in _trained(results, runs):
+        settings = runs[result.system]["settings"]
+        parts = [bool(settings.get(part)) for part in NAME_PARTS]
+        families[_without({**settings, **dict.fromkeys(NAME_PARTS)})].append((parts, result))
+    rows: list[Row] = []
+    for family in families.values():
+        # The entity loss by itself has Xie's own table.
+        if len({tuple(parts[:-1]) for parts, _ in family}) < 2:
+            continue
+        family.sort(key=lambda member: -sum(member[0]))
+        for parts, result in family:
+            verbatim = value_of(result.scores.entity_scores.get("verbatim_all"))
+            rows.append(_row(result, _yes_or_no(parts), family[0][1], verbatim))
+    return Grid(["system", *NAME_PARTS, "seeds", *PAPER_METRICS, "verbatim", *_COMPARED], rows)
+
+
+def sweeps(results: Sequence[Result], runs: Runs) -> Grid:
+    points = [
+        (result, run) for result in _on_main_set(results, runs) if (run := runs[result.system])["swept"]
+    ]
+    keys = list(dict.fromkeys(key for _, run in points for key in run["swept"]))
+    rows: list[Row] = []
+    for result, run in points:
+        values = (_spelt(run["swept"].get(key, "")) for key in keys)
+        rows.append([run["sweep"], result.system, *values, result.seeds, *paper_scores(result)])
+    return Grid(["sweep", "system", *keys, "seeds", *PAPER_METRICS], rows)
+
+
+def grid(results: Sequence[Result], runs: Runs, metric: str) -> Grid:
+    """The sweeps over two settings, with the first down and the second across."""
+    cells: defaultdict[tuple[str, str], dict[str, str]] = defaultdict(dict)
+    for result in _on_main_set(results, runs):
+        run = runs[result.system]
+        if len(run["swept"]) == 2 and metric in result.metrics:
+            down, across = (f"{key}={_spelt(value)}" for key, value in run["swept"].items())
+            cells[run["sweep"], down][across] = percent(result.metrics[metric].value)
+    columns = list(dict.fromkeys(column for row in cells.values() for column in row))
+    rows = [[*key, *(row.get(column, "") for column in columns)] for key, row in cells.items()]
+    return Grid(["sweep", "setting", *columns], rows)
+
+
+def decoding_loss(results: Sequence[Result], runs: Runs) -> Grid:
+    """Pairs that differ only in `decoding.tag_loss`, compared on the weights that both have."""
+    rows: list[Row] = []
+    for pair in permutations(_trained(results, runs), 2):
+        off, on = (runs[result.system]["settings"] for result in pair)
+        if off["decoding"]["tag_loss"] or not on["decoding"]["tag_loss"]:
+            continue
+        if _without(off, "decoding", ["tag_loss"]) != _without(on, "decoding", ["tag_loss"]):
+            continue
+        first, second = ({runs[run.system]["network"]: run for run in result.runs} for result in pair)
+        if shared := [network for network in first if network in second]:
+            plain = mean_result(pair[0].system, [first[network] for network in shared])
+            joint = mean_result(pair[1].system, [second[network] for network in shared])
+            rows += [_row(plain, ["NMT"], plain), _row(joint, ["NMT+NE"], plain)]
+    return Grid(["system", "loss", "seeds", *PAPER_METRICS, *_COMPARED], rows)
+
+
+def _on_main_set(results: Sequence[Result], runs: Runs) -> list[Result]:
+    return [
+        result for result in on_real_sets(results) if result.testset == MAIN_SET and result.system in runs
+    ]
+
+
+def _trained(results: Sequence[Result], runs: Runs) -> list[Result]:
+    """An outside system has no network, and no settings of one to compare."""
+    return [result for result in _on_main_set(results, runs) if runs[result.system]["network"]]
+
+
+def _switches(result: Result, runs: Runs) -> tuple[bool, ...]:
+    entities = runs[result.system]["settings"]["entities"]
+    return tuple(bool(entities and entities[switch]) for switch in SWITCHES)
+
+
+def _without(settings: Mapping[str, Any], section: str | None = None, keys: Sequence[str] = ()) -> str:
+    """A form of the settings that is equal for systems that differ only in those keys of the section."""
+    kept = {name: value for name, value in settings.items() if name not in _DECLARATIONS}
+    if section:
+        kept[section] = {name: value for name, value in kept[section].items() if name not in keys}
+    return json.dumps(kept, sort_keys=True)
+
+
+def _row(result: Result, variant: Iterable[str], rival: Result, *more_scores: str) -> Row:
+    """A system, what sets it apart, its scores, and their differences from those of a rival."""
+    theirs = {} if rival is result else rival.metrics
+    compared = [
+        cell for name in PAPER_METRICS for cell in against(result.metrics.get(name), theirs.get(name))
+    ]
+    return [result.system, *variant, result.seeds, *paper_scores(result), *more_scores, *compared]
+
+
+def _yes_or_no(switches: Iterable[bool]) -> list[str]:
+    return ["yes" if on else "no" for on in switches]
+
+
+def _spelt(value: Any) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

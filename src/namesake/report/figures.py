@@ -17,10 +17,9 @@ from matplotlib.ticker import MaxNLocator
 from namesake.evaluation.entity_analysis import RICH_LINE_METRICS
 from namesake.evaluation.metrics import METRICS, metric_titles
 from namesake.report.cells import NO_DATA, note, percent, rounded, sorted_labels, star
-from namesake.report.colours import GREY, system_colours
 from namesake.report.drawing import WIDTH, Plot, house_style, inline_panels, save_figure
 from namesake.report.results import Result, main_set, on_real_sets
-from namesake.report.views import LabelCount, recall_by_set
+from namesake.report.views import GREY, LabelCount, recall_by_set, system_colours
 from namesake.text.files import read_json
 
 _LEGEND_COLUMNS = 3

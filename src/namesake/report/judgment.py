@@ -12,13 +12,13 @@ from matplotlib.figure import Figure
 
 from namesake.evaluation.bootstrap import Estimate
 from namesake.evaluation.correlation import Correlation, correlate
-from namesake.evaluation.stored import load
+from namesake.evaluation.scores import load
 from namesake.report.catalog import JUDGMENT_FIGURES, JUDGMENT_TABLES
 from namesake.report.cells import Grid, Row, rounded, with_bounds
-from namesake.report.colours import COLOURS, GREY
 from namesake.report.drawing import WIDTH, house_style, inline_panels, save_figure
 from namesake.report.formats import shown_table, write_table
 from namesake.report.page import write_page
+from namesake.report.views import COLOURS, GREY
 
 _PANELS_ACROSS = 3
 

@@ -9,8 +9,7 @@ from typing import Any, NamedTuple
 
 from namesake.evaluation.bootstrap import Estimate, mean_estimate
 from namesake.evaluation.metrics import METRICS, usable_metrics
-from namesake.evaluation.scores import Scores
-from namesake.evaluation.stored import load
+from namesake.evaluation.scores import Scores, load
 
 BASELINE = "baseline"
 REFERENCE = "reference"

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from namesake.find.finder import Finder
-from namesake.report import comparison_tables, corpus_tables, entity_tables, system_tables, variant_tables
+from namesake.report import comparison_tables, corpus_tables, entity_tables, system_tables
 from namesake.report.catalog import TABLES
 from namesake.report.cells import Grid
 from namesake.report.formats import write_table
@@ -50,17 +50,17 @@ def write_tables(
         "entity_counts": corpus_tables.entity_counts(entities, [source_language, target_language]),
         "systems": comparison_tables.systems(results, histories, latencies),
         "entity_examples": entity_tables.entity_examples(results),
-        "ablation": variant_tables.ablation(results, runs),
-        "grid_bleu": variant_tables.grid(results, runs, "bleu"),
-        "grid_entity_f1": variant_tables.grid(results, runs, "entity_f1"),
-        "sweeps": variant_tables.sweeps(results, runs),
+        "ablation": comparison_tables.ablation(results, runs),
+        "grid_bleu": comparison_tables.grid(results, runs, "bleu"),
+        "grid_entity_f1": comparison_tables.grid(results, runs, "entity_f1"),
+        "sweeps": comparison_tables.sweeps(results, runs),
         "encoder_ner": entity_tables.encoder_ner(encoder_tags, runs),
         "entity_types": entity_tables.entity_types(results),
-        "decoding_loss": variant_tables.decoding_loss(results, runs),
+        "decoding_loss": comparison_tables.decoding_loss(results, runs),
         "second_tagger": entity_tables.second_tagger(results),
         "seen_names": entity_tables.seen_names(results),
         "name_recall": entity_tables.name_recall(results),
-        "name_parts": variant_tables.name_parts(results, runs),
+        "name_parts": comparison_tables.name_parts(results, runs),
         "entity_rich": entity_tables.entity_rich(results),
     }
     for name in TABLES:

@@ -7,10 +7,18 @@ from typing import Any, NamedTuple
 from namesake.evaluation.bootstrap import Estimate, paired_p_value
 from namesake.evaluation.metrics import metric_titles
 from namesake.report.cells import sorted_labels
-from namesake.report.results import Result
+from namesake.report.results import REFERENCE, Result
 
+# Okabe and Ito's palette, which colour-blind readers can tell apart, and three more.
+COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#6f4c9b", "#8c6d31", "#222222")
+GREY = "#7a8490"
 # System, label, hits and cases.
 LabelCount = tuple[str, str, int, int]
+
+
+def system_colours(systems: Sequence[str]) -> dict[str, str]:
+    machines = dict.fromkeys(system for system in systems if system != REFERENCE)
+    return {REFERENCE: GREY} | {name: COLOURS[i % len(COLOURS)] for i, name in enumerate(machines)}
 
 
 class Column(NamedTuple):

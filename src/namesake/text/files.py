@@ -4,7 +4,7 @@ import hashlib
 import json
 import os
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from io import BytesIO
 from itertools import islice, zip_longest
@@ -83,10 +83,14 @@ class Shard:
 
 
 def read_parallel(*paths: str | Path) -> Iterator[tuple[str, ...]]:
-    """Line N of every file, side by side. Files of unequal length are an error."""
-    for lines in zip_longest(*map(read_lines, paths)):
+    return side_by_side(paths, read_lines)
+
+
+def side_by_side(files: Sequence[T], read: Callable[[T], Iterable[str]]) -> Iterator[tuple[str, ...]]:
+    """Line N of every file. Files of unequal length are an error."""
+    for lines in zip_longest(*map(read, files)):
         if None in lines:
-            counts = ", ".join(f"{path} has {sum(1 for _ in read_lines(path))} lines" for path in paths)
+            counts = ", ".join(f"{file} has {sum(1 for _ in read(file))} lines" for file in files)
             raise NamesakeError(
                 f"Files of unequal length: {counts}. Line N of each must be the same sentence."
             )

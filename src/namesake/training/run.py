@@ -22,15 +22,13 @@ from namesake.config.system import RUN_KEYS, Training
 from namesake.network.loss import Objective
 from namesake.network.subwords.vocabulary import Vocabulary
 from namesake.network.transformer import Architecture
-from namesake.progress import log
+from namesake.progress import Meter, log
 from namesake.runtime.hardware import best_device, describe_device
 from namesake.text.files import whole_file, write_json
 from namesake.training.batches import Dataset
-from namesake.training.launcher import launch, work_in_world
-from namesake.training.meter import Meter
 from namesake.training.recipe import Recipe, Run
 from namesake.training.trainer import History, train
-from namesake.training.world import World
+from namesake.training.world import World, launch, work_in_world
 
 IDS_COUNTED_AT_ONCE = 1 << 22
 
@@ -74,8 +72,7 @@ def train_with_fairseq(task: Task, binarised: str, training: Training, gpus: int
         training, network.seed, gpus
     )
     with SummaryWriter(task.curves) as writer:
-        recipe = Recipe(training.updates, patience=training.patience)
-        meter = Meter(task.run.name, recipe, writer.add_scalar, silent=False)
+        meter = Meter(task.run.name, training.updates, training.patience, writer.add_scalar)
         parameters, averaged, validations = fairseq.train(
             binarised, options, checkpoints, task.weights, task.threads, meter
         )

@@ -13,12 +13,12 @@ from torch import Tensor
 from namesake.errors import NamesakeError
 from namesake.network.loss import Objective
 from namesake.network.transformer import Architecture, Transformer
+from namesake.progress import Curves, Meter
 from namesake.runtime.hardware import best_device, is_out_of_memory, prepare_for_training
 from namesake.runtime.signals import on_stop_signal
 from namesake.training.batches import Dataset, Share, prefetched
 from namesake.training.checkpoints import fingerprint_of, load_checkpoint, save_checkpoint
 from namesake.training.learner import Learner, validate
-from namesake.training.meter import Curves, Meter
 from namesake.training.recipe import PLATEAU_VALIDATIONS, Recipe, Run
 from namesake.training.world import World
 
@@ -70,7 +70,7 @@ def train(
     fingerprint = fingerprint_of((architecture, objective, recipe), (pairs, valid), start or {})
     try:
         learner = Learner(model, objective, recipe, world)
-        meter = Meter(run.name, recipe, curves, silent=not world.leads)
+        meter = Meter(run.name, recipe.updates, recipe.patience, curves, silent=not world.leads)
         return model, _Loop(learner, recipe, run, world, meter, fingerprint).finish(pairs, valid)
     except RuntimeError as error:
         if not is_out_of_memory(error):

@@ -1,11 +1,28 @@
-"""The processes that train one network together: NCCL between GPUs, gloo between CPUs."""
+"""The processes that train one network together, started and ended as one: NCCL on GPUs, gloo on CPUs."""
 
-from collections.abc import Iterator
+import os
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import torch
 from torch import Tensor, distributed
+
+from namesake.errors import NamesakeError
+from namesake.progress import log_to_stderr, relay_messages
+from namesake.runtime.signals import on_stop_signal
+
+SECONDS_BETWEEN_LOOKS = 0.1
+# All processes are on one machine, so nothing listens on the network.
+LOOPBACK = dict.fromkeys(
+    ("GLOO_SOCKET_IFNAME", "NCCL_SOCKET_IFNAME"), "lo" if sys.platform == "linux" else "lo0"
+)
 
 
 @dataclass(frozen=True)
@@ -40,3 +57,66 @@ def join_world(rendezvous_file: str, rank: int, size: int) -> Iterator[World]:
     yield World(device, rank, size)
     # Not after a failure: it would wait for processes that are waiting for this one.
     distributed.destroy_process_group()
+
+
+def launch(arguments: Sequence[str], processes: int) -> None:
+    """Run Python with these arguments in each process. The program does its work through `work_in_world`."""
+    with TemporaryDirectory() as folder, _workers(arguments, processes, Path(folder)) as workers:
+
+        def pass_on() -> None:
+            for worker in workers:
+                worker.terminate()
+
+        with on_stop_signal(pass_on):
+            while None in (statuses := [worker.poll() for worker in workers]) and not any(statuses):
+                if mistake := next(Path(folder).glob("mistake-*"), None):
+                    raise NamesakeError(mistake.read_text(encoding="utf-8"))
+                time.sleep(SECONDS_BETWEEN_LOOKS)
+        if failure := next(filter(None, statuses), None):
+            raise NamesakeError(f"A training process ended with status {failure}. Run again to go on.")
+
+
+def work_in_world(work: Callable[[World], None]) -> None:
+    log_to_stderr()
+    folder, rank = Path(os.environ["NAMESAKE_RENDEZVOUS"]), int(os.environ["RANK"])
+    threading.Thread(target=_end_with_launcher, daemon=True).start()
+    try:
+        with join_world(str(folder / "store"), rank, int(os.environ["WORLD_SIZE"])) as world:
+            work(world)
+    except NamesakeError as error:
+        scratch = folder / f"part-{rank}"
+        scratch.write_text(str(error), encoding="utf-8")
+        scratch.replace(folder / f"mistake-{rank}")
+        # The launcher ends all processes. Leaving first would give the others a traceback each.
+        threading.Event().wait()
+
+
+@contextmanager
+def _workers(arguments: Sequence[str], count: int, folder: Path) -> Iterator[list[subprocess.Popen[bytes]]]:
+    variables = LOOPBACK | dict(os.environ) | {"NAMESAKE_RENDEZVOUS": str(folder), "WORLD_SIZE": str(count)}
+    workers = [
+        subprocess.Popen(
+            [sys.executable, *arguments],
+            stdin=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            env=variables | {"RANK": str(rank)},
+        )
+        for rank in range(count)
+    ]
+    relays = [threading.Thread(target=relay_messages, args=[worker.stderr]) for worker in workers]
+    for relay in relays:
+        relay.start()
+    try:
+        yield workers
+    finally:
+        for worker in workers:
+            worker.kill()
+        for worker, relay in zip(workers, relays, strict=True):
+            relay.join()
+            worker.communicate()
+
+
+def _end_with_launcher() -> None:
+    """Its pipe closes however the launcher dies. An orphan would keep its GPU, and write checkpoints."""
+    os.read(sys.stdin.fileno(), 1)
+    os._exit(1)

@@ -5,34 +5,57 @@ import math
 import re
 import subprocess
 from collections import deque
+from collections.abc import Mapping
 from pathlib import Path
-from typing import IO, Any, NamedTuple, Protocol, cast
+from tempfile import TemporaryDirectory
+from typing import IO, Any, NamedTuple, cast
 
 import numpy as np
-from safetensors.numpy import save
+from safetensors.numpy import load_file, save
 
 from namesake.backends.fairseq import worker_command
 from namesake.backends.fairseq.options import UPDATES_BETWEEN_LOGS, flags
 from namesake.errors import NamesakeError
+from namesake.network.subwords.vocabulary import FIRST_MASK, Vocabulary
+from namesake.progress import Meter, log
 from namesake.runtime.environments import LINES_OF_OUTPUT_SHOWN, last_lines
 from namesake.runtime.processes import parse_answer, run_to_end, variables_for
 from namesake.runtime.signals import on_stop_signal
-from namesake.text.files import json_line, read_records, whole_file
+from namesake.text.files import json_line, read_records, whole_file, write_lines
 
+SIDES = ("source", "target")
 RECORD = re.compile(r"\[(train_inner|valid)\]\[INFO\] - (\{.*\})$|\| (train_inner|valid) \| (\{.*\})$")
 PARAMETERS = re.compile(r"num\. shared model params: ([\d,]+)")
 VALIDATIONS = "validations.jsonl"
 NATS_PER_BIT = math.log(2)
 
 
-class Meter(Protocol):
-    name: str
+def binarise(splits: Mapping[str, str], subwords: str, output: str) -> None:
+    """Our ids as fairseq's data files, so that both toolkits train on the very same subwords.
 
-    def count(self, tokens: int) -> None: ...
-
-    def trained(self, update: int, loss: float, rate: float) -> None: ...
-
-    def validated(self, update: int, train_loss: float, valid_loss: float) -> None: ...
+    `splits` has the arrays of `train`, `valid` and, if wanted, `test`. Each id's word is its number.
+    """
+    size = len(Vocabulary.load(Path(subwords)))
+    Path(output).mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=output) as scratch:
+        write_lines(f"{scratch}/words", (f"{token} 1" for token in range(FIRST_MASK, size)))
+        options = {"source-lang": "source", "target-lang": "target", "destdir": output}
+        for split, path in splits.items():
+            arrays = load_file(path)
+            for side in SIDES:
+                lengths = arrays[f"{side}_lengths"]
+                ends = np.cumsum(lengths)
+                rows = (
+                    arrays[side][end - length : end - 1] for end, length in zip(ends, lengths, strict=True)
+                )
+                write_lines(f"{scratch}/{split}.{side}", (" ".join(map(str, row.tolist())) for row in rows))
+            options[f"{split}pref"] = f"{scratch}/{split}"
+        log.info(f"Binarising into {output}")
+        dictionary = {"srcdict": f"{scratch}/words", "joined-dictionary": True}
+        run_to_end(
+            "command fairseq-preprocess",
+            worker_command("command.py", "preprocess", *flags(options | dictionary)),
+        )
 
 
 class Outcome(NamedTuple):
@@ -49,9 +72,9 @@ def train(
     binarised: str, options: dict[str, Any], checkpoints: Path, weights: str, threads: int, meter: Meter
 ) -> Outcome:
     """Run fairseq-train with these options, or go on from its last checkpoint, and write `weights`."""
-    log = _Log(meter, checkpoints / VALIDATIONS)
+    reader = _Log(meter, checkpoints / VALIDATIONS)
     command = worker_command("command.py", "train", binarised, *flags(options | {"save-dir": checkpoints}))
-    _follow(command, meter.name, threads, log)
+    _follow(command, meter.name, threads, reader)
 
     kept = sorted(checkpoints.glob("checkpoint.best_*.pt")) or [checkpoints / "checkpoint_best.pt"]
     who, arrays = "export from fairseq", checkpoints / "weights.npz"
@@ -61,7 +84,7 @@ def train(
     with whole_file(weights) as scratch, np.load(arrays) as loaded:
         scratch.write_bytes(save(dict(loaded)))
     by_update = {point["update"]: point for point in read_records(checkpoints / VALIDATIONS)}
-    return Outcome(log.parameters, averaged, list(by_update.values()))
+    return Outcome(reader.parameters, averaged, list(by_update.values()))
 
 
 def log_record(line: str) -> tuple[str, dict[str, Any]] | None:
@@ -103,7 +126,7 @@ class _Log:
             stream.write(json_line({"update": update, "train_loss": train_loss, "valid_loss": loss}))
 
 
-def _follow(command: list[str], name: str, threads: int, log: _Log) -> None:
+def _follow(command: list[str], name: str, threads: int, reader: _Log) -> None:
     last: deque[bytes] = deque(maxlen=LINES_OF_OUTPUT_SHOWN)
     with (
         subprocess.Popen(
@@ -117,7 +140,7 @@ def _follow(command: list[str], name: str, threads: int, log: _Log) -> None:
     ):
         for line in cast(IO[bytes], process.stdout):
             last.append(line[:400].rstrip() + b"\n")
-            log.read(line.decode(errors="replace"))
+            reader.read(line.decode(errors="replace"))
     if process.returncode < 0:
         raise NamesakeError(f"{name}: stopped. Run again to go on from the last validation.")
     if process.returncode:

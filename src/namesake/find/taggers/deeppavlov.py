@@ -6,9 +6,8 @@ from pathlib import Path
 
 from namesake.config.tagger import Tagger as Settings
 from namesake.errors import NamesakeError
-from namesake.find.taggers.external import ExternalTagger
+from namesake.find.taggers.external import ExternalTagger, Worker
 from namesake.find.taggers.labels import spans_from_tags
-from namesake.find.taggers.worker import Worker
 from namesake.runtime.environments import environment_python
 from namesake.runtime.workflow_files import environment_file
 from namesake.text.files import read_json

@@ -1,17 +1,22 @@
 """What the taggers in other processes share: they get only plain, short lines that have some text."""
 
+import json
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
 
+from namesake.errors import NamesakeError
 from namesake.find.taggers.labels import normalise_label
 from namesake.progress import track
+from namesake.runtime.processes import Process, variables_for
 from namesake.text.files import chunked
 from namesake.text.spans import Span, merge
 
 # Control characters, line breaks and lone surrogates. Each becomes one space, so that offsets hold.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff\ud800-\udfff]")
+WORKERS = Path(__file__).parent / "workers"
 
 
 class Stretch(NamedTuple):
@@ -68,3 +73,23 @@ def _tidy(span: Span, line: str) -> Span:
     text = span.text(line)
     start = span.end - len(text.lstrip())
     return Span(start, start + len(text.strip()), normalise_label(span.label))
+
+
+class Worker(Process):
+    """A script of `workers/`, in its own environment. It answers a JSON list, or `{"error": message}`."""
+
+    def __init__(
+        self, name: str, python: Path, script: str, arguments: Sequence[str], threads: int | None
+    ) -> None:
+        # -I keeps the caller's PYTHONPATH and user packages out of the environment.
+        command = [str(python), "-I", str(WORKERS / script), *arguments]
+        super().__init__(f"tagger '{name}'", command, variables_for(threads))
+        # A model that cannot load fails here, and no later line pays for the loading.
+        self.answer([])
+
+    def answer(self, batch: list[Any]) -> list[Any]:
+        answer = self.ask(json.dumps(batch))
+        if isinstance(answer, dict):
+            self.stop()
+            raise NamesakeError(f"Cannot load the {self.name}: {answer['error']}")
+        return answer

@@ -1,25 +1,30 @@
 """Subwords by a tokeniser, then subword-nmt's byte-pair encoding."""
 
+import logging
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import redirect_stderr
-from functools import lru_cache
+from functools import lru_cache, partial
 from io import StringIO
 from itertools import accumulate, pairwise
 from pathlib import Path
 
+import regex
 from subword_nmt.apply_bpe import BPE
 from subword_nmt.learn_bpe import learn_bpe
 
 from namesake.errors import NamesakeError
-from namesake.network.subwords.tokenisers import Tokenise, tokeniser_for, words
 from namesake.progress import log, track
 from namesake.text.files import read_lines
+from namesake.text.languages import base_language
 
 CODES_FILE = "bpe.codes"
 CACHED_WORDS = 100_000
 # Of distinct words. Learning takes memory in proportion, and in Japanese a word is a whole clause.
 MOST_CHARACTERS = 3_000_000
+WORD = regex.compile(r"[^\s\x1c-\x1f]+|[\s\x1c-\x1f]")
+
+Tokenise = Callable[[str], Iterable[str]]
 
 
 class Bpe:
@@ -70,7 +75,15 @@ class Bpe:
 class MosesBpe(Bpe):
     @staticmethod
     def tokeniser(language: str) -> Tokenise:
-        return tokeniser_for(language)
+        """jieba for Chinese, and Moses for the rest. Both are slow to import, and most runs never need them."""
+        if base_language(language) == "zh":
+            import jieba
+
+            jieba.setLogLevel(logging.WARNING)
+            return jieba.cut
+        from sacremoses import MosesTokenizer
+
+        return partial(MosesTokenizer(lang=base_language(language)).tokenize, escape=False)
 
 
 def _most_frequent(counts: Counter[str]) -> Counter[str]:
@@ -79,3 +92,24 @@ def _most_frequent(counts: Counter[str]) -> Counter[str]:
     return Counter(
         {word: count for (word, count), total in zip(ranked, totals, strict=True) if total <= MOST_CHARACTERS}
     )
+
+
+def words(text: str, tokenise: Tokenise) -> Iterator[tuple[str, str]]:
+    """Each word, with the one space before it, if there is one.
+
+    The tokeniser only chooses the cuts. What it would drop or rewrite stays as it is.
+    """
+    cuts = [0]
+    for token in tokenise(text):
+        if (start := text.find(token, cuts[-1])) >= 0:
+            cuts += [start, start + len(token)]
+    space = ""
+    for start, end in pairwise([*cuts, len(text)]):
+        for word in WORD.findall(text[start:end]):
+            if word != " ":
+                yield space, word
+            elif space:
+                yield "", space
+            space = " " if word == " " else ""
+    if space:
+        yield "", space
