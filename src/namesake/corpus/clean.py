@@ -16,9 +16,8 @@ from namesake.text.files import read_json, write_json
 
 def training_corpus(recipe: Mapping[str, Any]) -> TrainingCorpus:
     unselected = read_json(recipe["selection"])["unselected"] if recipe["selection"] else 0
-    return TrainingCorpus(
-        PairFiles(*recipe["files"]), Cleaning(**recipe["cleaning"]), recipe["fill_to"], unselected
-    )
+    files, cleaning = PairFiles(*recipe["files"]), Cleaning(**recipe["cleaning"])
+    return TrainingCorpus(files, cleaning, recipe["fill_to"], unselected)
 
 
 def clean(

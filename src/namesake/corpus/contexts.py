@@ -65,15 +65,11 @@ class Context(NamedTuple):
         source, target = self.source.swap(shared.source, value), self.target.swap(shared.target, target_value)
         if find(source.line) != source.spans or (target_value == value and find(target.line) != target.spans):
             return None
-        if (
-            source.specifiers() != target.specifiers()
-            and self.source.specifiers() == self.target.specifiers()
-        ):
+        had_same_specifiers = self.source.specifiers() == self.target.specifiers()
+        if had_same_specifiers and source.specifiers() != target.specifiers():
             return None
-        if is_markup and (pair_tags(*source), pair_tags(*target)) != (
-            pair_tags(*self.source),
-            pair_tags(*self.target),
-        ):
+        changes = (self.source, source), (self.target, target)
+        if is_markup and any(pair_tags(*old) != pair_tags(*new) for old, new in changes):
             return None
         return source, target
 

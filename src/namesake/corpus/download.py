@@ -22,14 +22,14 @@ from namesake.text.files import checksum
 TIMEOUT_SECONDS = 60
 ATTEMPTS = 4
 PASSING_STATUSES = (408, 429, 500, 502, 503, 504)
+PASSING_ERRORS = (requests.ConnectionError, requests.Timeout, requests.exceptions.ChunkedEncodingError)
 WEB_PAGE = re.compile(rb"\s*<(!doctype html|html)", re.IGNORECASE)
 
 
 def download_folder(config: Mapping[str, Any]) -> Path:
     """Jobs read it from the config, not from a parameter: moving the cache changes no result."""
-    return Path(
-        config.get("download_folder", Experiment.model_fields["download_folder"].default)
-    ).expanduser()
+    default = Experiment.model_fields["download_folder"].default
+    return Path(config.get("download_folder", default)).expanduser()
 
 
 def fetch(file: File, cache: Path, link: Path) -> None:
@@ -95,18 +95,14 @@ def _how_to_supply(file: File, cache: Path) -> str:
 def _may_pass(error: BaseException) -> bool:
     if isinstance(error, requests.HTTPError):
         return error.response is not None and error.response.status_code in PASSING_STATUSES
-    return isinstance(
-        error, requests.ConnectionError | requests.Timeout | requests.exceptions.ChunkedEncodingError
-    )
+    return isinstance(error, PASSING_ERRORS)
 
 
 @retry(
     retry=retry_if_exception(_may_pass),
     stop=stop_after_attempt(ATTEMPTS),
     wait=wait_exponential(),
-    before_sleep=lambda state: log.info(
-        f"Attempt {state.attempt_number} of {ATTEMPTS} failed. Trying again."
-    ),
+    before_sleep=lambda last: log.info(f"Attempt {last.attempt_number} of {ATTEMPTS} failed. Trying again."),
     reraise=True,
 )
 def _http_download(url: str, path: Path) -> None:

@@ -68,17 +68,16 @@ def _url(random: Random) -> str:
 
 def _email(random: Random) -> str:
     first, last = _invented_word(random), _invented_word(random)
-    user = random.choice(
-        (
-            f"{first}.{last}",
-            f"{first[0]}{last}",
-            f"{first}_{last}",
-            f"{first}{_integer(random, 2)}",
-            f"{first}+{_word(random)}",
-            f"{first.title()}.{last.title()}",
-            random.choice(("info", "support", "press", "no-reply", "billing")),
-        )
+    forms = (
+        f"{first}.{last}",
+        f"{first[0]}{last}",
+        f"{first}_{last}",
+        f"{first}{_integer(random, 2)}",
+        f"{first}+{_word(random)}",
+        f"{first.title()}.{last.title()}",
+        random.choice(("info", "support", "press", "no-reply", "billing")),
     )
+    user = random.choice(forms)
     host = f"{_word(random)}." if random.random() < 0.8 else ""
     return f"{user}@{host}{random.choice(_COMMON_DOMAINS)}"
 
@@ -86,9 +85,8 @@ def _email(random: Random) -> str:
 @cache
 def _emoji_groups() -> tuple[list[str], list[str]]:
     """Single characters, and sequences. Drawn as one list, most values would be skin-tone variants."""
-    whole = sorted(
-        text for text, data in emoji.EMOJI_DATA.items() if data["status"] == emoji.STATUS["fully_qualified"]
-    )
+    qualified = emoji.STATUS["fully_qualified"]
+    whole = sorted(text for text, data in emoji.EMOJI_DATA.items() if data["status"] == qualified)
     return [text for text in whole if len(text) == 1], [text for text in whole if len(text) > 1]
 
 
@@ -123,45 +121,42 @@ def _ip(random: Random) -> str:
 
 def _identifier(random: Random) -> str:
     letters = _code(random, string.ascii_uppercase, random.randint(2, 4))
-    return random.choice(
-        (
-            f"{letters}-{_integer(random, random.randint(3, 6))}",
-            f"{letters}{_integer(random, random.randint(2, 5))}",
-            f"{letters[0]}{_integer(random, 2)}{letters[1]}{_integer(random, 3)}",
-            "0x" + _code(random, "0123456789ABCDEF", random.choice((4, 8))),
-            str(uuid.UUID(int=random.getrandbits(128), version=4)),
-        )
+    forms = (
+        f"{letters}-{_integer(random, random.randint(3, 6))}",
+        f"{letters}{_integer(random, random.randint(2, 5))}",
+        f"{letters[0]}{_integer(random, 2)}{letters[1]}{_integer(random, 3)}",
+        "0x" + _code(random, "0123456789ABCDEF", random.choice((4, 8))),
+        str(uuid.UUID(int=random.getrandbits(128), version=4)),
     )
+    return random.choice(forms)
 
 
 def _placeholder(random: Random) -> str:
     name, position = _words(random, "_", 2), random.randint(1, 4)
-    return random.choice(
-        (
-            random.choice(("%s", "%d", "%i", "%u", "%.2f", "%02d", "%ld")),
-            f"%{position}${random.choice('sd')}",
-            f"%({name}){random.choice('ssd')}",
-            f"{{{name}}}",
-            f"{{{position - 1}}}",
-            f"{{{{{name}}}}}",
-            f"${{{name}}}",
-        )
+    forms = (
+        random.choice(("%s", "%d", "%i", "%u", "%.2f", "%02d", "%ld")),
+        f"%{position}${random.choice('sd')}",
+        f"%({name}){random.choice('ssd')}",
+        f"{{{name}}}",
+        f"{{{position - 1}}}",
+        f"{{{{{name}}}}}",
+        f"${{{name}}}",
     )
+    return random.choice(forms)
 
 
 def _markup(random: Random) -> str:
-    return random.choice(
-        (
-            f"<{random.choice(('b', 'i', 'em', 'strong', 'code', 'kbd', 'small'))}>",
-            f'<a href="/{_words(random, "/", 3)}">',
-            f'<span class="{_words(random, "-", 2)}">',
-            f'<g id="{random.randint(1, 99)}">',
-            f'<img src="{_word(random)}.png"/>',
-            f'<x id="{random.randint(1, 99)}"/>',
-            random.choice(("<br>", "<br/>", "<hr/>")),
-            random.choice(("&amp;", "&nbsp;", "&copy;", "&hellip;", "&#8594;")),
-        )
+    forms = (
+        f"<{random.choice(('b', 'i', 'em', 'strong', 'code', 'kbd', 'small'))}>",
+        f'<a href="/{_words(random, "/", 3)}">',
+        f'<span class="{_words(random, "-", 2)}">',
+        f'<g id="{random.randint(1, 99)}">',
+        f'<img src="{_word(random)}.png"/>',
+        f'<x id="{random.randint(1, 99)}"/>',
+        random.choice(("<br>", "<br/>", "<hr/>")),
+        random.choice(("&amp;", "&nbsp;", "&copy;", "&hellip;", "&#8594;")),
     )
+    return random.choice(forms)
 
 
 GENERATORS: dict[str, Callable[[Random], str]] = {

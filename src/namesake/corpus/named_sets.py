@@ -27,10 +27,8 @@ def sacrebleu_source(key: str, name: str, languages: Languages) -> Source:
 
     check_choice(key, name, registry.DATASETS)
     dataset = registry.DATASETS[name]
-    pair = next(
-        (pair for pair in dataset.langpairs if all(map(same_language, pair.split("-"), languages.both()))),
-        None,
-    )
+    pairs = (pair for pair in dataset.langpairs if all(map(same_language, pair.split("-"), languages.both())))
+    pair = next(pairs, None)
     if pair is None:
         raise NamesakeError(
             f"`{key}`: {name} has no {'-'.join(languages.both())}, only {', '.join(dataset.langpairs)}. "
@@ -120,9 +118,8 @@ def _layout(entry: Any, order: tuple[str, str], files: int) -> Layout:
     if kind == "sgm" and files == 2:
         return Layout(format="sgml", unescape=True)
     if kind == "tsv" and files == 1:
-        columns: dict[str, Column] = {
-            code: place + 1 for code, place in zip(order, entry.cols or (0, 1), strict=True)
-        }
+        places = zip(order, entry.cols or (0, 1), strict=True)
+        columns: dict[str, Column] = {code: place + 1 for code, place in places}
         return Layout(format="tsv", columns=columns, quoted=False, ragged=True)
     if kind in ("tmx", "wmt21xml"):
         return Layout(format="tmx" if kind == "tmx" else "wmt-xml")

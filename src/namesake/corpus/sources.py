@@ -26,10 +26,8 @@ def _plain(key: str, source: Source, languages: Languages) -> Source:
         raise NamesakeError(
             f"`{key}`: give one of `file`, `source` with `target`, `sacrebleu`, `mtdata` and `parts`."
         )
-    if not source.files() and source.layout():
-        raise NamesakeError(
-            f"`{key}`: a named set has its own layout. Remove `{next(iter(source.layout()))}`."
-        )
+    if not source.files() and (option := next(iter(source.layout()), None)):
+        raise NamesakeError(f"`{key}`: a named set has its own layout. Remove `{option}`.")
     if source.sacrebleu:
         return sacrebleu_source(f"{key}.sacrebleu", source.sacrebleu, languages)
     if source.mtdata:
@@ -44,9 +42,8 @@ def _plain(key: str, source: Source, languages: Languages) -> Source:
 
 
 def _in_language(file: File, language: str) -> File:
-    return File(
-        **{key: text.replace(LANGUAGE, language) for key, text in file.model_dump(exclude_none=True).items()}
-    )
+    given = file.model_dump(exclude_none=True)
+    return File(**{key: text.replace(LANGUAGE, language) for key, text in given.items()})
 
 
 def _implied_format(key: str, source: Source) -> str:

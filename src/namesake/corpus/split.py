@@ -59,9 +59,8 @@ class Split:
         self._settings = held_out
         self._clusters = Clusters(corpus.files for corpus in corpora.values())
         self._set_of_cluster: dict[str, str] = {}
-        self._lines = {
-            line for files in test_sets.values() for pair in files.read() for line in pair.identities()
-        }
+        given = (pair for files in test_sets.values() for pair in files.read())
+        self._lines = {line for pair in given for line in pair.identities()}
         sizes = {name: getattr(held_out, name) for name in self.sets if name not in test_sets}
         if held_out.valid_every:
             self._take_every(held_out.valid_every, corpora)

@@ -25,16 +25,8 @@ DEFAULT_TEXT = re.compile(r'#\. ?Default: "(.*)"\s*')
 Catalog = tuple[Mapping[str, str], Iterable[Unit]]
 
 
-def read_po(file: InputFile, languages: LanguagePair, layout: Layout) -> Iterator[Unit]:
-    return _in_direction(_po(file), file, languages)
-
-
-def read_mo(file: InputFile, languages: LanguagePair, layout: Layout) -> Iterator[Unit]:
-    return _in_direction(_mo(file), file, languages)
-
-
-def _in_direction(catalog: Catalog, file: InputFile, languages: LanguagePair) -> Iterator[Unit]:
-    header, units = catalog
+def read(file: InputFile, languages: LanguagePair, layout: Layout) -> Iterator[Unit]:
+    header, units = _mo(file) if layout.format == "mo" else _po(file)
     ids, translations = header_languages(header)
     ids = ids or "en"
     if (forward := is_forward(ids, translations, languages)) is None:
@@ -82,9 +74,8 @@ def _po(file: InputFile) -> Catalog:
     document, units = PoDocument(file), []
     for entry in document.entries:
         unit = unit_of(entry, [])
-        if default := next(
-            filter(None, (DEFAULT_TEXT.fullmatch(note.text) for note in entry.comments)), None
-        ):
+        defaults = (DEFAULT_TEXT.fullmatch(comment.text) for comment in entry.comments)
+        if default := next(filter(None, defaults), None):
             unit = unit._replace(source=default[1].replace('\\"', '"'), plural_source=None)
         units.append(unit)
     return document.header, units
@@ -109,9 +100,8 @@ def _sentences(units: Iterable[Unit], forward: bool) -> Iterator[Unit]:
             continue
         # With one form only, a translation stands for the plural.
         texts = [(unit.source, unit.target)] if unit.plural_source and len(unit.forms) > 1 else []
-        texts.append(
-            (unit.plural_source or unit.source, unit.forms[-1].target if unit.forms else unit.target)
-        )
+        last_form = unit.forms[-1].target if unit.forms else unit.target
+        texts.append((unit.plural_source or unit.source, last_form))
         for source, target in texts:
             if not SYMBOLIC_ID.fullmatch(source):
                 yield Unit(source.replace("\n", " "), target.replace("\n", " ")).directed(forward)

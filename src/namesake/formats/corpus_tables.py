@@ -23,19 +23,14 @@ SAMPLE_LINES = 200
 Line = tuple[int, str]
 
 
-def read_tsv(file: InputFile, languages: LanguagePair, layout: Layout) -> Iterator[Unit]:
-    return _Table(file, languages, layout, "\t").units()
-
-
-def read_csv(file: InputFile, languages: LanguagePair, layout: Layout) -> Iterator[Unit]:
-    return _Table(file, languages, layout, None).units()
+def read(file: InputFile, languages: LanguagePair, layout: Layout) -> Iterator[Unit]:
+    return _Table(file, languages, layout).units()
 
 
 class _Table:
-    def __init__(
-        self, file: InputFile, languages: LanguagePair, layout: Layout, separator: str | None
-    ) -> None:
+    def __init__(self, file: InputFile, languages: LanguagePair, layout: Layout) -> None:
         self.file, self.languages, self.layout = file, languages, layout
+        self.sides, self.group = layout.sides(languages), [layout.group] if layout.group else []
         self.lines = enumerate(file.lines(), 1)
         self.head = list(islice(self.lines, SAMPLE_LINES))
         self.header: Row | None = None
@@ -43,15 +38,14 @@ class _Table:
         self._refuse_old_line_ends(self.head[:1])
         declared = SEPARATOR_LINE.match(self.head[0][1]) if self.head else None
         if declared:
-            separator, self.head = declared[1], self.head[1:]
-        sides = layout.sides(languages)
-        if sides and isinstance(sides[0], int):
-            self.places = [int(column) - 1 for column in (*sides, *filter(None, [layout.group]))]
-            sample = "\n".join(line for _, line in self.head)
-            self.separator = separator or find_separator(sample, str(file))
+            self.head = self.head[1:]
+        if self.sides and isinstance(self.sides[0], int):
+            self.places = [int(column) - 1 for column in (*self.sides, *self.group)]
+            known = declared[1] if declared else "\t" if layout.format == "tsv" else None
+            self.separator = known or find_separator("\n".join(line for _, line in self.head), str(file))
         else:
             self.header, self.places, self.separator = self._find_header(
-                [declared[1]] if declared else SEPARATORS
+                declared[1] if declared else SEPARATORS
             )
             self.has_quoted_header = dict(self.head)[self.header.line].startswith('"')
             self.head = [line for line in self.head if line[0] > self.header.line]
@@ -59,10 +53,8 @@ class _Table:
     def units(self) -> Iterator[Unit]:
         lines = chain(self.head, self.lines)
         is_quoted = self.layout.quoted
-        if is_quoted is None and (
-            self.separator != "\t" or self.layout.format == "csv" or self.has_quoted_header
-        ):
-            is_quoted = True
+        if is_quoted is None:
+            is_quoted = self.separator != "\t" or self.layout.format == "csv" or self.has_quoted_header
         first = self.header
         for row in self._quoted_rows(lines) if is_quoted else self._plain_rows(lines):
             # Files that were joined repeat their header.
@@ -127,10 +119,7 @@ class _Table:
                     if places := self._places(row):
                         return row, places, separator
         source, target = self.languages
-        wanted = [
-            *(self.layout.sides(self.languages) or (source, target)),
-            *filter(None, [self.layout.group]),
-        ]
+        wanted = [*(self.sides or self.languages), *self.group]
         begins = f"it begins with {lines[0][1][:60]!r}" if lines else "it is empty"
         raise NamesakeError(
             f"{self.file} has no header with the columns {', '.join(map(str, wanted))}; {begins}. "
@@ -138,18 +127,17 @@ class _Table:
         )
 
     def _places(self, row: Row) -> list[int] | None:
-        where, sides = f"{self.file}, line {row.line}", self.layout.sides(self.languages)
-        found = () if sides else headed_sides(row.cells, self.languages, where)
+        where = f"{self.file}, line {row.line}"
+        found = () if self.sides else headed_sides(row.cells, self.languages, where)
         cells = [_plain_name(cell) for cell in row.cells]
-        names = [_plain_name(str(column)) for column in (*(sides or ()), *filter(None, [self.layout.group]))]
+        names = [_plain_name(str(column)) for column in (*(self.sides or ()), *self.group)]
         if found is None or not set(names) <= set(cells):
             return None
         if repeated := [name for name in names if cells.count(name) > 1]:
             raise NamesakeError(f"{where}: two columns are `{repeated[0]}`. Rename one.")
         if found:
-            log.info(
-                f"{where}: the source is `{row.cells[found[0]]}`, and the target is `{row.cells[found[1]]}`."
-            )
+            source, target = map(row.cell, found)
+            log.info(f"{where}: the source is `{source}`, and the target is `{target}`.")
         return [*found, *map(cells.index, names)]
 
 

@@ -13,10 +13,8 @@ def is_forward(original: str | None, translated: str | None, languages: Language
         codes = closest_pair(*languages, [original, translated])
         return codes[0] == original if codes else None
     for forward, sides in ((True, languages), (False, languages[::-1])):
-        if all(
-            not code or same_language(code, side)
-            for code, side in zip((original, translated), sides, strict=True)
-        ):
+        declared = zip((original, translated), sides, strict=True)
+        if all(same_language(code, side) for code, side in declared if code):
             return forward
     return None
 
@@ -29,19 +27,14 @@ def other_languages(name: object, found: Sequence[str], languages: LanguagePair)
 
 
 def agreed_languages(
-    path: object,
-    declarations: Iterable[DeclaredLanguages],
-    given: LanguagePair | None,
-    usual_source: str = "",
+    path: object, declared: Iterable[DeclaredLanguages], given: LanguagePair | None, usual_source: str = ""
 ) -> LanguagePair:
     """Those given, which the file must not contradict, or else its own."""
     sides = list(given or ("", ""))
-    for line, *codes in declarations:
+    mend = "Mend --languages, or leave it out." if given else "Give each language a file of its own."
+    for line, *codes in declared:
         for index, (side, code) in enumerate(zip(("source", "target"), codes, strict=True)):
             if code and sides[index] and not same_language(code, sides[index]):
-                mend = (
-                    "Mend --languages, or leave it out." if given else "Give each language a file of its own."
-                )
                 raise NamesakeError(
                     f"{place(path, line)}: the {side} language is {code}, not {sides[index]}. {mend}"
                 )

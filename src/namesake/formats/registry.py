@@ -38,15 +38,15 @@ class Format(NamedTuple):
 
 
 FORMATS = {
-    "csv": Format("corpus_tables:read_csv", BOTH_IN_ONE, ("*.csv",), TABLE_OPTIONS),
+    "csv": Format("corpus_tables:read", BOTH_IN_ONE, ("*.csv",), TABLE_OPTIONS),
     "gettext": Format("catalogs:read_archive", BOTH_IN_ONE, ("*.whl",)),
     "iwslt-tags": Format("parallel:read_iwslt", ONE_EACH, ("train.tags.*",)),
     "jsonl": Format("jsonl:read", BOTH_IN_ONE, ("*.jsonl", "*.ndjson"), ("columns", "group")),
-    "mo": Format("catalogs:read_mo", BOTH_IN_ONE, ("*.mo", "*.gmo")),
-    "po": Format("catalogs:read_po", BOTH_IN_ONE, ("*.po", "*.pot"), document="po:PoDocument", fillable=True),
+    "mo": Format("catalogs:read", BOTH_IN_ONE, ("*.mo", "*.gmo")),
+    "po": Format("catalogs:read", BOTH_IN_ONE, ("*.po", "*.pot"), document="po:PoDocument", fillable=True),
     "sgml": Format("sgml:read", ONE_EACH, ("*.sgm", "*.sgml", "*.xml"), ("unescape",)),
     "tmx": Format("tmx:read", BOTH_IN_ONE, ("*.tmx",), document="tmx:TmxDocument"),
-    "tsv": Format("corpus_tables:read_tsv", BOTH_IN_ONE, ("*.tsv", "*.tab", "*.txt"), TABLE_OPTIONS),
+    "tsv": Format("corpus_tables:read", BOTH_IN_ONE, ("*.tsv", "*.tab", "*.txt"), TABLE_OPTIONS),
     "wmt-xml": Format("wmt_xml:read", BOTH_IN_ONE, ("*.xml",), ("translator",)),
     "xliff": Format(
         "xliff:read",
@@ -61,17 +61,14 @@ FORMATS = {
 
 def corpus_format(name: str, files: tuple[str, ...]) -> str | None:
     """The name of the first format that takes these config keys and this file, which may be compressed."""
-    plain = uncompressed_name(name)
-    return next(
-        (key for key, one in FORMATS.items() if one.files == files and one.is_implied_by(plain)), None
-    )
+    fitting = (key for key, one in FORMATS.items() if one.files == files)
+    return next((key for key in fitting if FORMATS[key].is_implied_by(uncompressed_name(name))), None)
 
 
 def document_format(path: str | Path) -> Format | None:
     """The format of a localisation file; None for any other name."""
-    return next(
-        (one for one in FORMATS.values() if one.document and one.is_implied_by(Path(path).name)), None
-    )
+    name = Path(path).name
+    return next((one for one in FORMATS.values() if one.document and one.is_implied_by(name)), None)
 
 
 def is_fillable(path: str | Path) -> bool:

@@ -39,7 +39,8 @@ def read_term_pairs(
     source_codes = _codes_for(source_language, languages, path)
     target_codes = _codes_for(target_language, languages, path) if target_language else []
     for concept in concepts:
-        targets = [term for code in target_codes for term in concept.get(code, ()) if _is_in_use(term)]
+        terms = (term for code in target_codes for term in concept.get(code, ()))
+        targets = [term for term in terms if not term.status.startswith(_RETIRED)]
         preferred = [term for term in targets if term.status.startswith("preferred")]
         for term in (term for code in source_codes for term in concept.get(code, ())):
             if targets or not target_language:
@@ -72,7 +73,3 @@ def _status(term: etree._Element) -> str:
         if field.get("type", local_name(field)) in _STATUS_FIELDS:
             return (field.text or "").strip().lower()
     return ""
-
-
-def _is_in_use(term: Term) -> bool:
-    return not term.status.startswith(_RETIRED)
