@@ -6,5 +6,5 @@ with job(snakemake.log[0]):
     source, target = snakemake.input.texts
     texts = (source, target) if language == settings["languages"]["source"] else (target, source)
     build_dictionary(
-        *texts, snakemake.input.names, snakemake.output[0], language=language, **settings["dictionary"]
+        texts, snakemake.input.names, snakemake.output[0], language=language, **settings["dictionary"]
     )

@@ -12,9 +12,6 @@ with job(snakemake.log[0]):
     learn_subwords(
         list(zip(languages.values(), map(Path, snakemake.input), strict=True)),
         Path(snakemake.output[0]),
-        splitter=subwords.type,
-        size=subwords.size,
-        joint=subwords.joint,
-        detach_capitals=subwords.detach_capitals,
-        masks=reserved_masks(subwords.mask_indices, name_kinds(snakemake.params.name_labels)),
+        subwords,
+        reserved_masks(subwords.mask_indices, name_kinds(snakemake.params.name_labels)),
     )

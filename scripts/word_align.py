@@ -1,7 +1,8 @@
-from namesake.alignment.aligner import tokens, train_aligner
+from namesake.alignment.aligner import train_aligner
 from namesake.pipeline.job import job
 from namesake.prepare.pairs import marked_side
 from namesake.text.files import read_parallel, read_records
+from namesake.text.words import tokens
 
 with job(snakemake.log[0]):
     if treated := snakemake.input.get("treated"):

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from namesake.alignment.aligner import Aligner, tokens, train_aligner
+from namesake.config.experiment import Subwords
 from namesake.find.taggers.labels import spans_from_tags
 from namesake.network.subwords.encoder import Encoder, learn_subwords
 from namesake.network.subwords.tags import iob_tags
@@ -75,7 +76,9 @@ def projected(tagged: Gold, other: Gold, aligner: Aligner | None) -> Iterator[li
 def round_trip(gold: Gold, language: str, splitter: str, folder: Path) -> RoundTrip:
     """Gold names to subword tags and back. The subwords are learnt from these sentences."""
     write_lines(folder / "text", (line for line, _ in gold))
-    learn_subwords([(language, folder / "text")], folder, splitter=splitter, size=SIZES[splitter], masks=[])
+    learn_subwords(
+        [(language, folder / "text")], folder, Subwords(type=splitter, size=SIZES[splitter]), masks=[]
+    )
     encoder = Encoder(folder, language)
     trip = RoundTrip(set(), set(), set())
     for number, (line, spans) in enumerate(gold):

@@ -14,7 +14,7 @@ def build(tmp_path):
         write_lines(paths[0], (name for name, _, _ in rows))
         write_lines(paths[1], (other for _, _, other in rows))
         write_records(paths[2], ([Span(0, len(name), label)] for name, label, _ in rows))
-        build_dictionary(*paths, frequent_words, **options)
+        build_dictionary(paths[:2], *paths[2:], frequent_words, **options)
         return list(read_records(paths[3]))
 
     return run

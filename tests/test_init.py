@@ -11,6 +11,7 @@ from toy import write_corpus
 from typer.testing import CliRunner
 
 from namesake.cli import app
+from namesake.config.experiment import Subwords
 from namesake.config.loading import load_experiment
 from namesake.errors import NamesakeError
 from namesake.network.subwords.encoder import learn_subwords
@@ -132,7 +133,7 @@ def test_the_subwords_have_room_for_thousands_of_characters(tmp_path):
     write_lines("corpus.zh", lines)
     config = init("mine", "--languages", "zh-en", "--source", "corpus.zh", "--target", "corpus.en")
     texts = [(language, Path(f"corpus.{language}")) for language in ("zh", "en")]
-    learn_subwords(texts, tmp_path, splitter="sentencepiece", size=config["subwords"]["size"], masks=[])
+    learn_subwords(texts, tmp_path, Subwords(type="sentencepiece", size=config["subwords"]["size"]), masks=[])
     assert config["subwords"]["size"] > 3000
 
 

@@ -51,12 +51,12 @@ def test_project_file(tmp_path, tagged_side):
     write_lines(paths[1], target)
     write_records(paths[2], ([Span(0, 6, "CITY")] if "Munich" in line else [] for line in english))
     train_aligner(zip(map(tokens, source), map(tokens, target), strict=True), paths[3])
-    project_file(*paths, tagged_side)
+    project_file(paths[:2], *paths[2:], tagged_side)
     assert list(read_spans(paths[4])) == [[Span(4, 11, "CITY")], [Span(0, 7, "CITY")], [], [], []] * 5
 
     write_records(paths[2], [[]])
     with pytest.raises(NamesakeError, match="unequal length"):
-        project_file(*paths, tagged_side)
+        project_file(paths[:2], *paths[2:], tagged_side)
 
 
 @given(

@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from toy import learn_toy_subwords
 
+from namesake.config.experiment import Subwords
 from namesake.network.subwords import SPLITTERS
 from namesake.network.subwords.encoder import Encoder, learn_subwords
 from namesake.network.subwords.tags import factor_bits, iob_tags
@@ -70,7 +71,7 @@ def learnt(folder, splitter, texts, joint=True):
     for language, text in texts.items():
         (folder / language).write_text(f"{text}\n" * 5, encoding="utf-8")
     files = [(language, folder / language) for language in texts]
-    learn_subwords(files, folder / "out", splitter=splitter, size=40, masks=[], joint=joint)
+    learn_subwords(files, folder / "out", Subwords(type=splitter, size=40, joint=joint), masks=[])
 
     def pieces(language, line):
         return [

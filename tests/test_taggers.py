@@ -6,9 +6,9 @@ import pytest
 
 from namesake.config.tagger import Tagger as Settings
 from namesake.errors import NamesakeError
-from namesake.find.taggers import load_tagger, tag_file
+from namesake.find.taggers import load_tagger
 from namesake.find.taggers.labels import spans_from_tags
-from namesake.text.files import read_spans, write_lines
+from namesake.text.files import read_lines, read_spans, write_lines, write_records
 from namesake.text.spans import Span
 
 
@@ -31,7 +31,7 @@ def test_names_are_whole_words_of_the_raw_line(tagger):
 
 def test_empty_and_repeated_lines_keep_their_places(tagger, tmp_path):
     write_lines(tmp_path / "text", ["", "I live in Paris.", " \u200b", "Save the file.", "I live in Paris."])
-    tag_file(tagger, tmp_path / "text", tmp_path / "spans")
+    write_records(tmp_path / "spans", tagger.tag(read_lines(tmp_path / "text")))
     paris = [Span(10, 15, "LOCATION")]
     assert list(read_spans(tmp_path / "spans")) == [[], paris, [], [], paris]
 

@@ -7,6 +7,7 @@ import torch
 from safetensors.torch import save_file
 
 from namesake.config.corpus import Languages
+from namesake.config.experiment import Subwords
 from namesake.config.parts import Treatment
 from namesake.config.system import Decoding
 from namesake.network.subwords.encoder import learn_subwords
@@ -78,7 +79,7 @@ def learn_toy_subwords(folder, splitter="sentencepiece", more=""):
     for _, path in texts:
         with path.open("a", encoding="utf-8") as stream:
             stream.write(f"www.a.org me@b.com {{0}} &amp; 😆 v1.2.3 10:30 <i>{more}\n" * 30)
-    learn_subwords(texts, folder / "subwords", splitter=splitter, size=200, masks=reserved_masks(3))
+    learn_subwords(texts, folder / "subwords", Subwords(type=splitter, size=200), masks=reserved_masks(3))
     return folder / "subwords"
 
 

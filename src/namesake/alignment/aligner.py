@@ -15,8 +15,6 @@ from namesake.text.files import read_json, whole_file, write_records
 from namesake.text.spans import Span
 from namesake.text.words import tokens, words
 
-__all__ = ["Aligner", "Link", "tokens", "train_aligner", "words"]
-
 WORDS_FILE = "words.json"
 TABLES_FILE = "tables.safetensors"
 LONGEST_TRAINING_SIDE = 250

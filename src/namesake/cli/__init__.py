@@ -21,7 +21,9 @@ app.command()(translate.translate)
 app.command()(audit.audit)
 app.command()(annotate.annotate)
 app.command("import")(importing.import_checkpoint)
-project.add_commands(app)
+app.command()(project.init)
+app.command(cls=project.Verbatim, options_metavar="[SNAKEMAKE OPTIONS] [TARGETS]")(project.run)
+app.command()(project.schema)
 
 
 def _print_version(wanted: bool) -> None:

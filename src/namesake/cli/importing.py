@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from namesake.cli.options import takes
 from namesake.errors import NamesakeError
 from namesake.progress import log
 
@@ -12,23 +13,17 @@ from namesake.progress import log
 def import_checkpoint(
     checkpoint: Annotated[Path, typer.Argument(help="A checkpoint of fairseq-train.")],
     output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="The new model folder.")],
-    languages: Annotated[str, typer.Option(metavar="de-en", help="Its source and target language.")],
+    languages: Annotated[str, takes("de-en", "Its source and target language.")],
     data: Annotated[
-        Path | None,
-        typer.Option(
-            metavar="DIR", help="The folder with dict.<language>.txt; by default, the checkpoint's."
-        ),
+        Path | None, takes("DIR", "The folder with dict.<language>.txt; by default, the checkpoint's.")
     ] = None,
     dictionary: Annotated[
-        list[Path] | None,
-        typer.Option(metavar="FILE", help="Or a shared dictionary; or twice, one for each side."),
+        list[Path] | None, takes("FILE", "Or a shared dictionary; or twice, one for each side.")
     ] = None,
     sentencepiece: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="The sentencepiece model of the source side.")
+        Path | None, takes("FILE", "The sentencepiece model of the source side.")
     ] = None,
-    bpe_codes: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Or its codes, of subword-nmt or fastBPE.")
-    ] = None,
+    bpe_codes: Annotated[Path | None, takes("FILE", "Or its codes, of subword-nmt or fastBPE.")] = None,
     moses: Annotated[bool, typer.Option("--moses", help="The text was tokenised by Moses.")] = False,
     lowercase: Annotated[bool, typer.Option("--lowercase", help="The text was lower-cased.")] = False,
 ) -> None:

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, BinaryIO
+from typing import Annotated, Any, BinaryIO
 
 import typer
 
@@ -12,16 +12,19 @@ from namesake.text.files import whole_file
 
 EXIT_MISTAKE, EXIT_UNTRANSLATED = 1, 3
 
-Input = Annotated[Path | None, typer.Option("--input", "-i", metavar="FILE", help="Read this, not stdin.")]
-Output = Annotated[
-    Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write this, not stdout.")
-]
+
+def takes(value: str, help: str, *flags: str) -> Any:
+    """An option with a value. Without `flags` it is named after its parameter."""
+    return typer.Option(*flags, metavar=value, help=help)
+
+
+Input = Annotated[Path | None, takes("FILE", "Read this, not stdin.", "--input", "-i")]
+Output = Annotated[Path | None, takes("FILE", "Write this, not stdout.", "--output", "-o")]
 GlossaryFiles = Annotated[
-    list[Path] | None,
-    typer.Option("--glossary", metavar="FILE", help="Terms, as CSV, TSV or TBX. Repeatable."),
+    list[Path] | None, takes("FILE", "Terms, as CSV, TSV or TBX. Repeatable.", "--glossary")
 ]
 PatternOptions = Annotated[
-    list[str] | None, typer.Option("--pattern", metavar="LABEL=REGEX", help="Protect more text. Repeatable.")
+    list[str] | None, takes("LABEL=REGEX", "Protect more text. Repeatable.", "--pattern")
 ]
 
 

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand
 
-from namesake.cli.options import Output, writing
+from namesake.cli.options import Output, takes, writing
 from namesake.errors import NamesakeError
 from namesake.progress import log
 
@@ -15,61 +15,44 @@ from namesake.progress import log
 def init(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="It is made if it is not there.")],
     languages: Annotated[
-        str | None, typer.Option(metavar="de-en", help="The source and the target language of your files.")
+        str | None, takes("de-en", "The source and the target language of your files.")
     ] = None,
     corpus: Annotated[
-        list[Path] | None,
-        typer.Option(metavar="FILE", help="Both languages in one file, such as TMX, PO or CSV. Repeatable."),
+        list[Path] | None, takes("FILE", "Both languages in one file, such as TMX, PO or CSV. Repeatable.")
     ] = None,
-    source: Annotated[
-        list[Path] | None, typer.Option(metavar="FILE", help="Source lines, with --target. Repeatable.")
-    ] = None,
-    target: Annotated[
-        list[Path] | None, typer.Option(metavar="FILE", help="Their translations, line by line.")
-    ] = None,
+    source: Annotated[list[Path] | None, takes("FILE", "Source lines, with --target. Repeatable.")] = None,
+    target: Annotated[list[Path] | None, takes("FILE", "Their translations, line by line.")] = None,
     option: Annotated[
         list[str] | None,
-        typer.Option(
-            metavar="KEY=VALUE", help="How to read the files, as in 'columns={de: 2, en: 1}'. Repeatable."
-        ),
+        takes("KEY=VALUE", "How to read the files, as in 'columns={de: 2, en: 1}'. Repeatable."),
     ] = None,
     glossary: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Terms for the model to carry, as CSV, TSV or TBX.")
+        Path | None, takes("FILE", "Terms for the model to carry, as CSV, TSV or TBX.")
     ] = None,
     size: Annotated[
-        str | None,
-        typer.Option(metavar="NAME", help="tiny, small, medium or large; by default, to suit the data."),
+        str | None, takes("NAME", "tiny, small, medium or large; by default, to suit the data.")
     ] = None,
     no_tagger: Annotated[
         bool, typer.Option("--no-tagger", help="Do not tag the names of an English side.")
     ] = False,
-    config: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Copy a shipped config instead, such as post-small.")
-    ] = None,
+    config: Annotated[str | None, takes("NAME", "Copy a shipped config instead, such as post-small.")] = None,
 ) -> None:
     """Write DIR/config.yaml: for your own files, or else the demo's. Nothing is overwritten."""
-    from namesake.pipeline.project.init import (
-        OwnData,
-        own_config,
-        refuse_to_overwrite,
-        shipped_config,
-        write_project,
-    )
+    from namesake.pipeline.project import init as project
 
-    refuse_to_overwrite(folder)
+    project.refuse_to_overwrite(folder)
     if not (languages or corpus or source or target or option or glossary or size or no_tagger):
-        text = shipped_config(config or "demo")
+        text = project.shipped_config(config or "demo")
     elif config:
         raise NamesakeError("--config copies a config as it is. Give it alone, and then edit the copy.")
     else:
-        data = OwnData(languages, corpus or [], source or [], target or [], option or [], glossary)
-        text = own_config(folder, data, size, tag_names=not no_tagger)
-    log.info(
-        f"Wrote {write_project(folder, text)}. To train:\n  cd {shlex.quote(str(folder))} && namesake run"
-    )
+        data = project.OwnData(languages, corpus or [], source or [], target or [], option or [], glossary)
+        text = project.own_config(folder, data, size, tag_names=not no_tagger)
+    written = project.write_project(folder, text)
+    log.info(f"Wrote {written}. To train:\n  cd {shlex.quote(str(folder))} && namesake run")
 
 
-class _Verbatim(TyperCommand):
+class Verbatim(TyperCommand):
     """Hands on its arguments as they are. A parser would drop `--`."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
@@ -97,9 +80,3 @@ def schema(output_file: Output = None) -> None:
 
     with writing(output_file) as sink:
         sink.write(schema_text().encode())
-
-
-def add_commands(app: typer.Typer) -> None:
-    app.command()(init)
-    app.command(cls=_Verbatim, options_metavar="[SNAKEMAKE OPTIONS] [TARGETS]")(run)
-    app.command()(schema)

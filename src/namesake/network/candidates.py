@@ -89,10 +89,8 @@ def _ranked(scores: Tensor, ids: Tensor, rows: Rows) -> Candidates:
     totals[rows.sentences, rows.ranks] = scores.cpu().numpy() + rows.totals[:, None]
     row_at = np.zeros(rows.shape, int)
     row_at[rows.sentences, rows.ranks] = np.arange(len(rows.ranks))
-    order, sentence = (
-        (-totals.reshape(sentences, -1)).argsort(1, kind="stable"),
-        np.arange(sentences)[:, None],
-    )
+    order = (-totals.reshape(sentences, -1)).argsort(1, kind="stable")
+    sentence = np.arange(sentences)[:, None]
     ranks, columns = np.divmod(order, count)
     parents = row_at[sentence, ranks]
     return Candidates(totals[sentence, ranks, columns], ids.cpu().numpy()[parents, columns], parents)

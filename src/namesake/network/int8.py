@@ -31,20 +31,9 @@ class Int8Linear(nn.Module):
         whole = (weight / scales.unsqueeze(1)).round().to(torch.int8)
         packed = torch.ops.onednn.qlinear_prepack(whole, None)
         zeros = torch.zeros(len(weight), dtype=torch.long)
-        self._arguments: tuple[object, ...] = (
-            1.0,
-            ZERO,
-            packed,
-            scales,
-            zeros,
-            None,
-            1.0,
-            0,
-            torch.float32,
-            "none",
-            [],
-            "",
-        )
+        # Each has a scale and a zero point. The kernel adds no bias and applies no activation.
+        inputs, weights, outputs = (1.0, ZERO), (packed, scales, zeros), (1.0, 0, torch.float32)
+        self._arguments: tuple[object, ...] = (*inputs, *weights, None, *outputs, "none", [], "")
         self._bias = torch.zeros(len(weight)) if bias is None else bias.detach()
         # torch has vector code for a whole row of this, and none for a single number.
         self._rounding = torch.full(weight.shape[1:], ZERO + 0.5)

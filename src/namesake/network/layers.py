@@ -20,9 +20,8 @@ class Dropout(nn.Dropout):
         bits = np.random.SFC64(int(torch.randint(1 << 62, ())))
         words = bits.random_raw(-(-values.numel() // DRAWS_PER_WORD))
         kept = words.view(np.uint16)[: values.numel()] >= int(self.p * LEVELS)
-        return (values * torch.from_numpy(kept.view(np.uint8)).to(values.dtype).view(values.shape)).div_(
-            1 - self.p
-        )
+        mask = torch.from_numpy(kept.view(np.uint8)).to(values.dtype).view(values.shape)
+        return (values * mask).div_(1 - self.p)
 
 
 def working_type(states: Tensor) -> torch.dtype:

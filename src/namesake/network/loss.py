@@ -121,10 +121,10 @@ def _one_pass(
         loss = loss - (weights * sentinel).sum()
         loss = loss - objective.alignment_weight / whole.target * taught
         distributions.append(pointing)
-    translation = output_loss(
+    loss = loss + output_loss(
         states, model.embedding.weight, target, weights, objective.label_smoothing, copied
     )
-    return loss + translation, distributions
+    return loss, distributions
 
 
 def _at(places: Tensor, padded: Tensor) -> Tensor:

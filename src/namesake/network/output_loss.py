@@ -58,9 +58,8 @@ class _OutputLoss(torch.autograd.Function):
                 normalisers[block] = logits.amax(1).float() - probabilities.amax(1).float().log()
                 pull[block] *= (gold_logits[block] - normalisers[block] - copied[block]).sigmoid()
                 expected[block] = probabilities @ output_layer
-                embedding_gradient += probabilities.T @ (states[block] * (pull + spread)[block, None]).to(
-                    dtype
-                )
+                weighted = states[block] * (pull + spread)[block, None]
+                embedding_gradient += probabilities.T @ weighted.to(dtype)
             right = torch.logaddexp(gold_logits - normalisers, copied)
             loss = -(1 - smoothing) * weights @ right - spread @ (states @ mean - normalisers)
             embedding_gradient.index_add_(0, target, states * -pull[:, None])

@@ -77,9 +77,8 @@ def search(
             ends &= found.totals >= leading[:, None] - prune
         for row, total in zip(found.parents[ends].tolist(), found.totals[ends].tolist(), strict=True):
             complete = bool(not missing[row] and length < limits[asked[row]])
-            finished.add(
-                asked[row], Hypothesis(tokens[row, 1:].tolist(), total / norm, placements[row], complete)
-            )
+            hypothesis = Hypothesis(tokens[row, 1:].tolist(), total / norm, placements[row], complete)
+            finished.add(asked[row], hypothesis)
         if banks:
             # Counting endings will not do: the first ones come from hypotheses that rushed their masks out.
             stays &= (finished.best[active] < leading / norm)[:, None]

@@ -41,7 +41,7 @@ def check_experiment(experiment: Experiment) -> None:
                     f"Add one as `taggers.{languages.source}`."
                 )
     tagger_users = [
-        f"systems.{name}" for name, one in trained.items() if one.entities or one.swaps or one.hints
+        f"systems.{key}" for key, one in trained.items() if one.entities or one.swaps or one.hints
     ]
     tagger_users += ["dictionary"] if experiment.dictionary else []
     if tagger_users and not experiment.taggers:
@@ -109,9 +109,8 @@ def check_corpora(experiment: Experiment) -> None:
 
 
 def missing_files(sources: Iterable[Source], experiment: Experiment) -> list[Path]:
-    paths = (
-        experiment.locate(file.path) for source in sources for file in source.files().values() if file.path
-    )
+    files = (file for source in sources for file in source.files().values())
+    paths = (experiment.locate(file.path) for file in files if file.path)
     return [path for path in paths if not path.is_file()]
 
 
@@ -134,10 +133,8 @@ def _check_corpus(key: str, corpus: DataSet, experiment: Experiment) -> None:
         for source in sources:
             for part, file in source.files().items():
                 if file.path:
-                    check_file(
-                        key if corpus.parts else f"{key}.{'file' if corpus.file else part}",
-                        experiment.locate(file.path),
-                    )
+                    where = key if corpus.parts else f"{key}.{'file' if corpus.file else part}"
+                    check_file(where, experiment.locate(file.path))
 
 
 def check_file(key: str, path: Path) -> None:

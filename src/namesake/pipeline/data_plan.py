@@ -1,6 +1,7 @@
 """An experiment's data as files: corpora, test sets and span sources."""
 
 import re
+from itertools import chain
 from typing import Any
 
 from pydantic_core import to_json
@@ -25,9 +26,8 @@ class DataPlan:
             for group in ("corpora", "test_sets")
             for name, corpus in getattr(experiment, group).items()
         }
-        files = (
-            file for sources in self.sources.values() for one in sources for file in one.files().values()
-        )
+        sources = chain.from_iterable(self.sources.values())
+        files = (file for source in sources for file in source.files().values())
         self.downloads = {_download_key(file): file.whole() for file in files}
         missing = {
             name: missing_files(self.sources["test_sets", name], experiment) for name in experiment.test_sets
@@ -57,9 +57,6 @@ class DataPlan:
     def data(self, name: str) -> list[str]:
         return self.pair(f"{self.root}/data/{name}")
 
-    def corpus(self, group: str, name: str) -> DataSet:
-        return getattr(self.experiment, group)[name]
-
     def fetched(self, group: str, name: str) -> list[str]:
         """What `extract` reads: the files of each source, in order."""
         files = []
@@ -73,12 +70,11 @@ class DataPlan:
         return [str(self.experiment.locate(path))] if path else []
 
     def extraction(self, group: str, name: str) -> dict[str, Any]:
-        own = self.corpus(group, name)
+        own: DataSet = getattr(self.experiment, group)[name]
+        steps = self.experiment.preprocessing if own.preprocessing is None else own.preprocessing
         return {
             "sources": [stable_dump(one, "origin", defaults=False) for one in self.sources[group, name]],
-            "preprocessing": self.experiment.preprocessing
-            if own.preprocessing is None
-            else own.preprocessing,
+            "preprocessing": steps,
             "cleaning": stable_dump(own.cleaning, "cleaning") if group == "test_sets" else None,
             **self.settings("languages"),
         }

@@ -10,40 +10,30 @@ from namesake.config.system import Decoding, Masks
 from namesake.find.finder import Finder
 from namesake.progress import log, track
 from namesake.protect.loop import ProtectionLoop, Translation
-from namesake.text.files import (
-    Shard,
-    json_line,
-    open_output,
-    read_lines,
-    read_parallel,
-    read_records,
-    write_lines,
-    write_records,
-)
+from namesake.text import files
 
 
-def decode_shard(model: str, shard: Shard, output: str, threads: int) -> None:
+def decode_shard(model: str, shard: files.Shard, output: str, threads: int) -> None:
     # Imported here, so that the other steps start without torch.
     import torch
 
     from namesake.translator import Translator
 
     torch.set_num_threads(threads)
-    translations = Translator.load(model, trust_command=True).stream(shard, str(shard.path), shard.start + 1)
-    write_records(
-        output, _records(track(translations, f"decode {shard.path}"), str(shard.path), shard.start + 1)
-    )
+    name, first_line = str(shard.path), shard.start + 1
+    translations = Translator.load(model, trust_command=True).stream(shard, name, first_line)
+    files.write_records(output, _records(track(translations, f"decode {name}"), name, first_line))
 
 
 def join_shards(shards: Iterable[str], text: str, record: str) -> None:
-    _write(chain.from_iterable(map(read_records, shards)), text, record)
+    _write(chain.from_iterable(map(files.read_records, shards)), text, record)
 
 
 def translate_by_command(
     system: dict[str, Any], languages: Languages, finder: Finder, source: str, text: str, record: str
 ) -> None:
     """`system` has `command`, `masks` and `decoding`. With no masks, the lines go in as they are."""
-    lines = list(read_lines(source))
+    lines = list(files.read_lines(source))
     if system["masks"]:
         decoding = Decoding(**system["decoding"], guarantee=True)
         backend = CommandBackend(system["command"], languages, Masks(**system["masks"]), decoding)
@@ -54,7 +44,7 @@ def translate_by_command(
 
 
 def copy_translations(source: str, given: str, output: str) -> None:
-    write_lines(output, (translation for _, translation in read_parallel(source, given)))
+    files.write_lines(output, (translation for _, translation in files.read_parallel(source, given)))
 
 
 def _records(translations: Iterable[Translation], name: str, first_line: int = 1) -> Iterator[dict[str, Any]]:
@@ -65,7 +55,7 @@ def _records(translations: Iterable[Translation], name: str, first_line: int = 1
 
 
 def _write(records: Iterable[dict[str, Any]], text: str, record: str) -> None:
-    with open_output(text) as texts, open_output(record) as rest:
+    with files.open_output(text) as texts, files.open_output(record) as rest:
         for one in records:
             texts.write(one.pop("text") + "\n")
-            rest.write(json_line(one))
+            rest.write(files.json_line(one))

@@ -15,6 +15,5 @@ def load_finder(files: Mapping[str, str], settings: Mapping[str, Any]) -> Finder
         from namesake.find.glossary_files import read_glossary  # Slow to import, and seldom needed.
 
         terms = read_glossary(glossary, settings["languages"]["source"], settings["languages"]["target"])
-    return Finder(
-        Patterns(settings["patterns"]), Glossary(terms), Glossary(read_entries(files.get("dictionary")))
-    )
+    names = read_entries(files.get("dictionary"))
+    return Finder(Patterns(settings["patterns"]), Glossary(terms), Glossary(names))

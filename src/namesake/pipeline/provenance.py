@@ -14,21 +14,12 @@ PACKAGES = ("namesake", "torch", "transformers", "sentencepiece", "subword-nmt",
 
 
 def describe(
-    config: Mapping[str, Any],
-    data: Iterable[str],
-    histories: Iterable[str],
-    config_file: str,
-    provenance_file: str,
+    config: Mapping[str, Any], data: Iterable[str], histories: Iterable[str], config_file: str, output: str
 ) -> None:
     """The hardware is that of training: on a cluster, this job runs on the login node."""
     with open_output(config_file) as stream:
         yaml.safe_dump(dict(config), stream, sort_keys=False, allow_unicode=True)
     hardware = "; ".join(sorted({read_json(path)["hardware"] for path in histories}))
-    write_json(
-        provenance_file,
-        {
-            "versions": {"python": platform.python_version()} | {name: version(name) for name in PACKAGES},
-            "data": {Path(path).name: checksum(path) for path in data},
-            **({"hardware": hardware} if hardware else {}),
-        },
-    )
+    versions = {"python": platform.python_version()} | {name: version(name) for name in PACKAGES}
+    provenance = {"versions": versions, "data": {Path(path).name: checksum(path) for path in data}}
+    write_json(output, provenance | ({"hardware": hardware} if hardware else {}))

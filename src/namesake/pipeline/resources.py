@@ -68,10 +68,8 @@ def tagger_threads(tagger: Tagger, dataset: str, cores: int) -> int:
 def _parameters(network: Network) -> int:
     """With a generous vocabulary."""
     model = network.model
-    attentions, layers = (
-        model.encoder_layers + 2 * model.decoder_layers,
-        model.encoder_layers + model.decoder_layers,
-    )
+    layers = model.encoder_layers + model.decoder_layers
+    attentions = layers + model.decoder_layers
     return model.width * (4 * model.width * attentions + 2 * model.feed_forward * layers + 40_000)
 
 

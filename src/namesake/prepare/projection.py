@@ -2,8 +2,6 @@
 
 import json
 from collections.abc import Collection, Iterator, Sequence
-from pathlib import Path
-from typing import Literal
 
 from namesake.alignment.aligner import Aligner, Link
 from namesake.progress import track
@@ -77,26 +75,20 @@ def _trim(run: list[int], other_words: list[str], capitalised: bool) -> list[int
 
 
 def project_file(
-    source_path: str | Path,
-    target_path: str | Path,
-    spans_path: str | Path,
-    aligner_folder: str | Path,
-    output_path: str | Path,
-    tagged_side: Literal["source", "target"],
+    texts: Sequence[str], names: str, aligner_folder: str, output: str, tagged_side: str
 ) -> None:
-    """Write the span file of the side that was not tagged."""
+    """Write the span file of the side that was not tagged. `tagged_side` is `source` or `target`."""
     aligner = Aligner(aligner_folder)
 
     def projected() -> Iterator[list[Span]]:
-        for source, target, record in read_parallel(source_path, target_path, spans_path):
+        for source, target, record in read_parallel(*texts, names):
             spans = [Span(*span) for span in json.loads(record)]
             tagged, other = (source, target) if tagged_side == "source" else (target, source)
             if (places := copies(tagged, spans, other)) is not None:
                 yield sorted(places)
                 continue
             links = aligner.align(tokens(source), tokens(target))
-            yield project(
-                tagged, spans, other, links if tagged_side == "source" else {(j, i) for i, j in links}
-            )
+            from_tagged = links if tagged_side == "source" else {(j, i) for i, j in links}
+            yield project(tagged, spans, other, from_tagged)
 
-    write_records(output_path, track(projected(), "Projecting names"))
+    write_records(output, track(projected(), "Projecting names"))

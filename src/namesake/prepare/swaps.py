@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from namesake.alignment.aligner import Aligner
 from namesake.config.system import Swaps
+from namesake.corpus.sampling import Reservoir
 from namesake.prepare.copies import find_copies
 from namesake.prepare.pairs import Link, LinkedPair
 from namesake.text.spans import Marked, Span, remap, replace
@@ -27,9 +28,9 @@ def with_swaps(
         yield pair
         stock.add(pair)
         count += 1
-    chance.shuffle(stock.hosts)
-    for number in range(min(round(settings.share * count), MOST_SWAPS_OF_A_PAIR * stock.hosts_seen)):
-        pair, copies = stock.hosts[number % len(stock.hosts)]
+    chance.shuffle(hosts := stock.hosts.items)
+    for number in range(min(round(settings.share * count), MOST_SWAPS_OF_A_PAIR * stock.hosts.offered)):
+        pair, copies = hosts[number % len(hosts)]
         yield _swapped(pair, copies, [stock.name_for(pair, copy) for copy in copies])
 
 
@@ -38,19 +39,14 @@ class _Stock:
 
     def __init__(self, aligner: Aligner, settings: Swaps, chance: random.Random) -> None:
         self._aligner, self._settings, self._chance = aligner, settings, chance
-        self.hosts: list[tuple[LinkedPair, list[Link]]] = []
-        self.hosts_seen = 0
+        self.hosts = Reservoir[tuple[LinkedPair, list[Link]]](MOST_KEPT, chance)
         self._uses: Counter[str] = Counter()
         self._names: defaultdict[str, list[str]] = defaultdict(list)
 
     def add(self, pair: LinkedPair) -> None:
         rare = [name for name in pair.target_entities if self._count(name, pair.target)]
         if rare and (copies := _copied_names(pair, self._aligner)):
-            self.hosts_seen += 1
-            if len(self.hosts) < MOST_KEPT:
-                self.hosts.append((pair, copies))
-            elif (place := self._chance.randrange(self.hosts_seen)) < MOST_KEPT:
-                self.hosts[place] = pair, copies
+            self.hosts.offer((pair, copies))
 
     def name_for(self, pair: LinkedPair, copy: Link) -> str:
         chance, names = self._chance, self._names[copy.kind] or [copy.target.text(pair.target)]

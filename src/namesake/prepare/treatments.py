@@ -21,7 +21,7 @@ from namesake.progress import track
 from namesake.protect.masks import MaskNamer, mark, reserved_masks
 from namesake.protect.names import NAME_TREATMENTS, NameTreatment, name_kinds
 from namesake.text.files import read_parallel, read_spans, write_records
-from namesake.text.spans import Marked, merge, remap
+from namesake.text.spans import Marked, Span, merge, remap
 
 
 def treat_corpus(
@@ -53,13 +53,11 @@ def treat_corpus(
         records = (one | {"copies": find_copies(one["source"], one["target"], aligner)} for one in records)
     if treatment.hints and entity_table:
         table = read_entity_table(entity_table)
-        hinter = (
-            Hinter(
-                {name: seen for name, seen in count_translations(texts, name_links).items() if name in table}
-            )
-            if aligner and name_links
-            else Hinter.of_tables(table)
-        )
+        if aligner and name_links:
+            counts = count_translations(texts, name_links)
+            hinter = Hinter({name: seen for name, seen in counts.items() if name in table})
+        else:
+            hinter = Hinter.of_tables(table)
         records = (
             one | {"hints": hinter.find(one["source"].text, one["target"].text if aligner else "")}
             for one in records
@@ -81,13 +79,7 @@ def _linked(
 
 def treat_names(treatment: NameTreatment, pair: LinkedPair, names: Sequence[NameLink]) -> LinkedPair:
     """`names` has each source name with its place in the target. Patterns win over names."""
-    free = [
-        (name, place)
-        for name, place in names
-        if not any(
-            name.overlaps(link.source) or (place and place.overlaps(link.target)) for link in pair.links
-        )
-    ]
+    free = [(name, place) for name, place in names if not _is_masked(name, place, pair.links)]
     old = [name for name, _ in free]
     source, new = treatment.rewrite(pair.source, old)
     links = [link._replace(source=remap([link.source], old, new)[0]) for link in pair.links]
@@ -97,6 +89,10 @@ def treat_names(treatment: NameTreatment, pair: LinkedPair, names: Sequence[Name
             links += [Link(one, other, one.label) for one, other in sides]
     entities, factors = (remap(spans, old, new) for spans in (pair.source_entities, pair.factors))
     return pair._replace(source=source, source_entities=entities, factors=factors, links=links)
+
+
+def _is_masked(name: Span, place: Span | None, links: Sequence[Link]) -> bool:
+    return any(name.overlaps(link.source) or (place and place.overlaps(link.target)) for link in links)
 
 
 def treat_pair(pair: LinkedPair, namer: MaskNamer) -> dict[str, Any]:

@@ -3,9 +3,9 @@
 import hashlib
 import os
 import shutil
-import subprocess
 from collections.abc import Sequence
 from pathlib import Path
+from subprocess import DEVNULL, PIPE, STDOUT, run
 
 import yaml
 from filelock import FileLock
@@ -68,9 +68,7 @@ def _build(prefix: Path, file: Path, more_packages: Sequence[str]) -> None:
         steps.append([str(prefix / "bin" / "python"), "-I", "-m", "pip", "install", "--quiet", *from_pip])
     shutil.rmtree(prefix, ignore_errors=True)
     for step in steps:
-        done = subprocess.run(
-            step, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
-        )
+        done = run(step, stdin=DEVNULL, stdout=PIPE, stderr=STDOUT)
         if done.returncode:
             shutil.rmtree(prefix, ignore_errors=True)
             wanted = " with ".join([str(file), *more_packages])

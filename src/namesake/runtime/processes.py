@@ -11,6 +11,7 @@ import threading
 import weakref
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from subprocess import PIPE, Popen
 from typing import IO, Any, cast
 
 from namesake.errors import NamesakeError
@@ -60,7 +61,7 @@ class Process:
 
     def __init__(self, name: str, command: Sequence[str], variables: Mapping[str, str]) -> None:
         self.name, self.command, self.variables = name, command, variables
-        self.running: subprocess.Popen[bytes] | None = None
+        self.running: Popen[bytes] | None = None
         self._turn = threading.Lock()
 
     def ask(self, question: str) -> Any:
@@ -92,16 +93,12 @@ class Process:
             f"{last_lines(self._messages.read())}"
         )
 
-    def _start(self) -> subprocess.Popen[bytes]:
+    def _start(self) -> Popen[bytes]:
         # A file, because a pipe that nobody reads would fill up and block the process.
         self._messages = tempfile.TemporaryFile()  # noqa: SIM115
         try:
-            self.running = subprocess.Popen(
-                self.command,
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=self._messages,
-                env=self.variables,
+            self.running = Popen(
+                self.command, stdin=PIPE, stdout=PIPE, stderr=self._messages, env=self.variables
             )
         except OSError as error:
             self._messages.close()
@@ -110,7 +107,7 @@ class Process:
         return self.running
 
 
-def _end(running: subprocess.Popen[bytes]) -> int:
+def _end(running: Popen[bytes]) -> int:
     for pipe in (running.stdin, running.stdout):
         with suppress(BrokenPipeError):
             cast(IO[bytes], pipe).close()
@@ -121,6 +118,6 @@ def _end(running: subprocess.Popen[bytes]) -> int:
         return running.wait()
 
 
-def _release(running: subprocess.Popen[bytes], messages: IO[bytes]) -> None:
+def _release(running: Popen[bytes], messages: IO[bytes]) -> None:
     _end(running)
     messages.close()

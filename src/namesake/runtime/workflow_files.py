@@ -15,9 +15,8 @@ def environment_file(name: str) -> Path:
 
 def shipped_configs() -> dict[str, Path]:
     folder = workflow_folder()
-    return {"demo": folder / "config.yaml"} | {
-        path.stem: path for path in sorted(folder.glob("configs/*.yaml"))
-    }
+    others = sorted(folder.glob("configs/*.yaml"))
+    return {"demo": folder / "config.yaml"} | {path.stem: path for path in others}
 
 
 def shipped_profiles() -> dict[str, Path]:

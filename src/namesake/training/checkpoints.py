@@ -5,7 +5,6 @@ import os
 import pickle
 from collections.abc import Iterable, Mapping
 from io import BytesIO
-from itertools import starmap
 from pathlib import Path
 from typing import Any
 
@@ -23,18 +22,16 @@ def fingerprint_of(
     settings: Iterable[Any], data: Iterable[Dataset], start: Mapping[str, torch.Tensor]
 ) -> str:
     """Of a run's architecture, objective and recipe, in that order, its pairs and its first weights."""
-    spelt = starmap(_spelt, zip(("Architecture", "Objective", "Recipe"), settings, strict=True))
+    spelt = []
+    for name, section in zip(("Architecture", "Objective", "Recipe"), settings, strict=True):
+        values = (f"{key}={value!r}" for key, value in stable_dump(section, name, for_key=True).items())
+        spelt.append(f"{name}({', '.join(values)})")
     digest = hashlib.sha256(f"({', '.join(spelt)})".encode())
     for pairs in data:
         digest.update(pairs.checksum().encode())
     for _, weight in sorted(start.items()):
         digest.update(weight.numpy().tobytes())
     return digest.hexdigest()
-
-
-def _spelt(name: str, settings: Any) -> str:
-    values = (f"{key}={value!r}" for key, value in stable_dump(settings, name, for_key=True).items())
-    return f"{name}({', '.join(values)})"
 
 
 def save_checkpoint(path: Path, fingerprint: str, state: dict[str, Any]) -> None:

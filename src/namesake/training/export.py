@@ -44,9 +44,7 @@ def export(
         earlier = read_entity_table(files["earlier_table"]) if "earlier_table" in files else {}
         write_records(out / layout.ENTITY_TABLE, (earlier | read_entity_table(files["entity_table"])).items())
     if "glossary" in files:
-        write_records(
-            out / layout.GLOSSARY, read_glossary(files["glossary"], languages.source, languages.target)
-        )
+        write_records(out / layout.GLOSSARY, read_glossary(files["glossary"], *languages.both()))
     manifest = layout.Manifest(
         format_version=layout.FORMAT_VERSION,
         languages=languages,

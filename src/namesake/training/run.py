@@ -64,13 +64,12 @@ def train_with_fairseq(task: Task, binarised: str, training: Training, gpus: int
     network, pairs = task.network, Dataset.load(task.pairs)
     # Checkpoints of other data are never taken up.
     checkpoints = Path(task.run.checkpoint or task.weights).with_suffix("") / pairs.checksum()[:16]
-    if not fairseq.can_resume(checkpoints):
+    if not (checkpoints / fairseq.LAST_CHECKPOINT).exists():
         for stale in (checkpoints.parent, task.curves):
             shutil.rmtree(stale, ignore_errors=True)
         checkpoints.mkdir(parents=True)
-    options = network_options(network.fairseq or "", network.model) | training_options(
-        training, network.seed, gpus
-    )
+    options = network_options(network.fairseq or "", network.model)
+    options |= training_options(training, network.seed, gpus)
     with SummaryWriter(task.curves) as writer:
         meter = Meter(task.run.name, training.updates, training.patience, writer.add_scalar)
         parameters, averaged, validations = fairseq.train(
@@ -79,9 +78,8 @@ def train_with_fairseq(task: Task, binarised: str, training: Training, gpus: int
     best, last = min(validations, key=itemgetter("valid_loss")), max(map(itemgetter("update"), validations))
     history = History(parameters, last, best["update"], averaged, best["valid_loss"], validations)
     architecture = network.model.model_dump() | {"name": network.fairseq, "parameters": parameters}
-    _describe(
-        task, pairs, history, best_device(), {"backend": "fairseq", "architecture": architecture, "beta": 0.0}
-    )
+    metadata = {"backend": "fairseq", "architecture": architecture, "beta": 0.0}
+    _describe(task, pairs, history, best_device(), metadata)
     shutil.rmtree(checkpoints.parent)
 
 
@@ -98,25 +96,17 @@ def _train(task: Task, world: World) -> None:
     torch.set_num_threads(task.threads)
     network, vocabulary = task.network, Vocabulary.load(Path(task.subwords))
     pairs, valid = Dataset.load(task.pairs), Dataset.load(task.valid)
-    architecture, objective, recipe = described(network, vocabulary, pairs)
+    architecture, objective, _ = settings = described(network, vocabulary, pairs)
+    start = _start_weights(task.start) if task.start else None
     with SummaryWriter(task.curves, write_to_disk=world.leads) as writer:
         model, history = train(
-            architecture,
-            objective,
-            recipe,
-            pairs,
-            valid,
-            task.run,
-            world=world,
-            start=_start_weights(task.start) if task.start else None,
-            curves=writer.add_scalar,
+            *settings, pairs, valid, task.run, world=world, start=start, curves=writer.add_scalar
         )
     if world.leads:
         with whole_file(task.weights) as scratch:
             scratch.write_bytes(save(model.cpu().state_dict()))
-        _describe(
-            task, pairs, history, world.device, {"architecture": asdict(architecture), "beta": objective.beta}
-        )
+        metadata = {"architecture": asdict(architecture), "beta": objective.beta}
+        _describe(task, pairs, history, world.device, metadata)
 
 
 def described(

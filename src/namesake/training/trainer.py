@@ -128,13 +128,9 @@ class _Loop:
 
     def _shares(self, pairs: Dataset) -> Iterator[Share]:
         recipe, world = self._recipe, self._world
-        updates = pairs.shuffled_forever(
-            recipe.batch_tokens, recipe.max_length, recipe.seed, skip=self._standing.update
-        )
-        tokens = self._run.device_tokens
-        shares = (
-            pairs.share(group, tokens, world.rank, world.size).pinned(world.device) for group in updates
-        )
+        done, tokens = self._standing.update, self._run.device_tokens
+        updates = pairs.shuffled_forever(recipe.batch_tokens, recipe.max_length, recipe.seed, skip=done)
+        shares = (pairs.share(one, tokens, world.rank, world.size).pinned(world.device) for one in updates)
         return prefetched(shares) if world.device.type == "cuda" else shares
 
     def _look_at_loss(self) -> None:

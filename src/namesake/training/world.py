@@ -1,7 +1,6 @@
 """The processes that train one network together, started and ended as one: NCCL on GPUs, gloo on CPUs."""
 
 import os
-import subprocess
 import sys
 import threading
 import time
@@ -9,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from subprocess import PIPE, Popen
 from tempfile import TemporaryDirectory
 
 import torch
@@ -92,17 +92,10 @@ def work_in_world(work: Callable[[World], None]) -> None:
 
 
 @contextmanager
-def _workers(arguments: Sequence[str], count: int, folder: Path) -> Iterator[list[subprocess.Popen[bytes]]]:
+def _workers(arguments: Sequence[str], count: int, folder: Path) -> Iterator[list[Popen[bytes]]]:
     variables = LOOPBACK | dict(os.environ) | {"NAMESAKE_RENDEZVOUS": str(folder), "WORLD_SIZE": str(count)}
-    workers = [
-        subprocess.Popen(
-            [sys.executable, *arguments],
-            stdin=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            env=variables | {"RANK": str(rank)},
-        )
-        for rank in range(count)
-    ]
+    command, ranks = [sys.executable, *arguments], map(str, range(count))
+    workers = [Popen(command, stdin=PIPE, stderr=PIPE, env=variables | {"RANK": rank}) for rank in ranks]
     relays = [threading.Thread(target=relay_messages, args=[worker.stderr]) for worker in workers]
     for relay in relays:
         relay.start()

@@ -73,9 +73,8 @@ class ImportedEncoder:
 
     def encode(self, line: Marked) -> Encoded:
         text = " ".join(self._tokenise(line.text))
-        ids = [
-            self._ids.get(piece, UNKNOWN) for piece in self._split(text.lower() if self._lowercase else text)
-        ]
+        pieces = self._split(text.lower() if self._lowercase else text)
+        ids = [self._ids.get(piece, UNKNOWN) for piece in pieces]
         # Normalising loses the true offsets. Evenly spread ones are enough to cut a long line by.
         starts = (len(line.text) * place // len(ids) for place in range(len(ids)))
         return Encoded(ids, [(start, start + 1) for start in starts])

@@ -131,9 +131,7 @@ def _copy_subword_model(trained: Trained, symbols: list[str], folder: Path) -> N
         joined = ("".join(merge) for merge in merges)
         pieces = {piece for one in joined for piece in (one.removesuffix("</w>"), one + "@@")}
         write_lines(folder / CODES_FILE, [*header, *map(" ".join, merges)])
-    longer = [
-        symbol for symbol in symbols if len(symbol.removesuffix("@@")) > 1 and "madeupword" not in symbol
-    ]
+    longer = [one for one in symbols if len(one.removesuffix("@@")) > 1 and "madeupword" not in one]
     if sum(symbol in pieces for symbol in longer) < LEAST_SHARE_KNOWN * len(longer):
         raise NamesakeError(
             f"{path} cannot make the subwords of {trained.dictionaries[0]}. Give the model that the source "

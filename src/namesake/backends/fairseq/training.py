@@ -3,10 +3,11 @@
 import json
 import math
 import re
-import subprocess
 from collections import deque
 from collections.abc import Mapping
+from itertools import chain, pairwise
 from pathlib import Path
+from subprocess import DEVNULL, PIPE, STDOUT, Popen
 from tempfile import TemporaryDirectory
 from typing import IO, Any, NamedTuple, cast
 
@@ -26,6 +27,7 @@ from namesake.text.files import json_line, read_records, whole_file, write_lines
 SIDES = ("source", "target")
 RECORD = re.compile(r"\[(train_inner|valid)\]\[INFO\] - (\{.*\})$|\| (train_inner|valid) \| (\{.*\})$")
 PARAMETERS = re.compile(r"num\. shared model params: ([\d,]+)")
+LAST_CHECKPOINT = "checkpoint_last.pt"
 VALIDATIONS = "validations.jsonl"
 NATS_PER_BIT = math.log(2)
 
@@ -39,33 +41,23 @@ def binarise(splits: Mapping[str, str], subwords: str, output: str) -> None:
     Path(output).mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=output) as scratch:
         write_lines(f"{scratch}/words", (f"{token} 1" for token in range(FIRST_MASK, size)))
-        options = {"source-lang": "source", "target-lang": "target", "destdir": output}
+        options: dict[str, Any] = {"source-lang": "source", "target-lang": "target", "destdir": output}
         for split, path in splits.items():
             arrays = load_file(path)
             for side in SIDES:
-                lengths = arrays[f"{side}_lengths"]
-                ends = np.cumsum(lengths)
-                rows = (
-                    arrays[side][end - length : end - 1] for end, length in zip(ends, lengths, strict=True)
-                )
+                ends = np.cumsum(arrays[f"{side}_lengths"])
+                rows = (arrays[side][start : end - 1] for start, end in pairwise(chain([0], ends)))
                 write_lines(f"{scratch}/{split}.{side}", (" ".join(map(str, row.tolist())) for row in rows))
             options[f"{split}pref"] = f"{scratch}/{split}"
         log.info(f"Binarising into {output}")
-        dictionary = {"srcdict": f"{scratch}/words", "joined-dictionary": True}
-        run_to_end(
-            "command fairseq-preprocess",
-            worker_command("command.py", "preprocess", *flags(options | dictionary)),
-        )
+        options |= {"srcdict": f"{scratch}/words", "joined-dictionary": True}
+        run_to_end("command fairseq-preprocess", worker_command("command.py", "preprocess", *flags(options)))
 
 
 class Outcome(NamedTuple):
     parameters: int
     averaged: list[int]  # The updates whose mean weights were kept.
     validations: list[dict[str, Any]]
-
-
-def can_resume(checkpoints: Path) -> bool:
-    return (checkpoints / "checkpoint_last.pt").exists()
 
 
 def train(
@@ -78,9 +70,8 @@ def train(
 
     kept = sorted(checkpoints.glob("checkpoint.best_*.pt")) or [checkpoints / "checkpoint_best.pt"]
     who, arrays = "export from fairseq", checkpoints / "weights.npz"
-    averaged = parse_answer(
-        who, run_to_end(who, worker_command("average.py", arrays, *kept)).splitlines()[-1]
-    )
+    printed = run_to_end(who, worker_command("average.py", arrays, *kept))
+    averaged = parse_answer(who, printed.splitlines()[-1])
     with whole_file(weights) as scratch, np.load(arrays) as loaded:
         scratch.write_bytes(save(dict(loaded)))
     by_update = {point["update"]: point for point in read_records(checkpoints / VALIDATIONS)}
@@ -128,16 +119,8 @@ class _Log:
 
 def _follow(command: list[str], name: str, threads: int, reader: _Log) -> None:
     last: deque[bytes] = deque(maxlen=LINES_OF_OUTPUT_SHOWN)
-    with (
-        subprocess.Popen(
-            command,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            env=variables_for(threads),
-        ) as process,
-        on_stop_signal(process.terminate),
-    ):
+    process = Popen(command, stdin=DEVNULL, stdout=PIPE, stderr=STDOUT, env=variables_for(threads))
+    with process, on_stop_signal(process.terminate):
         for line in cast(IO[bytes], process.stdout):
             last.append(line[:400].rstrip() + b"\n")
             reader.read(line.decode(errors="replace"))

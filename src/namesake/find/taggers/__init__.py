@@ -58,8 +58,3 @@ def settings_named(name: str) -> Settings:
 
 def tagger_named(name: str) -> Tagger:
     return load_tagger(settings_named(name))
-
-
-def tag_file(tagger: Tagger, text_path: str | Path, output_path: str | Path) -> None:
-    """Write the span file of a text file."""
-    write_records(output_path, tagger.tag(read_lines(text_path)))

@@ -45,9 +45,8 @@ def weight_folders(config: str) -> list[str]:
     try:
         own = read_json(config) if Path(config).is_file() else None
         variables: dict[str, str] = {}
-        for name, value in (
-            own.get("metadata", {}).get("variables", {}) if own else _USUAL_VARIABLES
-        ).items():
+        declared = own.get("metadata", {}).get("variables", {}) if own else _USUAL_VARIABLES
+        for name, value in declared.items():
             variables[name] = os.environ.get(f"DP_{name}", str(value)).format(**variables)
         pipe = own["chainer"]["pipe"] if own else [{"load_path": "{MODEL_PATH}/model"}]
         paths = [part["load_path"].format(**variables) for part in pipe if "load_path" in part]

@@ -5,10 +5,11 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from namesake.errors import NamesakeError
 from namesake.find.taggers.labels import normalise_label
+from namesake.find.taggers.windows import Window, windows
 from namesake.progress import track
 from namesake.runtime.processes import Process, variables_for
 from namesake.text.files import chunked
@@ -17,14 +18,6 @@ from namesake.text.spans import Span, merge
 # Control characters, line breaks and lone surrogates. Each becomes one space, so that offsets hold.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff\ud800-\udfff]")
 WORKERS = Path(__file__).parent / "workers"
-
-
-class Stretch(NamedTuple):
-    """The tagger reads characters `start` to `end`, and is believed on names that begin in `believed`."""
-
-    start: int
-    end: int
-    believed: range
 
 
 class ExternalTagger(ABC):
@@ -39,34 +32,23 @@ class ExternalTagger(ABC):
         chunks = chunked(lines, self.lines_per_chunk)
         return track((spans for chunk in chunks for spans in self._tag_chunk(chunk)), "Tagging names")
 
+    def _windows(self, line: str) -> list[Window]:
+        cut = windows(len(line), self.longest_text, self.longest_text // 5, line)
+        return [window for window in cut if line[window.read].strip()]
+
     def _tag_chunk(self, lines: list[str]) -> Iterator[list[Span]]:
         lines = [_UNSAFE.sub(" ", line) for line in lines]
-        cut = [(line, list(stretches(line, self.longest_text))) for line in lines]
-        texts = list(dict.fromkeys(line[part.start : part.end] for line, parts in cut for part in parts))
+        cut = [(line, self._windows(line)) for line in lines]
+        texts = list(dict.fromkeys(line[part.read] for line, parts in cut for part in parts))
         found = dict(zip(texts, self.tag_texts(texts) if texts else [], strict=True))
         for line, parts in cut:
             names = (
-                _tidy(span.shifted(part.start), line)
+                _tidy(span.shifted(part.read.start), line)
                 for part in parts
-                for span in found[line[part.start : part.end]]
-                if span.start + part.start in part.believed
+                for span in found[line[part.read]]
+                if span.start + part.read.start in part.believed
             )
             yield merge(span for span in names if span.start < span.end)
-
-
-def stretches(line: str, size: int) -> Iterator[Stretch]:
-    """Stretches overlap, so that a name at the edge of one is read whole and with context."""
-    margin = size // 5
-    first = 0
-    while first < len(line):
-        start = max(first - margin, 0)
-        if start:
-            start = line.find(" ", start, first) + 1 or start
-        end = min(start + size, len(line))
-        last = end if end == len(line) else end - margin
-        if line[start:end].strip():
-            yield Stretch(start, end, range(first, last))
-        first = last
 
 
 def _tidy(span: Span, line: str) -> Span:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import torch
 from transformers import AutoModelForTokenClassification, AutoTokenizer
@@ -10,6 +10,7 @@ from transformers.utils import logging
 
 from namesake.errors import NamesakeError
 from namesake.find.taggers.labels import OUTSIDE, spans_from_tags
+from namesake.find.taggers.windows import Window, windows
 from namesake.progress import Tally
 from namesake.runtime.hardware import best_device, has_bf16
 from namesake.text.files import chunked
@@ -19,16 +20,6 @@ from namesake.text.words import words
 LINES_PER_CHUNK = 32_768
 PIECES_PER_BATCH = {"cpu": 1024, "cuda": 16_384}
 LONGEST_INPUT = 512
-
-
-class Window(NamedTuple):
-    """The model reads pieces `start` to `end` of a line, and is believed from `first` to `last`."""
-
-    line: int
-    start: int
-    first: int
-    last: int
-    end: int
 
 
 class TransformersTagger:
@@ -65,21 +56,21 @@ class TransformersTagger:
         )
         pieces = encoded["input_ids"]
         tags = [[OUTSIDE] * len(ids) for ids in pieces]
-        for window, window_tags in tally.over(self._tag_windows(pieces)):
-            believed = window_tags[window.first - window.start : window.last - window.start]
-            tags[window.line][window.first : window.last] = believed
+        for (line, window), found in tally.over(self._tag_windows(pieces)):
+            for place in window.believed:
+                tags[line][place] = found[place - window.read.start]
         return map(_whole_word_spans, lines, encoded["offset_mapping"], tags)
 
-    def _tag_windows(self, pieces: list[list[int]]) -> Iterator[tuple[Window, list[str]]]:
+    def _tag_windows(self, pieces: list[list[int]]) -> Iterator[tuple[tuple[int, Window], list[str]]]:
         # A batch holds windows of one length, so no time goes on padding.
-        by_length: dict[int, list[Window]] = defaultdict(list)
+        by_length: dict[int, list[tuple[int, Window]]] = defaultdict(list)
         for line, ids in enumerate(pieces):
-            for window in _windows(line, len(ids), self.window_size):
-                by_length[window.end - window.start].append(window)
-        for length, windows in sorted(by_length.items()):
+            for window in windows(len(ids), self.window_size, self.window_size // 8):
+                by_length[len(ids[window.read])].append((line, window))
+        for length, alike in sorted(by_length.items()):
             rows = PIECES_PER_BATCH[self.device.type] // (len(self.opening) + length + len(self.closing))
-            for batch in chunked(windows, rows):
-                inputs = [pieces[window.line][window.start : window.end] for window in batch]
+            for batch in chunked(alike, rows):
+                inputs = [pieces[line][window.read] for line, window in batch]
                 yield from zip(batch, self._predict(inputs), strict=True)
 
     @torch.inference_mode()
@@ -88,18 +79,6 @@ class TransformersTagger:
         best = self.network(input_ids=ids).logits.argmax(-1)[:, len(self.opening) :]
         names = self.network.config.id2label
         return [[names[tag] for tag in row] for row in best.tolist()]
-
-
-def _windows(line: int, length: int, size: int) -> Iterator[Window]:
-    """Windows overlap, so that a name at the edge of one is read with context in the next."""
-    margin = size // 8
-    first = 0
-    while first < length:
-        start = max(first - margin, 0)
-        end = min(start + size, length)
-        last = end if end == length else end - margin
-        yield Window(line, start, first, last, end)
-        first = last
 
 
 def _whole_word_spans(line: str, offsets: Sequence[tuple[int, int]], tags: Sequence[str]) -> list[Span]:

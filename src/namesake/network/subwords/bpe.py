@@ -87,11 +87,8 @@ class MosesBpe(Bpe):
 
 
 def _most_frequent(counts: Counter[str]) -> Counter[str]:
-    ranked = counts.most_common()
-    totals = accumulate(len(word) for word, _ in ranked)
-    return Counter(
-        {word: count for (word, count), total in zip(ranked, totals, strict=True) if total <= MOST_CHARACTERS}
-    )
+    totals = accumulate(len(word) for word, _ in counts.most_common())
+    return Counter(dict(counts.most_common(sum(total <= MOST_CHARACTERS for total in totals))))
 
 
 def words(text: str, tokenise: Tokenise) -> Iterator[tuple[str, str]]:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import regex
 
+from namesake.config.experiment import Subwords
 from namesake.network.subwords import SPLITTERS
 from namesake.network.subwords.vocabulary import Vocabulary
 from namesake.text.files import read_json, write_json
@@ -32,23 +33,15 @@ class Hint(NamedTuple):
     translation: str
 
 
-def learn_subwords(
-    texts: list[tuple[str, Path]],
-    folder: Path,
-    *,
-    splitter: str,
-    size: int,
-    masks: Sequence[str],
-    joint: bool = True,
-    detach_capitals: bool = False,
-) -> None:
+def learn_subwords(texts: list[tuple[str, Path]], folder: Path, settings: Subwords, masks: list[str]) -> None:
     """Even with a model for each language there is one vocabulary, because the embeddings are tied."""
     pieces: list[str] = []
-    for place, own in {folder: texts}.items() if joint else ((folder / text[0], [text]) for text in texts):
+    models = {folder: texts} if settings.joint else {folder / text[0]: [text] for text in texts}
+    for place, own in models.items():
         place.mkdir(parents=True, exist_ok=True)
-        pieces += SPLITTERS[splitter].learn(own, size, place)
+        pieces += SPLITTERS[settings.type].learn(own, settings.size, place)
     Vocabulary(masks, list(dict.fromkeys(pieces))).save(folder)
-    write_json(folder / SETTINGS_FILE, {"type": splitter, "detach_capitals": detach_capitals})
+    write_json(folder / SETTINGS_FILE, {"type": settings.type, "detach_capitals": settings.detach_capitals})
 
 
 class Encoder:

@@ -37,21 +37,17 @@ def load(settings: dict[str, Any]) -> SequenceGenerator:
 def translate(generator: SequenceGenerator, sentences: list[dict[str, list[int]]]) -> list[Any]:
     answers: list[Any] = [None] * len(sentences)
     device = generator.token_indices_to_suppress.device
+    is_lstm = isinstance(generator.model.single_model, LSTMModel)
     for batch in batches([len(sentence["ids"]) + 1 for sentence in sentences]):
         rows = [
             torch.tensor([*(token + SHIFT for token in sentences[at]["ids"]), generator.eos]) for at in batch
         ]
         source = data_utils.collate_tokens(rows, generator.pad, left_pad=True).to(device)
         inputs = {"src_tokens": source, "src_lengths": torch.tensor(list(map(len, rows)), device=device)}
-        for at, row, (best, *_) in zip(
-            batch, rows, generator.generate([], {"net_input": inputs}), strict=True
-        ):
+        found = generator.generate([], {"net_input": inputs})
+        for at, row, (best, *_) in zip(batch, rows, found, strict=True):
             # The LSTM moves the padding to the right.
-            real = (
-                slice(len(row))
-                if isinstance(generator.model.single_model, LSTMModel)
-                else slice(-len(row), None)
-            )
+            real = slice(len(row)) if is_lstm else slice(-len(row), None)
             attention = best["attention"][real][sentences[at]["masks"], :-1]
             answers[at] = {"ids": (best["tokens"][:-1] - SHIFT).tolist(), "attention": attention.T.tolist()}
     return answers
