@@ -6,122 +6,117 @@ TABLE_FORMATS = ("tsv", "md", "tex")
 FEW_CASES = 50
 
 
-class Table(NamedTuple):
+class Entry(NamedTuple):
     title: str
     caption: str
     quotes_corpus: bool = False
 
 
-class Figure(NamedTuple):
-    title: str
-    caption: str
-
-
 TABLES = {
-    "scores": Table(
+    "scores": Entry(
         "All scores",
         "Every score from 0 to 100, with its bootstrap 95% interval and the number of cases behind it.",
     ),
-    "signatures": Table("Signatures", "How each metric was computed."),
-    "cleaning": Table(
+    "signatures": Entry("Signatures", "How each metric was computed."),
+    "cleaning": Entry(
         "Cleaning", "Sentence pairs read from each corpus, dropped by each filter and kept in each set."
     ),
-    "recall": Table(
+    "recall": Entry(
         "Recall by label",
         "Recall of the spans that source and reference share, and how many of all source spans were kept.",
     ),
-    "mask_events": Table(
+    "mask_events": Entry(
         "Mask events", "Masks that were lost, surplus or misassigned, and lines that fell back to the source."
     ),
-    "data_sizes": Table(
+    "data_sizes": Entry(
         "Data sizes", "Sentences and words of each set, before tokenising (Post et al., Table 2)."
     ),
-    "label_counts": Table(
+    "label_counts": Entry(
         "Counts by label",
         "Spans on both sides of the training data, and in the source of other sets (Post et al., Table 3).",
     ),
-    "bleu": Table("BLEU", "BLEU of each system on each real test set (Post et al., Table 4)."),
-    "baseline_recall": Table(
+    "bleu": Entry("BLEU", "BLEU of each system on each real test set (Post et al., Table 4)."),
+    "baseline_recall": Entry(
         "Recall without masks",
         f"Recall of the systems that mask nothing, with the count in brackets and a star if it is under "
         f"{FEW_CASES} (Post et al., Table 5).",
     ),
-    "number_errors": Table(
+    "number_errors": Entry(
         "Number errors",
         "What became of the numbers that source and reference share, by digit count (Post et al., Table 6).",
     ),
-    "synthetic_examples": Table(
+    "synthetic_examples": Entry(
         "Synthetic examples",
         "Source lines of the synthetic test sets, with the value put into each (Post et al., Table 7).",
         quotes_corpus=True,
     ),
-    "mangled_urls": Table(
+    "mangled_urls": Entry(
         "Mangled URLs",
         "URLs that came out changed, with what was removed and added marked (Post et al., Table 8).",
         quotes_corpus=True,
     ),
-    "mask_recall": Table(
+    "mask_recall": Entry(
         "Mask recall",
         "Recall of masks in lines with 1, 2 or more, and 3 or more of a label (Post et al., Table 9).",
     ),
-    "mask_order": Table(
+    "mask_order": Entry(
         "Mask order",
         "Whether output and reference keep the source order of same-label masks (Post et al., Table 10).",
     ),
-    "significance": Table(
+    "significance": Entry(
         "Seeds and significance",
         "Mean and spread over seeds, and the difference from baseline with its p-value and 95% interval.",
     ),
-    "entity_counts": Table(
+    "entity_counts": Entry(
         "Entities in the data", "Sentences and tagged entities of each set (Xie et al., Table 1)."
     ),
-    "systems": Table(
+    "systems": Entry(
         "Quality and cost", "BLEU, entity F1, latency and parameters (Xie et al., Tables 4 and 5)."
     ),
-    "entity_examples": Table(
+    "entity_examples": Entry(
         "Entity examples",
         "A seeded sample of lines with entities, marked as right or wrong by the reference "
         "(Xie et al., Table 7).",
         quotes_corpus=True,
     ),
-    "ablation": Table(
+    "ablation": Entry(
         "Ablation",
         "Parts of the entity loss switched off, each against the fullest system (Xie et al., Table 8).",
     ),
-    "grid_bleu": Table("BLEU grid", "BLEU in each sweep over two settings (Xie et al., Table 9)."),
-    "grid_entity_f1": Table(
+    "grid_bleu": Entry("BLEU grid", "BLEU in each sweep over two settings (Xie et al., Table 9)."),
+    "grid_entity_f1": Entry(
         "Entity F1 grid", "Entity F1 in each sweep over two settings (Xie et al., Table 10)."
     ),
-    "sweeps": Table("Sweeps", "BLEU and entity F1 at every point of every sweep (Xie et al., Table 11)."),
-    "encoder_ner": Table(
+    "sweeps": Entry("Sweeps", "BLEU and entity F1 at every point of every sweep (Xie et al., Table 11)."),
+    "encoder_ner": Entry(
         "The encoder as a tagger",
         "The source tag head against the tagger: accuracy on all subwords (TACC) and on those of entities "
         "(ETACC), and F1 of whole entities (Xie et al., Table 12).",
     ),
-    "entity_types": Table("Entity F1 by type", "Entity types from best to worst (Xie et al., Table 13)."),
-    "decoding_loss": Table(
+    "entity_types": Entry("Entity F1 by type", "Entity types from best to worst (Xie et al., Table 13)."),
+    "decoding_loss": Entry(
         "Decoding loss", "The same weights decoded without and with the tag loss (Xie et al., Table 14)."
     ),
-    "second_tagger": Table(
+    "second_tagger": Entry(
         "A second tagger",
         "Entity F1 by another tagger, and its difference from baseline (Xie et al., section 5.8).",
     ),
-    "seen_names": Table(
+    "seen_names": Entry(
         "Seen and unseen names",
         "Entities whose text occurs in the target side of the training data and those whose text does not, "
         "and the difference in F1 from baseline.",
     ),
-    "name_recall": Table(
+    "name_recall": Entry(
         "Names to copy and to translate",
         "Recall of the reference's names that stand verbatim in the source and of those that do not, seen in "
         "training or unseen, and the difference from baseline.",
     ),
-    "name_parts": Table(
+    "name_parts": Entry(
         "What each part gives",
         "The pointer, swaps, hints and entity loss switched off, each against the fullest system. "
         "Verbatim is the recall of names that stand in both source and reference.",
     ),
-    "entity_rich": Table(
+    "entity_rich": Entry(
         "Entity-rich lines",
         "Scores on the lines whose reference has at least so many entities (Xie et al., Figure 2).",
     ),
@@ -129,18 +124,18 @@ TABLES = {
 
 # Each is written as `<name>.svg`.
 FIGURES = {
-    "scores": Figure("Scores", "Each system's scores on the main test set, with bootstrap 95% intervals."),
-    "learning_curves": Figure(
+    "scores": Entry("Scores", "Each system's scores on the main test set, with bootstrap 95% intervals."),
+    "learning_curves": Entry(
         "Learning curves",
         "Training and validation loss; a dot marks the checkpoint that was kept. Systems with other "
         "masks or losses solve other tasks, so compare the shapes and not the heights.",
     ),
-    "recall_by_label": Figure(
+    "recall_by_label": Entry(
         "Recall by label",
         f"Recall of each label, darker where more is lost. The count is in brackets, with a star if it is "
         f"under {FEW_CASES}.",
     ),
-    "entity_rich": Figure(
+    "entity_rich": Entry(
         "Entity-rich lines",
         f"Scores on the lines whose reference has at least so many entities. A hollow dot rests on under "
         f"{FEW_CASES} lines (Xie et al., Figure 2).",
@@ -148,12 +143,12 @@ FIGURES = {
 }
 
 JUDGMENT_TABLES = {
-    "correlation": Table(
+    "correlation": Entry(
         "Correlation with people",
         "Correlation between the systems' entity F1 and their human scores, with the 95% interval of "
         "Pearson's (Xie et al., Table 3).",
     ),
-    "submissions": Table(
+    "submissions": Entry(
         "Submissions",
         "Each system's entity F1, with its bootstrap 95% interval, and its human score "
         "(Xie et al., Tables 16 to 20).",
@@ -161,11 +156,7 @@ JUDGMENT_TABLES = {
 }
 
 JUDGMENT_FIGURES = {
-    "judgment": Figure(
+    "judgment": Entry(
         "Entity F1 and human scores", "A dot is one system, and the line is the least-squares fit."
     ),
 }
-
-
-def caption_of(table: str) -> str:
-    return (TABLES | JUDGMENT_TABLES)[table].caption

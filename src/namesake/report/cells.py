@@ -1,8 +1,8 @@
 """Tables as rows of text cells, and how figures are spelt in them."""
 
 import re
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple, ParamSpec
 
 from namesake.evaluation.bootstrap import Estimate, paired_p_value
 from namesake.report.catalog import FEW_CASES
@@ -14,11 +14,17 @@ _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u206
 
 # A number is a count, or the mean of one over seeds.
 Row = Sequence[str | int | float]
+Given = ParamSpec("Given")
 
 
 class Grid(NamedTuple):
     columns: Sequence[str]
     rows: Sequence[Row]
+
+
+def columns(*names: str) -> Callable[[Callable[Given, Iterator[Row]]], Callable[Given, Grid]]:
+    """Makes a table of a function that yields its rows."""
+    return lambda rows: lambda *given, **named: Grid(list(names), list(rows(*given, **named)))
 
 
 def rounded(value: float, digits: int = 2) -> float:

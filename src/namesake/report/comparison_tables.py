@@ -2,20 +2,21 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import permutations
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, permutations
 from pathlib import Path
 from statistics import stdev
 from typing import Any
 
 from namesake.evaluation.bootstrap import Estimate, paired_interval
 from namesake.evaluation.metrics import METRICS
-from namesake.report.cells import Grid, Row, against, percent, value_of
+from namesake.report.cells import Grid, Row, against, columns, percent, value_of
 from namesake.report.results import BASELINE, MAIN_SET, Result, Runs, mean_result, on_real_sets
 from namesake.text.files import read_json
 
 PAPER_METRICS = ("bleu", "entity_f1")
 _TIMES = ("ms_per_sentence", "tagger_ms_per_sentence", "ms_per_token")
+_COSTS = (*_TIMES, "relative_latency", "parameters", "training_parameters")
 SWITCHES = ("weighted", "source_tags", "target_tags")
 NAME_PARTS = ("pointer", "swaps", "hints", "entities")
 # These say how a system was declared or repeated, and not what it is.
@@ -31,25 +32,26 @@ def significance(results: Sequence[Result]) -> Grid:
         rival = {} if result.system == BASELINE else baselines.get(result.testset, {})
         for metric in (name for name in result.metrics if METRICS[name].in_significance_table):
             score, values = result.metrics[metric], result.by_seed(metric)
-            over_seeds = [percent(score.value), _spread(values), *map(percent, (min(values), max(values)))]
+            spread = f"{stdev(values):.2f}" if len(values) > 1 else ""
+            over_seeds = [percent(score.value), spread, *map(percent, (min(values), max(values)))]
             gain = [*against(score, rival.get(metric)), *_interval(score, rival.get(metric))]
             rows.append([*result.key, metric, result.seeds, *over_seeds, *gain])
-    columns = ["system", "testset", "metric", "seeds", "mean", "sd", "min", "max", "difference", "p"]
-    columns += ["difference_low", "difference_high"]
+    heads = ["system", "testset", "metric", "seeds", "mean", "sd", "min", "max", "difference", "p"]
+    heads += ["difference_low", "difference_high"]
     applies = any(result.seeds > 1 or (baselines and result.system != BASELINE) for result in real)
-    return Grid(columns, rows if applies else [])
+    return Grid(heads, rows if applies else [])
 
 
-def systems(results: Sequence[Result], histories: Mapping[str, Path], latencies: Mapping[str, Path]) -> Grid:
+@columns("system", "testset", "seeds", *PAPER_METRICS, *_COSTS)
+def systems(
+    results: Sequence[Result], histories: Mapping[str, Path], latencies: Mapping[str, Path]
+) -> Iterator[Row]:
     real = [result for result in on_real_sets(results) if latencies or "entity_f1" in result.metrics]
     timings = {system: read_json(path) for system, path in latencies.items()}
-    rows: list[Row] = []
     for result in real:
         trained = read_json(histories[result.system])["parameters"] if result.system in histories else ""
         cost = _cost(timings.get(result.system), timings.get(BASELINE))
-        rows.append([*result.key, result.seeds, *paper_scores(result), *cost, trained])
-    costs = [*_TIMES, "relative_latency", "parameters", "training_parameters"]
-    return Grid(["system", "testset", "seeds", *PAPER_METRICS, *costs], rows)
+        yield [*result.key, result.seeds, *paper_scores(result), *cost, trained]
 
 
 def paper_scores(result: Result) -> list[str]:
@@ -68,36 +70,31 @@ def _interval(score: Estimate, rival: Estimate | None) -> list[str]:
     return [f"{end:z.2f}" for end in paired_interval(score, rival)] if rival else ["", ""]
 
 
-def _spread(values: Sequence[float]) -> str:
-    return f"{stdev(values):.2f}" if len(values) > 1 else ""
-
-
-def ablation(results: Sequence[Result], runs: Runs) -> Grid:
+@columns("system", *SWITCHES, "seeds", *PAPER_METRICS, *_COMPARED)
+def ablation(results: Sequence[Result], runs: Runs) -> Iterator[Row]:
     """Each family differs only in its switches. Its system with no entity loss at all comes last."""
     described = _trained(results, runs)
     families = defaultdict(list)
     for result in described:
         if (settings := runs[result.system]["settings"])["entities"]:
             families[_without(settings, "entities", SWITCHES)].append(result)
-    rows: list[Row] = []
     for family in families.values():
         if len({_switches(result, runs) for result in family}) < 2:
             continue
         family.sort(key=lambda result: -sum(_switches(result, runs)))
         plain = _without({**runs[family[0].system]["settings"], "entities": None})
         family += [result for result in described if _without(runs[result.system]["settings"]) == plain]
-        rows += [_row(result, _yes_or_no(_switches(result, runs)), family[0]) for result in family]
-    return Grid(["system", *SWITCHES, "seeds", *PAPER_METRICS, *_COMPARED], rows)
+        yield from [_row(result, _yes_or_no(_switches(result, runs)), family[0]) for result in family]
 
 
-def name_parts(results: Sequence[Result], runs: Runs) -> Grid:
+@columns("system", *NAME_PARTS, "seeds", *PAPER_METRICS, "verbatim", *_COMPARED)
+def name_parts(results: Sequence[Result], runs: Runs) -> Iterator[Row]:
     """Each family differs only in these parts."""
     families = defaultdict(list)
     for result in _trained(results, runs):
         settings = runs[result.system]["settings"]
         parts = [bool(settings.get(part)) for part in NAME_PARTS]
         families[_without({**settings, **dict.fromkeys(NAME_PARTS)})].append((parts, result))
-    rows: list[Row] = []
     for family in families.values():
         # The entity loss by itself has Xie's own table.
         if len({tuple(parts[:-1]) for parts, _ in family}) < 2:
@@ -105,14 +102,11 @@ def name_parts(results: Sequence[Result], runs: Runs) -> Grid:
         family.sort(key=lambda member: -sum(member[0]))
         for parts, result in family:
             verbatim = value_of(result.scores.entity_scores.get("verbatim_all"))
-            rows.append(_row(result, _yes_or_no(parts), family[0][1], verbatim))
-    return Grid(["system", *NAME_PARTS, "seeds", *PAPER_METRICS, "verbatim", *_COMPARED], rows)
+            yield _row(result, _yes_or_no(parts), family[0][1], verbatim)
 
 
 def sweeps(results: Sequence[Result], runs: Runs) -> Grid:
-    points = [
-        (result, run) for result in _on_main_set(results, runs) if (run := runs[result.system])["swept"]
-    ]
+    points = [(one, run) for one in _on_main_set(results, runs) if (run := runs[one.system])["swept"]]
     keys = list(dict.fromkeys(key for _, run in points for key in run["swept"]))
     rows: list[Row] = []
     for result, run in points:
@@ -129,14 +123,14 @@ def grid(results: Sequence[Result], runs: Runs, metric: str) -> Grid:
         if len(run["swept"]) == 2 and metric in result.metrics:
             down, across = (f"{key}={_spelt(value)}" for key, value in run["swept"].items())
             cells[run["sweep"], down][across] = percent(result.metrics[metric].value)
-    columns = list(dict.fromkeys(column for row in cells.values() for column in row))
-    rows = [[*key, *(row.get(column, "") for column in columns)] for key, row in cells.items()]
-    return Grid(["sweep", "setting", *columns], rows)
+    heads = list(dict.fromkeys(column for row in cells.values() for column in row))
+    rows = [[*key, *(row.get(column, "") for column in heads)] for key, row in cells.items()]
+    return Grid(["sweep", "setting", *heads], rows)
 
 
-def decoding_loss(results: Sequence[Result], runs: Runs) -> Grid:
+@columns("system", "loss", "seeds", *PAPER_METRICS, *_COMPARED)
+def decoding_loss(results: Sequence[Result], runs: Runs) -> Iterator[Row]:
     """Pairs that differ only in `decoding.tag_loss`, compared on the weights that both have."""
-    rows: list[Row] = []
     for pair in permutations(_trained(results, runs), 2):
         off, on = (runs[result.system]["settings"] for result in pair)
         if off["decoding"]["tag_loss"] or not on["decoding"]["tag_loss"]:
@@ -147,14 +141,11 @@ def decoding_loss(results: Sequence[Result], runs: Runs) -> Grid:
         if shared := [network for network in first if network in second]:
             plain = mean_result(pair[0].system, [first[network] for network in shared])
             joint = mean_result(pair[1].system, [second[network] for network in shared])
-            rows += [_row(plain, ["NMT"], plain), _row(joint, ["NMT+NE"], plain)]
-    return Grid(["system", "loss", "seeds", *PAPER_METRICS, *_COMPARED], rows)
+            yield from [_row(plain, ["NMT"], plain), _row(joint, ["NMT+NE"], plain)]
 
 
 def _on_main_set(results: Sequence[Result], runs: Runs) -> list[Result]:
-    return [
-        result for result in on_real_sets(results) if result.testset == MAIN_SET and result.system in runs
-    ]
+    return [one for one in on_real_sets(results) if one.testset == MAIN_SET and one.system in runs]
 
 
 def _trained(results: Sequence[Result], runs: Runs) -> list[Result]:
@@ -178,10 +169,8 @@ def _without(settings: Mapping[str, Any], section: str | None = None, keys: Sequ
 def _row(result: Result, variant: Iterable[str], rival: Result, *more_scores: str) -> Row:
     """A system, what sets it apart, its scores, and their differences from those of a rival."""
     theirs = {} if rival is result else rival.metrics
-    compared = [
-        cell for name in PAPER_METRICS for cell in against(result.metrics.get(name), theirs.get(name))
-    ]
-    return [result.system, *variant, result.seeds, *paper_scores(result), *more_scores, *compared]
+    compared = (against(result.metrics.get(name), theirs.get(name)) for name in PAPER_METRICS)
+    return [result.system, *variant, result.seeds, *paper_scores(result), *more_scores, *chain(*compared)]
 
 
 def _yes_or_no(switches: Iterable[bool]) -> list[str]:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from namesake.find.finder import Finder
 from namesake.progress import track
-from namesake.report.cells import NO_DATA, Grid, Row, sorted_labels
+from namesake.report.cells import NO_DATA, Grid, Row, columns, sorted_labels
 from namesake.report.results import synthetic_label
 from namesake.text.files import read_json, read_lines, read_parallel, read_records
 
@@ -17,12 +17,11 @@ _CONTEXTS_SHOWN = 2
 _VALUES_SHOWN = 3
 
 
-def cleaning_table(cleaning: Path) -> Grid:
+@columns("step", "name", "pairs")
+def cleaning_table(cleaning: Path) -> Iterator[Row]:
     report = read_json(cleaning)
-    rows = [
-        (step, name, count) for step in ("read", "dropped", "kept") for name, count in report[step].items()
-    ]
-    return Grid(["step", "name", "pairs"], rows)
+    for step in ("read", "dropped", "kept"):
+        yield from ((step, name, count) for name, count in report[step].items())
 
 
 def data_sizes(data: Sets, source_language: str, target_language: str) -> Grid:
@@ -34,33 +33,25 @@ def data_sizes(data: Sets, source_language: str, target_language: str) -> Grid:
             source_words += len(source.split())
             target_words += len(target.split())
         rows.append((name, sentences, source_words, target_words))
-    return Grid(
-        ["set", "sentences", f"source_words_{source_language}", f"target_words_{target_language}"], rows
-    )
+    words = (f"source_words_{source_language}", f"target_words_{target_language}")
+    return Grid(["set", "sentences", *words], rows)
 
 
 def entity_counts(entities: Mapping[str, Mapping[str, Path]], languages: Sequence[str]) -> Grid:
     rows: list[Row] = []
     for name, files in entities.items():
-        lines_by_size = {language: Counter(map(len, read_records(path))) for language, path in files.items()}
-        totals = {
-            language: sum(size * lines for size, lines in sizes.items())
-            for language, sizes in lines_by_size.items()
-        }
-        if files:
-            sentences = next(iter(lines_by_size.values())).total()
+        if sizes := {language: Counter(map(len, read_records(path))) for language, path in files.items()}:
+            totals = {language: sum(lines.elements()) for language, lines in sizes.items()}
+            sentences = next(iter(sizes.values())).total()
             rows.append([name, sentences, *(totals.get(language, "") for language in languages)])
     return Grid(["set", "sentences", *(f"entities_{language}" for language in languages)], rows)
 
 
 def label_counts(data: Sets, finder: Finder) -> Grid:
-    counts = {
-        name: _count_labels(name, files, finder) for name, files in data.items() if not synthetic_label(name)
-    }
-    labels = sorted_labels([*filter(None, map(synthetic_label, data)), *sum(counts.values(), Counter())])
-    return Grid(
-        ["label", *counts], [[label, *(count[label] for count in counts.values())] for label in labels]
-    )
+    real = [name for name in data if not synthetic_label(name)]
+    counts = [_count_labels(name, data[name], finder) for name in real]
+    labels = sorted_labels([*filter(None, map(synthetic_label, data)), *sum(counts, Counter())])
+    return Grid(["label", *real], [[label, *(count[label] for count in counts)] for label in labels])
 
 
 def _count_labels(name: str, files: tuple[Path, Path], finder: Finder) -> Counter[str]:
@@ -75,11 +66,10 @@ def _count_labels(name: str, files: tuple[Path, Path], finder: Finder) -> Counte
     return labels
 
 
-def synthetic_examples(data: Sets, values: Mapping[str, Path]) -> Grid:
-    rows: list[Row] = []
+@columns("testset", "context", "value", "source")
+def synthetic_examples(data: Sets, values: Mapping[str, Path]) -> Iterator[Row]:
     for name, path in values.items():
-        rows += list(_first_lines(name, data[name][0], path)) or [(name, "", "", NO_DATA)]
-    return Grid(["testset", "context", "value", "source"], rows)
+        yield from list(_first_lines(name, data[name][0], path)) or [(name, "", "", NO_DATA)]
 
 
 def _first_lines(name: str, source: Path, values: Path) -> Iterator[Row]:

@@ -10,7 +10,7 @@ from namesake.evaluation.metrics.entity_f1 import PARTS, entities_of, f1
 from namesake.evaluation.name_recall import GROUPS
 from namesake.evaluation.scores import Excerpt
 from namesake.evaluation.tags import tag_counts
-from namesake.report.cells import Grid, Row, against, note, percent, rate, value_of, with_bounds
+from namesake.report.cells import Row, against, columns, note, percent, rate, value_of, with_bounds
 from namesake.report.results import BASELINE, REFERENCE, Result, Runs, mean_of, on_real_sets, system_of
 from namesake.text.files import read_records
 from namesake.text.spans import between
@@ -33,42 +33,35 @@ class LineVersions(NamedTuple):
     versions: list[tuple[str, list[Piece]]]
 
 
-def entity_types(results: Sequence[Result]) -> Grid:
-    rows: list[Row] = []
+@columns("system", "testset", "rank", "type", "precision", "recall", "entity_f1", "n", "note")
+def entity_types(results: Sequence[Result]) -> Iterator[Row]:
     for result in on_real_sets(results):
         by_type = result.scores.entities
         ranked = sorted((-_f1(counts), label) for label, counts in by_type.items() if counts["expected"])
         for rank, (_, label) in enumerate(ranked, 1):
             counts = by_type[label]
             scores = [*_precision_and_recall(counts), percent(_f1(counts))]
-            rows.append([*result.key, rank, label, *scores, counts["expected"], note(counts["expected"])])
-    return Grid(["system", "testset", "rank", "type", "precision", "recall", "entity_f1", "n", "note"], rows)
+            yield [*result.key, rank, label, *scores, counts["expected"], note(counts["expected"])]
 
 
-def seen_names(results: Sequence[Result]) -> Grid:
-    rows = [
-        [*result.key, group, *_precision_and_recall(result.scores.name_groups[group]), *cells]
-        for group in NAME_GROUPS
-        for result, cells in _entity_scores(results, group)
-    ]
-    return Grid(["system", "testset", "names", "precision", "recall", *_SCORE_COLUMNS], rows)
+@columns("system", "testset", "names", "precision", "recall", *_SCORE_COLUMNS)
+def seen_names(results: Sequence[Result]) -> Iterator[Row]:
+    for group in NAME_GROUPS:
+        for result, cells in _entity_scores(results, group):
+            yield [*result.key, group, *_precision_and_recall(result.scores.name_groups[group]), *cells]
 
 
-def name_recall(results: Sequence[Result]) -> Grid:
-    rows = [
-        [*result.key, *group, *cells]
-        for group in GROUPS
-        for result, cells in _entity_scores(results, "_".join(group))
-    ]
-    return Grid(["system", "testset", "kind", "names", "recall", *_SCORE_COLUMNS[1:]], rows)
+@columns("system", "testset", "kind", "names", "recall", *_SCORE_COLUMNS[1:])
+def name_recall(results: Sequence[Result]) -> Iterator[Row]:
+    for group in GROUPS:
+        for result, cells in _entity_scores(results, "_".join(group)):
+            yield [*result.key, *group, *cells]
 
 
-def second_tagger(results: Sequence[Result]) -> Grid:
-    rows = [
-        [*result.key, value_of(result.metrics.get("entity_f1")), *cells]
-        for result, cells in _entity_scores(results, "second_tagger")
-    ]
-    return Grid(["system", "testset", "first_tagger_f1", *_SCORE_COLUMNS], rows)
+@columns("system", "testset", "first_tagger_f1", *_SCORE_COLUMNS)
+def second_tagger(results: Sequence[Result]) -> Iterator[Row]:
+    for result, cells in _entity_scores(results, "second_tagger"):
+        yield [*result.key, value_of(result.metrics.get("entity_f1")), *cells]
 
 
 def _entity_scores(results: Sequence[Result], name: str) -> Iterator[tuple[Result, list[str | float]]]:
@@ -79,36 +72,32 @@ def _entity_scores(results: Sequence[Result], name: str) -> Iterator[tuple[Resul
         yield result, [*with_bounds(score), *compared, score.n, note(score.n)]
 
 
-def entity_rich(results: Sequence[Result]) -> Grid:
-    rows = [
-        [*result.key, k, percent(at["bleu"]), percent(at["entity_f1"]), at["lines"], note(at["lines"])]
-        for result in on_real_sets(results)
-        for k, at in result.scores.entity_rich.items()
-    ]
-    return Grid(["system", "testset", "min_entities", "bleu", "entity_f1", "lines", "note"], rows)
+@columns("system", "testset", "min_entities", "bleu", "entity_f1", "lines", "note")
+def entity_rich(results: Sequence[Result]) -> Iterator[Row]:
+    for result in on_real_sets(results):
+        for k, at in result.scores.entity_rich.items():
+            scores = percent(at["bleu"]), percent(at["entity_f1"])
+            yield [*result.key, k, *scores, at["lines"], note(at["lines"])]
 
 
-def encoder_ner(encoder_tags: Mapping[str, Path], runs: Runs) -> Grid:
+@columns("system", "seeds", "tacc", "etacc", "f1", "tokens", "entity_tokens", "entities")
+def encoder_ner(encoder_tags: Mapping[str, Path], runs: Runs) -> Iterator[Row]:
     by_system = defaultdict(list)
     for run, path in encoder_tags.items():
         by_system[system_of(run, runs)].append(tag_counts(read_records(path)))
-    rows: list[Row] = []
     for system, each in by_system.items():
         counts = mean_of(each)
         sizes = ("tokens", "entity_tokens")
         accuracies = [rate(counts[f"right_{size}"], counts[size]) for size in sizes]
         score = percent(_f1(counts)) if counts["expected"] else ""
-        rows.append([system, len(each), *accuracies, score, *(counts[size] for size in (*sizes, "expected"))])
-    return Grid(["system", "seeds", "tacc", "etacc", "f1", "tokens", "entity_tokens", "entities"], rows)
+        yield [system, len(each), *accuracies, score, *(counts[size] for size in (*sizes, "expected"))]
 
 
-def entity_examples(results: Sequence[Result]) -> Grid:
-    rows: list[Row] = [
-        [example.testset, example.line, name, "".join(_MARKS[kind].format(text) for kind, text, _ in pieces)]
-        for example in marked_examples(results)
-        for name, pieces in example.versions
-    ]
-    return Grid(["testset", "line", "system", "text"], rows)
+@columns("testset", "line", "system", "text")
+def entity_examples(results: Sequence[Result]) -> Iterator[Row]:
+    for testset, line, versions in marked_examples(results):
+        for name, pieces in versions:
+            yield [testset, line, name, "".join(_MARKS[kind].format(text) for kind, text, _ in pieces)]
 
 
 def marked_examples(results: Sequence[Result]) -> list[LineVersions]:

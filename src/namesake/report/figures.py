@@ -76,20 +76,15 @@ def _scores(results: Sequence[Result], colours: Mapping[str, str]) -> Figure:
         axes.set_yticks(range(len(systems)), list(systems))
         axes.margins(x=0.15)
         axes.xaxis.set_major_locator(MaxNLocator(4))
-        axes.set_xticks([tick for tick in axes.get_xticks() if _is_score_in_view(tick, axes)])
+        left, right = axes.get_xlim()
+        axes.set_xticks([tick for tick in axes.get_xticks() if max(left, 0) <= tick <= min(right, 100)])
         axes.grid(axis="x")
     return figure
 
 
-def _is_score_in_view(tick: float, axes: Axes) -> bool:
-    left, right = axes.get_xlim()
-    return max(left, 0) <= tick <= min(right, 100)
-
-
 def _validated(histories: Mapping[str, Path]) -> dict[str, Any]:
-    return {
-        system: history for system, path in histories.items() if (history := read_json(path))["validations"]
-    }
+    read = {system: read_json(path) for system, path in histories.items()}
+    return {system: history for system, history in read.items() if history["validations"]}
 
 
 def _loss_plots(histories: Mapping[str, Any], colours: Mapping[str, str]) -> list[Plot]:

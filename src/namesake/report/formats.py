@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from namesake.report.catalog import Table, caption_of
+from namesake.report.catalog import JUDGMENT_TABLES, TABLES, Entry
 from namesake.report.cells import NO_DATA, Grid, spell, visible
 from namesake.text.files import open_output
 
@@ -36,22 +36,18 @@ _LATEX = str.maketrans(
 
 
 def write_table(folder: Path, name: str, grid: Grid) -> None:
-    frame = _frame(grid)
-    texts = {"tsv": _tsv(frame), "md": _markdown(frame, name), "tex": _latex(frame, name)}
+    frame, caption = _frame(grid), (TABLES | JUDGMENT_TABLES)[name].caption
+    texts = {"tsv": _tsv(frame), "md": _markdown(frame, caption), "tex": _latex(frame, name, caption)}
     for suffix, text in texts.items():
         with open_output(folder / f"{name}.{suffix}") as stream:
             stream.write(text)
 
 
-def shown_table(table: Table, grid: Grid) -> dict[str, Any]:
+def shown_table(table: Entry, grid: Grid) -> dict[str, Any]:
     """A table as the templates take it."""
     frame = _frame(grid)
-    cells = {
-        "columns": list(frame.columns),
-        "right": figure_columns(frame),
-        "rows": frame.to_numpy().tolist(),
-    }
-    return table._asdict() | cells
+    rows = frame.to_numpy().tolist()
+    return table._asdict() | {"columns": list(frame.columns), "right": figure_columns(frame), "rows": rows}
 
 
 def _frame(grid: Grid) -> pd.DataFrame:
@@ -74,14 +70,14 @@ def _tsv(frame: pd.DataFrame) -> str:
     return guarded.to_csv(sep="\t", index=False, lineterminator="\n")
 
 
-def _markdown(frame: pd.DataFrame, name: str) -> str:
+def _markdown(frame: pd.DataFrame, caption: str) -> str:
     escaped = _map_text(frame, lambda cell: _MARKDOWN.sub(r"\\\g<0>", cell))
     sides = ["right" if right else "left" for right in figure_columns(frame)]
     table = escaped.to_markdown(index=False, disable_numparse=True, colalign=sides if len(frame) else None)
-    return f"{caption_of(name)}\n\n{table}\n"
+    return f"{caption}\n\n{table}\n"
 
 
-def _latex(frame: pd.DataFrame, name: str) -> str:
+def _latex(frame: pd.DataFrame, name: str, caption: str) -> str:
     # The Styler leaves out the header of a table with no rows.
     rows = frame if len(frame) else pd.DataFrame([[""] * frame.shape[1]], columns=frame.columns)
     table = _map_text(rows, _escape_latex).style.hide(axis="index")
@@ -92,7 +88,7 @@ def _latex(frame: pd.DataFrame, name: str) -> str:
         environment="longtable",
         column_format="".join(wrapped if wraps else side for wraps, side in zip(long, sides, strict=True)),
         hrules=True,
-        caption=caption_of(name).translate(_LATEX),
+        caption=caption.translate(_LATEX),
         label=f"tab:{name.replace('_', '-')}",
     )
 

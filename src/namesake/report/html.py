@@ -1,6 +1,6 @@
 """An experiment's report: one HTML file that needs no network."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -37,7 +37,7 @@ def write_report(
         title=experiment,
         main_set=main_set(results),
         findings=findings(results),
-        test_sets=_test_sets(results),
+        test_sets=list(_test_sets(results)),
         recall={title: label_grid(rows) for title, rows in recall_by_set(results, "synthetic sets").items()},
         colours=colours,
         figures=FIGURES,
@@ -53,24 +53,20 @@ def write_report(
     )
 
 
-def _test_sets(results: Sequence[Result]) -> list[dict[str, Any]]:
+def _test_sets(results: Sequence[Result]) -> Iterator[dict[str, Any]]:
     """Each set that a system translated, with the main one first."""
     first = main_set(results)
     systems = dict.fromkeys(result.system for result in results if not result.is_reference)
     translated = dict.fromkeys(result.testset for result in results if not result.is_reference)
-    sets = []
     for testset in sorted(translated, key=lambda name: name != first):
         own = [result for result in results if result.testset == testset]
-        sets.append(
-            {
-                "name": testset,
-                "lines": own[0].scores.lines,
-                "synthetic": own[0].scores.synthetic,
-                "comparison": comparison(own, BASELINE),
-                "absent": [system for system in systems if all(result.system != system for result in own)],
-            }
-        )
-    return sets
+        yield {
+            "name": testset,
+            "lines": own[0].scores.lines,
+            "synthetic": own[0].scores.synthetic,
+            "comparison": comparison(own, BASELINE),
+            "absent": [system for system in systems if all(result.system != system for result in own)],
+        }
 
 
 def _examples(results: Sequence[Result]) -> list[dict[str, Any]]:

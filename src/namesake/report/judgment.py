@@ -43,9 +43,8 @@ def load_judged(
         own = {system: load(path, Estimate) for (scored, system), path in scores.items() if scored == pair}
         found = correlate([score.value for score in own.values()], [human[pair][system] for system in own])
         ranked = sorted(own, key=lambda system: -human[pair][system])
-        pairs.append(
-            JudgedPair(pair, {name: (own[name], human[pair][name]) for name in ranked}, found, notice)
-        )
+        systems = {name: (own[name], human[pair][name]) for name in ranked}
+        pairs.append(JudgedPair(pair, systems, found, notice))
     return pairs
 
 

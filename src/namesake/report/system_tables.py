@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from namesake.evaluation.bootstrap import RESAMPLES, Estimate
+from namesake.evaluation.bootstrap import RESAMPLES
 from namesake.evaluation.examples import differences
 from namesake.evaluation.masks import MASK_GROUPS, ORDERS
 from namesake.evaluation.recall import DIGIT_CLASSES, NUMBER_OUTCOMES
@@ -11,6 +11,7 @@ from namesake.report.cells import (
     NO_DATA,
     Grid,
     Row,
+    columns,
     note,
     rate,
     rate_with_count,
@@ -20,35 +21,28 @@ from namesake.report.cells import (
 )
 from namesake.report.results import Result, Runs, synthetic_label
 
+_EVENTS = ("masks", "lost", "surplus", "misassigned", "fallbacks")
 _DIFFERENCE_MARKS = {"same": "{}", "removed": "[-{}-]", "added": "{{+{}+}}"}
 
 
-def scores(results: Sequence[Result]) -> Grid:
-    rows: list[Row] = [
-        [*result.key, metric, *with_bounds(score), score.n]
-        for result in results
-        for metric, score in result.metrics.items()
-    ]
-    return Grid(["system", "testset", "metric", "value", "low", "high", "n"], rows)
+@columns("system", "testset", "metric", "value", "low", "high", "n")
+def scores(results: Sequence[Result]) -> Iterator[Row]:
+    for result in results:
+        for metric, score in result.metrics.items():
+            yield [*result.key, metric, *with_bounds(score), score.n]
 
 
 def signatures(results: Sequence[Result]) -> Grid:
-    rows = dict.fromkeys(
-        (metric, score.signature, _interval_signature(result))
-        for result in results
-        for metric, score in _signed(result).items()
-    )
+    rows = set()
+    for result in results:
+        runs = f"|runs:{result.seeds}" if result.seeds > 1 else ""
+        interval = f"percentile|resamples:{RESAMPLES}|seed:{result.scores.seed}{runs}"
+        signed = {
+            **result.metrics,
+            "entity_f1 (second tagger)": result.scores.entity_scores.get("second_tagger"),
+        }
+        rows |= {(metric, score.signature, interval) for metric, score in signed.items() if score}
     return Grid(["metric", "signature", "interval"], sorted(rows))
-
-
-def _signed(result: Result) -> dict[str, Estimate]:
-    second = result.scores.entity_scores.get("second_tagger")
-    return result.metrics | ({"entity_f1 (second tagger)": second} if second else {})
-
-
-def _interval_signature(result: Result) -> str:
-    runs = f"|runs:{result.seeds}" if result.seeds > 1 else ""
-    return f"percentile|resamples:{RESAMPLES}|seed:{result.scores.seed}{runs}"
 
 
 def bleu(results: Sequence[Result]) -> Grid:
@@ -62,16 +56,15 @@ def bleu(results: Sequence[Result]) -> Grid:
     return Grid(["system", *testsets], rows)
 
 
-def recall(results: Sequence[Result]) -> Grid:
-    rows: list[Row] = []
+@columns("system", "testset", "label", "recall", "n", "kept", "spans", "note")
+def recall(results: Sequence[Result]) -> Iterator[Row]:
     for result in results:
         for label, counts in _recall_counts(result):
             # Against itself the reference recalls everything, which says nothing.
             cases = counts["spans" if result.is_reference else "n"]
             shared: Row = ["", ""] if result.is_reference else [rate(counts["recalled"], cases), cases]
             kept: Row = [rate(counts["kept"], counts["spans"]), counts["spans"]]
-            rows.append([*result.key, label, *shared, *kept, note(cases)])
-    return Grid(["system", "testset", "label", "recall", "n", "kept", "spans", "note"], rows)
+            yield [*result.key, label, *shared, *kept, note(cases)]
 
 
 def baseline_recall(results: Sequence[Result], runs: Runs) -> Grid:
@@ -84,68 +77,59 @@ def baseline_recall(results: Sequence[Result], runs: Runs) -> Grid:
         for result in unmasked
         for label, counts in _recall_counts(result)
     }
-    columns = list(dict.fromkeys(map(_column_of, unmasked)))
+    sets = list(dict.fromkeys(map(_column_of, unmasked)))
     rows = [
-        [system, label, *(cells.get((system, label, column), NO_DATA) for column in columns)]
+        [system, label, *(cells.get((system, label, column), NO_DATA) for column in sets)]
         for system in dict.fromkeys(result.system for result in unmasked)
         for label in sorted_labels(label for _, label, _ in cells)
     ]
-    return Grid(["system", "label", *columns], rows)
+    return Grid(["system", "label", *sets], rows)
 
 
-def number_errors(results: Sequence[Result]) -> Grid:
-    rows: list[Row] = []
+@columns("system", "testset", "digits", *NUMBER_OUTCOMES, "right", "n", "note")
+def number_errors(results: Sequence[Result]) -> Iterator[Row]:
     for result in _machines(results):
         for digits in filter(result.scores.numbers.get, DIGIT_CLASSES):
             counts = result.scores.numbers[digits]
             cases = counts.total()
             right = rate(cases - counts["missing"] - counts["wrong"], cases)
-            rows.append(
-                [*result.key, digits, *(counts[o] for o in NUMBER_OUTCOMES), right, cases, note(cases)]
-            )
-    return Grid(["system", "testset", "digits", *NUMBER_OUTCOMES, "right", "n", "note"], rows)
+            yield [*result.key, digits, *(counts[o] for o in NUMBER_OUTCOMES), right, cases, note(cases)]
 
 
-def mangled_urls(results: Sequence[Result]) -> Grid:
-    rows: list[Row] = []
+@columns("system", "testset", "line", "expected", "output", "difference")
+def mangled_urls(results: Sequence[Result]) -> Iterator[Row]:
     for result in _machines(results):
         for url in result.scores.mangled_urls:
             pieces = differences(url.expected, url.output)
             marked = "".join(_DIFFERENCE_MARKS[kind].format(text) for kind, text in pieces)
-            rows.append([*result.key, url.line, url.expected, url.output, marked])
-    return Grid(["system", "testset", "line", "expected", "output", "difference"], rows)
+            yield [*result.key, url.line, url.expected, url.output, marked]
 
 
-def mask_events(results: Sequence[Result]) -> Grid:
-    events = ["masks", "lost", "surplus", "misassigned", "fallbacks"]
-    rows: list[Row] = [
-        [*result.key, result.scores.lines, *(result.scores.mask_events[event] for event in events)]
-        for result in _masked(results)
-        if result.scores.lines
-    ]
-    return Grid(["system", "testset", "lines", *events], rows)
+@columns("system", "testset", "lines", *_EVENTS)
+def mask_events(results: Sequence[Result]) -> Iterator[Row]:
+    for result in _masked(results):
+        if lines := result.scores.lines:
+            yield [*result.key, lines, *(result.scores.mask_events[event] for event in _EVENTS)]
 
 
-def mask_recall(results: Sequence[Result]) -> Grid:
-    rows: list[Row] = []
+@columns("system", "testset", "label", "masks", "recall", "n", "note")
+def mask_recall(results: Sequence[Result]) -> Iterator[Row]:
     for result in _masked(results):
         by_label = result.scores.mask_recall
         for label in sorted_labels(by_label):
             for group in filter(by_label[label].get, MASK_GROUPS):
                 recalled, cases = by_label[label][group]["recalled"], by_label[label][group]["n"]
-                rows.append([*result.key, label, group, rate(recalled, cases), cases, note(cases)])
-    return Grid(["system", "testset", "label", "masks", "recall", "n", "note"], rows)
+                yield [*result.key, label, group, rate(recalled, cases), cases, note(cases)]
 
 
-def mask_order(results: Sequence[Result]) -> Grid:
-    rows: list[Row] = []
+@columns("system", "testset", *ORDERS.values(), "same_order", "n", "note")
+def mask_order(results: Sequence[Result]) -> Iterator[Row]:
     for result in _masked(results):
         counts = result.scores.mask_order
         cases = counts["n"]
         if cases or not result.scores.synthetic:
             orders = [counts[order] for order in ORDERS.values()]
-            rows.append([*result.key, *orders, rate(counts["agreed"], cases), cases, note(cases)])
-    return Grid(["system", "testset", *ORDERS.values(), "same_order", "n", "note"], rows)
+            yield [*result.key, *orders, rate(counts["agreed"], cases), cases, note(cases)]
 
 
 def _machines(results: Sequence[Result]) -> list[Result]:
