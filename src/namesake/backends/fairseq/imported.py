@@ -11,14 +11,6 @@ from namesake.backends.native import NativeBackend
 from namesake.network.transformer import Architecture, Transformer
 
 
-class ImportedBackend(NativeBackend):
-    def load_tokeniser(self) -> ImportedEncoder:
-        return ImportedEncoder(self.folder / SUBWORDS, *self.languages.both())
-
-    def new_network(self) -> ImportedTransformer:
-        return ImportedTransformer(ImportedArchitecture(**self.manifest.architecture))
-
-
 @dataclass(frozen=True, kw_only=True)
 class ImportedArchitecture(Architecture):
     source_vocabulary: int
@@ -49,3 +41,11 @@ class ImportedTransformer(Transformer):
 def _rows(table: Tensor, first: int, count: int) -> Tensor:
     """Past the table's end, its last position repeats."""
     return table[torch.arange(first, first + count, device=table.device).clamp(max=len(table) - 1)]
+
+
+class ImportedBackend(NativeBackend):
+    def load_tokeniser(self) -> ImportedEncoder:
+        return ImportedEncoder(self.folder / SUBWORDS, *self.languages.both())
+
+    def new_network(self) -> ImportedTransformer:
+        return ImportedTransformer(ImportedArchitecture(**self.manifest.architecture))

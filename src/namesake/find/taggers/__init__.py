@@ -2,7 +2,6 @@
 
 import shlex
 from collections.abc import Callable, Iterable, Iterator
-from pathlib import Path
 from typing import Protocol
 
 from namesake.config.tagger import Tagger as Settings
@@ -10,7 +9,6 @@ from namesake.errors import NamesakeError
 from namesake.find.taggers.command import CommandTagger
 from namesake.find.taggers.deeppavlov import DeepPavlovTagger
 from namesake.find.taggers.spacy import SpacyTagger
-from namesake.text.files import read_lines, write_records
 from namesake.text.spans import Span
 
 

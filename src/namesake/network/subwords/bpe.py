@@ -75,7 +75,7 @@ class Bpe:
 class MosesBpe(Bpe):
     @staticmethod
     def tokeniser(language: str) -> Tokenise:
-        """jieba for Chinese, and Moses for the rest. Both are slow to import, and most runs never need them."""
+        """jieba for Chinese, and Moses for the rest. Both are slow to import, and seldom needed."""
         if base_language(language) == "zh":
             import jieba
 
