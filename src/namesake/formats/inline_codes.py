@@ -172,15 +172,13 @@ class InlineText:
             yield tag
 
 
-def tagged_unit(sources: Sequence[etree._Element], targets: Sequence[etree._Element]) -> Unit:
+def tagged_unit(sources: Sequence[etree._Element], targets: Sequence[etree._Element], key: str) -> Unit:
     """The texts of these elements as one source and one target, with the same tags for the same codes."""
-    line = min(target.sourceline for target in targets)
-    if not any(map(len, (*sources, *targets))):  # Most have no codes.
-        source, target = (" ".join(element.text or "" for element in side) for side in (sources, targets))
-        return Unit(source, target, line=line)
-    inline = InlineText(sources, Protection(True))
+    if len(sources) == len(targets) == 1 and not (len(sources[0]) or len(targets[0])):  # Most have no codes.
+        return Unit(sources[0].text or "", targets[0].text or "", key=key, line=targets[0].sourceline)
+    inline, line = InlineText(sources, Protection(True)), min(target.sourceline for target in targets)
     target, held = inline.spell(targets, Protection(True))
-    return Unit(inline.text, target, line=line, source_tags=inline.held(), target_tags=held)
+    return Unit(inline.text, target, key=key, line=line, source_tags=inline.held(), target_tags=held)
 
 
 def switches_translation_on(element: etree._Element) -> bool:

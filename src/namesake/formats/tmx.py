@@ -10,7 +10,7 @@ from namesake.formats.archives import InputFile
 from namesake.formats.directions import other_languages
 from namesake.formats.inline_codes import tagged_unit
 from namesake.formats.units import LanguagePair, Unit, one_line
-from namesake.formats.xml_files import XML_LANG, local_name, stream_xml
+from namesake.formats.xml_files import XML_LANG, child, local_name, stream_xml
 from namesake.progress import log
 from namesake.text.languages import closest_language, closest_pair
 
@@ -52,9 +52,12 @@ class TmxDocument:
 
     def units(self, languages: LanguagePair) -> Iterator[Unit]:
         for number, (element, segments) in enumerate(self.segments(languages), 1):
-            unit = tagged_unit(segments[:1], segments[1:]) if segments else Unit("", line=element.sourceline)
-            key = f'unit "{element.get("tuid")}"' if element.get("tuid") else f"unit {number}"
-            yield unit._replace(key=key, state="translated" if unit.target.strip() else "untranslated")
+            key = f'unit "{tuid}"' if (tuid := element.get("tuid")) else f"unit {number}"
+            if segments:
+                unit = tagged_unit(segments[:1], segments[1:], key)
+            else:
+                unit = Unit("", key=key, line=element.sourceline)
+            yield unit if unit.target.strip() else unit._replace(state="untranslated")
 
     def segments(self, languages: LanguagePair) -> Iterator[tuple[etree._Element, list[etree._Element]]]:
         """Each `<tu>` with its source and its target, or with nothing if it lacks one."""
@@ -80,7 +83,7 @@ class TmxDocument:
         segments: dict[str, etree._Element] = {}
         for variant in unit.iterchildren("{*}tuv"):
             # TMX 1.1 has `lang`.
-            language, segment = variant.get(XML_LANG) or variant.get("lang"), variant.find("{*}seg")
+            language, segment = variant.get(XML_LANG) or variant.get("lang"), child(variant, "seg")
             if not language or segment is None:
                 raise NamesakeError(
                     f"{self.file}, line {variant.sourceline}: give the <tuv> an xml:lang and a <seg>."

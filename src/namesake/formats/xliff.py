@@ -13,7 +13,7 @@ from namesake.formats.archives import InputFile
 from namesake.formats.directions import agreed_languages, is_forward, other_languages
 from namesake.formats.inline_codes import InlineText, Protection, switches_translation_on, tagged_unit
 from namesake.formats.units import DeclaredLanguages, Gap, LanguagePair, State, Unit, one_line
-from namesake.formats.xml_files import local_name, parse_xml, stream_xml
+from namesake.formats.xml_files import child, local_name, parse_xml, stream_xml
 
 _XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 # In these states, tools put a copy of the source where the translation will go.
@@ -86,9 +86,8 @@ class XliffDocument:
                     yield Unit(text, "", "untranslated", _key(element), part.source.sourceline)
             if states := {part.state for part in done if part.state}:
                 targets = [part.target for part in done if part.target is not None]
-                state: State = "unreviewed" if "unreviewed" in states else "translated"
-                unit = tagged_unit([part.source for part in done], _in_order(targets))
-                yield unit._replace(state=state, key=_key(element))
+                unit = tagged_unit([part.source for part in done], _in_order(targets), _key(element))
+                yield unit._replace(state="unreviewed") if "unreviewed" in states else unit
 
     def gaps(self, target_language: str) -> Iterator[Gap]:
         language = target_language.replace("_", "-")
@@ -199,6 +198,8 @@ def _awaits_translation(source: etree._Element, target: etree._Element | None, s
         return False
     if target is None or not (target.text or len(target)):
         return True
+    if state not in _WAITING_STATES and (target.text or "").strip():
+        return False
     source_text, target_text = ("".join(element.itertext()).strip() for element in (source, target))
     if not target_text and source_text and target.find("*") is None:
         return True
@@ -206,7 +207,7 @@ def _awaits_translation(source: etree._Element, target: etree._Element | None, s
 
 
 def _marked_segments(element: etree._Element | None) -> dict[str, etree._Element]:
-    markers = () if element is None else element.iter("{*}mrk")
+    markers = () if element is None or not len(element) else element.iter("{*}mrk")
     return {marker.get("mid"): marker for marker in markers if marker.get("mtype") == "seg"}
 
 
@@ -223,7 +224,7 @@ def _declared(file: etree._Element) -> DeclaredLanguages:
 
 
 def _source_of(parent: etree._Element, file: InputFile) -> etree._Element:
-    source = parent.find("{*}source")
+    source = child(parent, "source")
     if source is None:
         raise NamesakeError(
             f"{file}, line {parent.sourceline}: <{local_name(parent)}> has no <source>. Add one."
@@ -233,15 +234,16 @@ def _source_of(parent: etree._Element, file: InputFile) -> etree._Element:
 
 def _parts(unit: etree._Element, file: InputFile) -> Iterator[_Part]:
     for part in unit.iterchildren("{*}segment", "{*}ignorable") if local_name(unit) == "unit" else [unit]:
-        source, target = _source_of(part, file), part.find("{*}target")
+        source, target = _source_of(part, file), child(part, "target")
         if local_name(part) == "ignorable":
             # Without a target, it stands in the translation as it is.
             yield _Part(source, source if target is None else target, None)
             continue
-        marks = {} if target is None else {**target.attrib, **part.attrib}
+        marks = {} if target is None else dict(target.items() + part.items())
         is_unreviewed = _UNREVIEWED_STATES & {marks.get("state"), marks.get("subState")}
-        originals, translations = _marked_segments(part.find("{*}seg-source")), _marked_segments(target)
-        segments = [(originals[mid], translations.get(mid)) for mid in originals if translations]
+        translations = _marked_segments(target)
+        originals = _marked_segments(child(part, "seg-source")) if translations else {}
+        segments = [(original, translations.get(mid)) for mid, original in originals.items()]
         for original, translation in segments or [(source, target)]:
             if _awaits_translation(original, translation, marks.get("state")):
                 yield _Part(original, translation, "untranslated")
@@ -250,9 +252,11 @@ def _parts(unit: etree._Element, file: InputFile) -> Iterator[_Part]:
 
 
 def _in_order(targets: list[etree._Element]) -> list[etree._Element]:
-    orders = [target.get("order", "") for target in targets]
-    places = [int(order) if order.isdecimal() else place for place, order in enumerate(orders, 1)]
-    return [targets[index] for index in sorted(range(len(targets)), key=places.__getitem__)]
+    places = {
+        target: int(order) if (order := target.get("order", "")).isdecimal() else place
+        for place, target in enumerate(targets, 1)
+    }
+    return sorted(targets, key=places.__getitem__)
 
 
 def _key(unit: etree._Element) -> str:

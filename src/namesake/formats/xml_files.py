@@ -42,9 +42,10 @@ def stream_xml(stream: IO[bytes], name: str, root_name: str, *tags: str) -> Iter
 
 def _forget(element: etree._Element) -> None:
     element.clear()
-    for level in (element, *element.iterancestors()):
-        while level.getparent() is not None and level.getprevious() is not None:
-            del level.getparent()[0]
+    while (parent := element.getparent()) is not None:
+        while element.getprevious() is not None:
+            del parent[0]
+        element = parent
 
 
 @contextmanager
@@ -86,3 +87,8 @@ def _has_right_root(parser: etree.XMLPullParser, chunk: bytes, expected: str, pa
 def local_name(element: etree._Element) -> str:
     """The tag without its namespace; empty for a comment or a processing instruction."""
     return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
+
+
+def child(element: etree._Element, name: str) -> etree._Element | None:
+    """The first of this name, in any namespace. `find` takes several times as long."""
+    return next(element.iterchildren("{*}" + name), None)
