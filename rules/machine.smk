@@ -1,4 +1,4 @@
-from namesake.pipeline.gpus import visible_gpus
+from namesake.pipeline.job import visible_gpus
 from namesake.pipeline.resources import needs
 
 # Only cluster executors limit the number of jobs. A submitted job reads this file again, on its node.

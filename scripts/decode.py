@@ -1,6 +1,5 @@
 from namesake.pipeline.decoding import decode_shard
-from namesake.pipeline.gpus import holding_gpus
-from namesake.pipeline.job import job
+from namesake.pipeline.job import holding_gpus, job
 from namesake.text.files import Shard
 
 with job(snakemake.log[0]), holding_gpus(snakemake.resources.gpu, snakemake.config):

@@ -1,7 +1,6 @@
 from pathlib import Path
 
-from namesake.pipeline.gpus import holding_gpus
-from namesake.pipeline.job import job
+from namesake.pipeline.job import holding_gpus, job
 from namesake.pipeline.latency import measure_latency
 
 with job(snakemake.log[0]), holding_gpus(snakemake.resources.gpu, snakemake.config):

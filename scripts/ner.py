@@ -2,8 +2,7 @@ from itertools import chain
 
 from namesake.config.tagger import Tagger
 from namesake.find.taggers.cache import tag_shard
-from namesake.pipeline.gpus import holding_gpus
-from namesake.pipeline.job import job
+from namesake.pipeline.job import holding_gpus, job
 from namesake.text.files import Shard, read_lines, write_lines
 
 with job(snakemake.log[0]), holding_gpus(snakemake.resources.gpu, snakemake.config):

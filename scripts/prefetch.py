@@ -1,7 +1,6 @@
 from namesake.config.tagger import Tagger
 from namesake.find.taggers import load_tagger
-from namesake.pipeline.gpus import holding_gpus
-from namesake.pipeline.job import job
+from namesake.pipeline.job import holding_gpus, job
 from namesake.progress import log
 
 with job(snakemake.log[0]), holding_gpus(0):

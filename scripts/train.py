@@ -1,5 +1,4 @@
-from namesake.pipeline.gpus import holding_gpus
-from namesake.pipeline.job import job
+from namesake.pipeline.job import holding_gpus, job
 from namesake.pipeline.plan import Plan
 from namesake.training.recipe import Run
 from namesake.training.run import Task, train_network, train_with_fairseq

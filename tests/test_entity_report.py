@@ -7,7 +7,7 @@ from lxml import html
 from reporting import read_table, write_everything, write_scores
 
 from namesake.evaluation.bootstrap import Estimate, mean_estimate, paired_p_value
-from namesake.evaluation.name_recall import occurring
+from namesake.evaluation.entity_analysis import occurring
 from namesake.report.results import mean_of
 from namesake.text.files import write_json, write_lines, write_records
 

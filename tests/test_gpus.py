@@ -7,15 +7,15 @@ import pytest
 
 from namesake.config.loading import load_experiment
 from namesake.config.parts import network_of
-from namesake.pipeline import gpus
-from namesake.pipeline.gpus import holding_gpus, visible_gpus
+from namesake.pipeline import job
+from namesake.pipeline.job import holding_gpus, visible_gpus
 from namesake.pipeline.resources import MOST_MINUTES, training_memory, training_minutes
 
 
 @pytest.fixture(autouse=True)
 def own_locks(tmp_path, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
-    monkeypatch.setattr(gpus, "SECONDS_BETWEEN_TRIES", 0.01)
+    monkeypatch.setattr(job, "SECONDS_BETWEEN_TRIES", 0.01)
 
 
 @pytest.mark.parametrize(

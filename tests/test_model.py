@@ -6,8 +6,7 @@ from torch.nn.functional import cross_entropy, kl_div, scaled_dot_product_attent
 
 from namesake.network import layers
 from namesake.network.layers import Dropout
-from namesake.network.loss import Batch, Objective, batch_loss
-from namesake.network.output_loss import output_loss
+from namesake.network.loss import Batch, Objective, batch_loss, output_loss
 from namesake.network.transformer import EOS, PAD, Architecture, Transformer
 
 BATCH = Batch.of(
@@ -16,7 +15,7 @@ BATCH = Batch.of(
     source_tags=torch.tensor([[1, 2, 0, 0, 0], [0, 1, 0, 0, 0]]),
     previous=torch.tensor([[EOS, 4, 10], [EOS, 2, PAD]]),
     target=torch.tensor([[4, 10, EOS], [2, EOS, PAD]]),
-    tags=torch.tensor([[1, 2, 0], [0, 0, 0]]),
+    target_tags=torch.tensor([[1, 2, 0], [0, 0, 0]]),
 )
 
 

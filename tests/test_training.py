@@ -12,8 +12,7 @@ from namesake.network.search import Request, search
 from namesake.network.steps import TokenIds, TransformerSteps
 from namesake.network.transformer import EOS, PAD, Transformer
 from namesake.training.batches import prefetched
-from namesake.training.learner import Learner, validate
-from namesake.training.muon import Muon
+from namesake.training.learner import Learner, Muon, validate
 from namesake.training.recipe import Recipe
 from namesake.training.trainer import train
 from namesake.training.world import World

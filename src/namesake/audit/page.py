@@ -13,9 +13,8 @@ from namesake.check.diagnosis import KINDS
 from namesake.report.catalog import TABLES
 from namesake.report.cells import sorted_labels
 from namesake.report.conclusion import Finding, findings
-from namesake.report.page import write_page
 from namesake.report.system_tables import signatures
-from namesake.report.views import comparison, example, label_grid, system_colours
+from namesake.report.views import comparison, example, label_grid, system_colours, write_page
 from namesake.text.files import checksum
 
 # A page must stay quick on a phone. The systems share this many lines for each kind of problem and label.

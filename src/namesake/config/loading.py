@@ -1,8 +1,10 @@
 """From parsed YAML to checked settings, or to one message that names the mistake."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from copy import deepcopy
 from difflib import get_close_matches
+from itertools import product
 from typing import Any, TypeVar, get_origin
 
 import yaml
@@ -14,7 +16,6 @@ from namesake.config.experiment import Experiment
 from namesake.config.kinds import SHARED_KEYS, TrainedSystem, kind_of
 from namesake.config.presets import EXPERIMENT_PRESETS, ONLY_WHEN_TRAINED, ONLY_WITH_TAGGER, SYSTEM_PRESETS
 from namesake.config.reference import section_in
-from namesake.config.sweeps import expand_sweep
 from namesake.config.system import Decoding, Model, Section, Training
 from namesake.errors import NamesakeError
 
@@ -32,6 +33,8 @@ EXPECTED = {
 }
 NAME_FORM = "a name or code of letters, digits and `_`, with no spaces or slashes"
 FORMS = {"wheel": "`name==version`", "sha256": "64 hexadecimal digits", "md5": "32 hexadecimal digits"}
+# Settings that are lists in their own right.
+LIST_KEYS = ("labels", "seeds", "command", "spellings")
 
 
 class _Shared(Section):
@@ -160,3 +163,31 @@ def _keys_at(section: type[BaseModel], location: list[str | int]) -> list[str]:
             next(parts, None)
         section = section_in(annotation) or section
     return list(section.model_fields)
+
+
+def expand_sweep(name: str, system: Mapping[str, Any]) -> Iterator[tuple[str, Mapping[str, Any]]]:
+    """A system for each combination of lists: `alpha: [0.3, 0.6]` gives `grid-alpha0.3` and so on."""
+    axes = dict(_axes(system, ()))
+    if not axes:
+        yield name, system
+        return
+    for path, values in axes.items():
+        if not values:
+            raise NamesakeError(f"`systems.{name}.{'.'.join(path)}` is an empty list. Give it a value.")
+    for combination in product(*axes.values()):
+        point, swept, suffix = deepcopy(dict(system)), {}, ""
+        for path, value in zip(axes, combination, strict=True):
+            section = point
+            for key in path[:-1]:
+                section = section[key]
+            section[path[-1]] = swept[".".join(path)] = value
+            suffix += f"-{path[-1]}{str(value).lower()}"
+        yield name + suffix, point | {"sweep": name, "swept": swept}
+
+
+def _axes(section: Mapping[str, Any], path: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], list[Any]]]:
+    for key, value in section.items():
+        if isinstance(value, Mapping):
+            yield from _axes(value, (*path, str(key)))
+        elif isinstance(value, list) and key not in LIST_KEYS:
+            yield (*path, str(key)), value

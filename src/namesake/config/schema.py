@@ -8,10 +8,9 @@ from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue, models_jso
 from pydantic_core import core_schema
 
 from namesake.config.corpus import File
-from namesake.config.experiment import Experiment
-from namesake.config.judgment import JudgmentExperiment
+from namesake.config.experiment import Experiment, JudgmentExperiment
+from namesake.config.loading import LIST_KEYS
 from namesake.config.presets import EXPERIMENT_PRESETS, SYSTEM_PRESETS
-from namesake.config.sweeps import LIST_KEYS
 
 # The newest draft that most editors read.
 DIALECT = "http://json-schema.org/draft-07/schema#"
@@ -20,7 +19,7 @@ EXPONENT = r"^\d+\.?\d*[eE][-+]?\d+$"
 NOT_SWEPT = (*LIST_KEYS, "preset", "sweep", "swept")
 
 
-def config_schema() -> JsonSchemaValue:
+def schema_text() -> str:
     _, generated = models_json_schema(
         [(Experiment, "validation"), (JudgmentExperiment, "validation")],
         ref_template=DEFINITIONS + "{model}",
@@ -36,7 +35,7 @@ def config_schema() -> JsonSchemaValue:
     keys["systems"]["additionalProperties"] = system
     keys["systems"]["properties"] = {name: {"anyOf": [system, {"type": "null"}]} for name in SYSTEM_PRESETS}
     del sections["WrittenSystem"], sections["System"]
-    return {
+    schema = {
         "$schema": DIALECT,
         "title": "A Namesake experiment",
         "if": {"required": ["judgment"]},
@@ -44,10 +43,7 @@ def config_schema() -> JsonSchemaValue:
         "else": {"$ref": DEFINITIONS + "Experiment"},
         "definitions": sections,
     }
-
-
-def schema_text() -> str:
-    return json.dumps(config_schema(), ensure_ascii=False, indent=2) + "\n"
+    return json.dumps(schema, ensure_ascii=False, indent=2) + "\n"
 
 
 class _AsWritten(GenerateJsonSchema):

@@ -3,15 +3,7 @@
 import re
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import (
-    AfterValidator,
-    BaseModel,
-    BeforeValidator,
-    ConfigDict,
-    Field,
-    NonNegativeInt,
-    model_validator,
-)
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, NonNegativeInt, model_validator
 
 
 def _read_exponent(value: Any) -> Any:
@@ -25,6 +17,7 @@ NonNegative = Annotated[Number, Field(ge=0)]
 Fraction = Annotated[Number, Field(ge=0, lt=1)]
 Share = Annotated[Number, Field(ge=0, le=1)]
 Count = Annotated[int, Field(gt=0)]
+Precision = Literal["auto", "float32"]
 Label = Annotated[str, Field(pattern=r"^[A-Za-z][A-Za-z0-9_]*$")]
 
 
@@ -40,7 +33,7 @@ Spelling = Annotated[str, AfterValidator(_check_spelling)]
 class Section(BaseModel):
     """Unknown keys are errors, and no value changes its type silently."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True, strict=True)
+    model_config = {"extra": "forbid", "frozen": True, "strict": True}
 
 
 def setting(default: Any, description: str, **bounds: Any) -> Any:
@@ -135,7 +128,7 @@ class Training(Section):
     )
     validate_every: Count = setting(250, "Updates between validations.")
     patience: Count | None = setting(None, "Stop after this many validations with no gain.")
-    precision: Literal["auto", "float32"] = setting("auto", "`auto` is bf16 where it is native.")
+    precision: Precision = setting("auto", "`auto` is bf16 where it is native.")
     average: Count = setting(1, "Keep the mean of the weights at this many best validations.")
     start_from: str | None = setting(
         None, "A model folder to train further. It gives the subwords and the size."
@@ -153,9 +146,7 @@ class Decoding(Section):
     prune: Positive | None = setting(
         2.0, "Drop a hypothesis whose log-probability is this far below the best one's."
     )
-    precision: Literal["auto", "float32"] = setting(
-        "auto", "`auto` is int8 on x86 CPUs, from a width of 256."
-    )
+    precision: Precision = setting("auto", "`auto` is int8 on x86 CPUs, from a width of 256.")
     guarantee: bool = setting(False, "Keep every protected span; needs `masks`.")
     demask: Literal["attention", "aligner"] = setting(
         "attention", "What matches masks without the guarantee."

@@ -38,11 +38,8 @@ def clean(
         )
     sieve = Sieve()
     sieve.dropped["in_held_out_set"] = 0
-    sets = {
-        "train": _training_pairs(corpora, sieve, split, held_out.seed),
-        "valid": split.sets["valid"],
-        "test": split.sets["test"],
-    }
+    training = _training_pairs(corpora, sieve, split, held_out.seed)
+    sets = {"train": training, "valid": split.sets["valid"], "test": split.sets["test"]}
     kept = {name: outputs[name].write(pairs) for name, pairs in sets.items() if name not in test_sets}
     for name, corpus in corpora.items():
         if corpus.unselected:

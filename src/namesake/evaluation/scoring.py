@@ -8,15 +8,13 @@ from pathlib import Path
 from namesake.check.checker import Checker
 from namesake.errors import NamesakeError
 from namesake.evaluation.bootstrap import Estimate
-from namesake.evaluation.entity_analysis import EntityAnalysis
+from namesake.evaluation.entity_analysis import EntityAnalysis, occurring
 from namesake.evaluation.examples import Examples
 from namesake.evaluation.lines import AnnotatedText, Line, Record
-from namesake.evaluation.masks import MaskTally
 from namesake.evaluation.metrics import METRICS, usable_metrics
 from namesake.evaluation.metrics.base import MetricSettings, ScoredLine, estimates
 from namesake.evaluation.metrics.entity_f1 import EntityF1
-from namesake.evaluation.name_recall import occurring
-from namesake.evaluation.recall import RecallTally
+from namesake.evaluation.recall import MaskTally, RecallTally
 from namesake.evaluation.scores import Scores
 from namesake.find.finder import Finder
 from namesake.progress import track

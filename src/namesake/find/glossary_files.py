@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from namesake.errors import NamesakeError
 from namesake.find.glossary import Entry, fold
-from namesake.formats.headings import Heading, read_heading
-from namesake.formats.tables import Row, read_rows
+from namesake.formats.tables import Heading, Row, read_heading, read_rows
 from namesake.formats.tbx import read_term_pairs
 from namesake.text.languages import closest_language
 

@@ -8,8 +8,7 @@ from itertools import chain, islice
 from namesake.config.corpus import Layout
 from namesake.errors import NamesakeError
 from namesake.formats.archives import InputFile
-from namesake.formats.headings import headed_sides
-from namesake.formats.tables import SEPARATOR_LINE, Row, find_separator, quoted_rows
+from namesake.formats.tables import SEPARATOR_LINE, Row, find_separator, headed_sides, quoted_rows
 from namesake.formats.units import LanguagePair, Unit
 from namesake.progress import log
 
@@ -44,9 +43,8 @@ class _Table:
             known = declared[1] if declared else "\t" if layout.format == "tsv" else None
             self.separator = known or find_separator("\n".join(line for _, line in self.head), str(file))
         else:
-            self.header, self.places, self.separator = self._find_header(
-                declared[1] if declared else SEPARATORS
-            )
+            separators = [declared[1]] if declared else SEPARATORS
+            self.header, self.places, self.separator = self._find_header(separators)
             self.has_quoted_header = dict(self.head)[self.header.line].startswith('"')
             self.head = [line for line in self.head if line[0] > self.header.line]
 

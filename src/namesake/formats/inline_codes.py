@@ -158,9 +158,10 @@ class InlineText:
             if isinstance(piece, str):
                 yield piece
                 continue
-            if _ends(piece):
+            half, _ = _pairing(piece)
+            if half == "end":
                 tag = awaited.pop()
-            elif _starts(piece):
+            elif half == "start":
                 number += 1
                 tag = f"<g{self._padding}{number}>"
                 self._closers[tag] = f"</{tag[1:]}"
@@ -226,8 +227,7 @@ def _identity(code: Code) -> _Identity:
         starts = element.itersiblings("{*}bpt", preceding=True)
         element = next((start for start in starts if start.get("i") == element.get("i")), element)
     key = next(filter(None, map(element.get, ("startRef", "rid", "id", "mid", "x"))), None)
-    end = "start" if _starts(code) else "end" if _ends(code) else None
-    return _Identity(end, key, None if _is_code(code) else _content(code))
+    return _Identity(_pairing(code)[0], key, None if _is_code(code) else _content(code))
 
 
 def _is_code(code: Code) -> bool:
@@ -260,27 +260,15 @@ def _translate_setting(marker: etree._Element) -> str | None:
     return "no" if marker.get("mtype") == "protected" else marker.get("translate")
 
 
-def _starts(code: Code) -> object:
-    """What the code that ends this one will answer to `_ends`; None if it starts nothing."""
-    if code.kind == "open":
-        return (code.element,)
+def _pairing(code: Code) -> tuple[str | None, object]:
+    """Whether the code is the `start` or the `end` of a pair, and what its other half shares with it."""
+    if code.kind in ("open", "close"):
+        return "start" if code.kind == "open" else "end", code.element
     name = local_name(code.element)
-    if code.kind == "whole" and name in _END_OF:
-        return _END_OF[name], _pair_id(code.element)
-    return None
-
-
-def _ends(code: Code) -> object:
-    if code.kind == "close":
-        return (code.element,)
-    name = local_name(code.element)
-    if code.kind == "whole" and name in _END_OF.values():
-        return name, _pair_id(code.element)
-    return None
-
-
-def _pair_id(element: etree._Element) -> str | None:
-    return next(filter(None, map(element.get, ("startRef", "rid", "id", "i"))), None)
+    if code.kind == "whole" and (name in _END_OF or name in _END_OF.values()):
+        pair_id = next(filter(None, map(code.element.get, ("startRef", "rid", "id", "i"))), None)
+        return "start" if name in _END_OF else "end", (_END_OF.get(name, name), pair_id)
+    return None, None
 
 
 def _may_move(codes: list[Code]) -> bool:
@@ -289,9 +277,10 @@ def _may_move(codes: list[Code]) -> bool:
         is_pinned = code.element.get("canReorder", "yes") != "yes" or local_name(code.element) == "it"
         if is_pinned or code.kind == "text":
             return False
-        if start := _starts(code):
-            started.append(start)
-        elif (end := _ends(code)) and not (started and started.pop() == end):
+        half, pair = _pairing(code)
+        if half == "start":
+            started.append(pair)
+        elif half == "end" and not (started and started.pop() == pair):
             return False
     return not started
 

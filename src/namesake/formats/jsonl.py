@@ -7,7 +7,7 @@ from typing import Any
 from namesake.config.corpus import Column, Layout
 from namesake.errors import NamesakeError
 from namesake.formats.archives import InputFile
-from namesake.formats.headings import headed_sides
+from namesake.formats.tables import headed_sides
 from namesake.formats.units import LanguagePair, Unit
 from namesake.progress import log
 

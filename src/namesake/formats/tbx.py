@@ -8,7 +8,7 @@ from lxml import etree
 
 from namesake.errors import NamesakeError
 from namesake.formats.archives import InputFile
-from namesake.formats.xml_files import XML_LANG, local_name, parse_xml
+from namesake.formats.xml_files import XML_LANG, Element, local_name, parse_xml
 from namesake.text.languages import closest_language, same_language
 
 _STATUS_FIELDS = ("administrativeStatus", "normativeAuthorization", "usageStatus")
@@ -57,7 +57,7 @@ def _codes_for(wanted: str, languages: list[str], path: str | Path) -> list[str]
     return [closest, *(code for code in languages if code != closest and same_language(wanted, code))]
 
 
-def _terms_by_language(concept: etree._Element) -> dict[str, list[Term]]:
+def _terms_by_language(concept: Element) -> dict[str, list[Term]]:
     terms: dict[str, list[Term]] = {}
     for section in concept.iterchildren("{*}langSec", "{*}langSet"):
         for term in section.iter("{*}term"):
@@ -68,7 +68,7 @@ def _terms_by_language(concept: etree._Element) -> dict[str, list[Term]]:
     return terms
 
 
-def _status(term: etree._Element) -> str:
+def _status(term: Element) -> str:
     for field in term.getparent().iter(etree.Element):
         if field.get("type", local_name(field)) in _STATUS_FIELDS:
             return (field.text or "").strip().lower()

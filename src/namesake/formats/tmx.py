@@ -3,14 +3,12 @@
 from collections.abc import Iterator
 from functools import cache
 
-from lxml import etree
-
 from namesake.errors import NamesakeError
 from namesake.formats.archives import InputFile
 from namesake.formats.directions import other_languages
 from namesake.formats.inline_codes import tagged_unit
 from namesake.formats.units import LanguagePair, Unit, one_line
-from namesake.formats.xml_files import XML_LANG, child, local_name, stream_xml
+from namesake.formats.xml_files import XML_LANG, Element, child, local_name, stream_xml
 from namesake.progress import log
 from namesake.text.languages import closest_language, closest_pair
 
@@ -59,7 +57,7 @@ class TmxDocument:
                 unit = Unit("", key=key, line=element.sourceline)
             yield unit if unit.target.strip() else unit._replace(state="untranslated")
 
-    def segments(self, languages: LanguagePair) -> Iterator[tuple[etree._Element, list[etree._Element]]]:
+    def segments(self, languages: LanguagePair) -> Iterator[tuple[Element, list[Element]]]:
         """Each `<tu>` with its source and its target, or with nothing if it lacks one."""
         seen: set[str] = set()
 
@@ -74,13 +72,13 @@ class TmxDocument:
         if seen and not closest_pair(*languages, sorted(seen)):
             raise other_languages(self.file, sorted(seen), languages)
 
-    def _elements(self, *tags: str) -> Iterator[etree._Element]:
+    def _elements(self, *tags: str) -> Iterator[Element]:
         with self.file.open() as stream:
             yield from stream_xml(stream, str(self.file), "tmx", *tags)
 
-    def _by_language(self, unit: etree._Element) -> dict[str, etree._Element]:
+    def _by_language(self, unit: Element) -> dict[str, Element]:
         """Of several segments in one language, the first counts."""
-        segments: dict[str, etree._Element] = {}
+        segments: dict[str, Element] = {}
         for variant in unit.iterchildren("{*}tuv"):
             # TMX 1.1 has `lang`.
             language, segment = variant.get(XML_LANG) or variant.get("lang"), child(variant, "seg")

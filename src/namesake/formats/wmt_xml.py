@@ -2,14 +2,12 @@
 
 from collections.abc import Iterator
 
-from lxml import etree
-
 from namesake.config.corpus import Layout
 from namesake.errors import NamesakeError
 from namesake.formats.archives import InputFile
 from namesake.formats.directions import is_forward, other_languages
 from namesake.formats.units import LanguagePair, Unit
-from namesake.formats.xml_files import local_name, stream_xml
+from namesake.formats.xml_files import Element, local_name, stream_xml
 
 
 def read(file: InputFile, languages: LanguagePair, layout: Layout) -> Iterator[Unit]:
@@ -40,7 +38,7 @@ def read(file: InputFile, languages: LanguagePair, layout: Layout) -> Iterator[U
         )
 
 
-def _segments(version: etree._Element) -> dict[str, str]:
+def _segments(version: Element) -> dict[str, str]:
     return {
         segment.get("id", str(place)): " ".join("".join(segment.itertext()).split())
         for place, segment in enumerate(version.iter("{*}seg"), 1)

@@ -13,7 +13,7 @@ from namesake.formats.archives import InputFile
 from namesake.formats.directions import agreed_languages, is_forward, other_languages
 from namesake.formats.inline_codes import InlineText, Protection, switches_translation_on, tagged_unit
 from namesake.formats.units import DeclaredLanguages, Gap, LanguagePair, State, Unit, one_line
-from namesake.formats.xml_files import child, local_name, parse_xml, stream_xml
+from namesake.formats.xml_files import Element, child, local_name, parse_xml, stream_xml
 
 _XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 # In these states, tools put a copy of the source where the translation will go.
@@ -21,12 +21,14 @@ _WAITING_STATES = ("new", "needs-translation", "initial")
 # Like gettext's fuzzy entries. Namesake marks its own output so.
 _UNREVIEWED_STATES = {"needs-review-translation", "namesake:needs-review"}
 
+_Store = Callable[[list[Element]], None]
+
 
 class _Part(NamedTuple):
     """A segment of a unit or, with no state, what lies between two."""
 
-    source: etree._Element
-    target: etree._Element | None
+    source: Element
+    target: Element | None
     state: State | None
 
 
@@ -109,11 +111,11 @@ class XliffDocument:
             content = content.replace(b"\n", b"\r\n")
         return codecs.BOM_UTF8 + content if self.raw.startswith(codecs.BOM_UTF8) else content
 
-    def _elements(self) -> Iterator[etree._Element]:
+    def _elements(self) -> Iterator[Element]:
         return self.root.iter(self.namespace + ("unit" if self.is_version_2 else "trans-unit"))
 
-    def _segments(self, unit: etree._Element, protection: Protection, language: str) -> Iterator[Gap]:
-        def store(segment: etree._Element, contents: list[etree._Element]) -> None:
+    def _segments(self, unit: Element, protection: Protection, language: str) -> Iterator[Gap]:
+        def store(segment: Element, contents: list[Element]) -> None:
             _move_content(contents[0], self._target(segment, _source_of(segment, self.file)))
             segment.attrib.update({"state": "translated", "subState": "namesake:needs-review"})
             self.root.set("trgLang", self.root.get("trgLang") or language)
@@ -126,7 +128,7 @@ class XliffDocument:
             if local_name(part) == "segment" and _awaits_translation(source, target, part.get("state")):
                 yield self._gap(unit, part, [inline], partial(store, part))
 
-    def _trans_unit(self, unit: etree._Element, language: str) -> Iterator[Gap]:
+    def _trans_unit(self, unit: Element, language: str) -> Iterator[Gap]:
         source = _source_of(unit, self.file)
         segmented = unit.find(self.namespace + "seg-source")
         target = unit.find(self.namespace + "target")
@@ -147,7 +149,7 @@ class XliffDocument:
             new_target = etree.Element(source.tag, nsmap=source.nsmap)
             waiting = [(source, new_target)] if _awaits_translation(source, target, state) else []
 
-        def store(contents: list[etree._Element]) -> None:
+        def store(contents: list[Element]) -> None:
             for content, (_, place) in zip(contents, waiting, strict=True):
                 _move_content(content, place)
             filled = self._target(unit, source)
@@ -161,13 +163,7 @@ class XliffDocument:
         if waiting:
             yield self._gap(unit, unit, [InlineText([part], Protection(True)) for part, _ in waiting], store)
 
-    def _gap(
-        self,
-        unit: etree._Element,
-        part: etree._Element,
-        inlines: list[InlineText],
-        store: Callable[[list[etree._Element]], None],
-    ) -> Gap:
+    def _gap(self, unit: Element, part: Element, inlines: list[InlineText], store: _Store) -> Gap:
         def fill(translations: list[str]) -> None:
             texts = iter(translations)
             store([inline.rebuilt(next(texts) if inline.has_words else inline.text) for inline in inlines])
@@ -176,7 +172,7 @@ class XliffDocument:
         texts = [inline.text for inline in inlines if inline.has_words]
         return Gap(Unit(" ".join(texts), "", "untranslated", _key(unit), part.sourceline), texts, fill)
 
-    def _target(self, parent: etree._Element, source: etree._Element) -> etree._Element:
+    def _target(self, parent: Element, source: Element) -> Element:
         """The target element; if there is none, a new one after the source and indented like it."""
         target = parent.find(self.namespace + "target")
         if target is None:
@@ -188,12 +184,12 @@ class XliffDocument:
         return target
 
 
-def _is_translatable(unit: etree._Element) -> bool:
+def _is_translatable(unit: Element) -> bool:
     settings = (element.get("translate") for element in (unit, *unit.iterancestors()))
     return next(filter(None, settings), "yes") != "no"
 
 
-def _awaits_translation(source: etree._Element, target: etree._Element | None, state: str | None) -> bool:
+def _awaits_translation(source: Element, target: Element | None, state: str | None) -> bool:
     if not (source.text or len(source)):
         return False
     if target is None or not (target.text or len(target)):
@@ -206,24 +202,24 @@ def _awaits_translation(source: etree._Element, target: etree._Element | None, s
     return state in _WAITING_STATES and target_text in ("", source_text)
 
 
-def _marked_segments(element: etree._Element | None) -> dict[str, etree._Element]:
+def _marked_segments(element: Element | None) -> dict[str, Element]:
     markers = () if element is None or not len(element) else element.iter("{*}mrk")
     return {marker.get("mid"): marker for marker in markers if marker.get("mtype") == "seg"}
 
 
-def _move_content(origin: etree._Element, destination: etree._Element) -> None:
+def _move_content(origin: Element, destination: Element) -> None:
     destination.text = origin.text
     destination[:] = list(origin)
 
 
-def _declared(file: etree._Element) -> DeclaredLanguages:
+def _declared(file: Element) -> DeclaredLanguages:
     root = file.getroottree().getroot()
     if root.get("srcLang") or root.get("trgLang"):
         return DeclaredLanguages(root.sourceline, root.get("srcLang"), root.get("trgLang"))
     return DeclaredLanguages(file.sourceline, file.get("source-language"), file.get("target-language"))
 
 
-def _source_of(parent: etree._Element, file: InputFile) -> etree._Element:
+def _source_of(parent: Element, file: InputFile) -> Element:
     source = child(parent, "source")
     if source is None:
         raise NamesakeError(
@@ -232,7 +228,7 @@ def _source_of(parent: etree._Element, file: InputFile) -> etree._Element:
     return source
 
 
-def _parts(unit: etree._Element, file: InputFile) -> Iterator[_Part]:
+def _parts(unit: Element, file: InputFile) -> Iterator[_Part]:
     for part in unit.iterchildren("{*}segment", "{*}ignorable") if local_name(unit) == "unit" else [unit]:
         source, target = _source_of(part, file), child(part, "target")
         if local_name(part) == "ignorable":
@@ -251,7 +247,7 @@ def _parts(unit: etree._Element, file: InputFile) -> Iterator[_Part]:
                 yield _Part(original, translation, "unreviewed" if is_unreviewed else "translated")
 
 
-def _in_order(targets: list[etree._Element]) -> list[etree._Element]:
+def _in_order(targets: list[Element]) -> list[Element]:
     places = {
         target: int(order) if (order := target.get("order", "")).isdecimal() else place
         for place, target in enumerate(targets, 1)
@@ -259,5 +255,5 @@ def _in_order(targets: list[etree._Element]) -> list[etree._Element]:
     return sorted(targets, key=places.__getitem__)
 
 
-def _key(unit: etree._Element) -> str:
+def _key(unit: Element) -> str:
     return f'unit "{unit.get("id", "")}"'

@@ -10,12 +10,14 @@ from lxml import etree
 
 from namesake.errors import NamesakeError
 
+# lxml documents this class as public, despite its name.
+Element = etree._Element
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 _CHUNK_BYTES = 1 << 15
 _SAFE = {"resolve_entities": False, "no_network": True, "load_dtd": False}
 
 
-def parse_xml(content: bytes, path: object) -> etree._Element:
+def parse_xml(content: bytes, path: object) -> Element:
     """The root element. No entity is expanded, and nothing outside the file is read."""
     with _well_formed(path):
         root = etree.parse(BytesIO(content), etree.XMLParser(**_SAFE, strip_cdata=False)).getroot()
@@ -23,7 +25,7 @@ def parse_xml(content: bytes, path: object) -> etree._Element:
     return root
 
 
-def stream_xml(stream: IO[bytes], name: str, root_name: str, *tags: str) -> Iterator[etree._Element]:
+def stream_xml(stream: IO[bytes], name: str, root_name: str, *tags: str) -> Iterator[Element]:
     """The elements with these tags, as safely as `parse_xml`. Each is forgotten once it is used."""
     parser = etree.XMLPullParser(tag=[f"{{*}}{tag}" for tag in tags], **_SAFE)
     # A file of another kind has none of the tags, and would fill the memory before its root was seen.
@@ -40,7 +42,7 @@ def stream_xml(stream: IO[bytes], name: str, root_name: str, *tags: str) -> Iter
         parser.close()
 
 
-def _forget(element: etree._Element) -> None:
+def _forget(element: Element) -> None:
     element.clear()
     while (parent := element.getparent()) is not None:
         while element.getprevious() is not None:
@@ -59,7 +61,7 @@ def _well_formed(path: object) -> Iterator[None]:
         ) from None
 
 
-def _refuse_entities(element: etree._Element, path: object) -> None:
+def _refuse_entities(element: Element, path: object) -> None:
     if (entity := next(element.iter(etree.Entity), None)) is not None:
         raise NamesakeError(
             f"{path}, line {entity.getparent().sourceline}: the entity {entity.text} is not expanded. "
@@ -84,11 +86,11 @@ def _has_right_root(parser: etree.XMLPullParser, chunk: bytes, expected: str, pa
     return False
 
 
-def local_name(element: etree._Element) -> str:
+def local_name(element: Element) -> str:
     """The tag without its namespace; empty for a comment or a processing instruction."""
     return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
 
 
-def child(element: etree._Element, name: str) -> etree._Element | None:
+def child(element: Element, name: str) -> Element | None:
     """The first of this name, in any namespace. `find` takes several times as long."""
     return next(element.iterchildren("{*}" + name), None)

@@ -37,10 +37,6 @@ class Rows(NamedTuple):
     shape: tuple[int, int]  # Sentences, and the hypotheses of the fullest beam.
 
     @classmethod
-    def first(cls, sentences: int) -> "Rows":
-        return cls.of_counts(np.ones(sentences, int), np.zeros(sentences, np.float32))
-
-    @classmethod
     def of_counts(cls, counts: np.ndarray, totals: np.ndarray) -> "Rows":
         sentences, ranks = (np.arange(counts.max()) < counts[:, None]).nonzero()
         return cls(sentences.copy(), ranks.copy(), totals, (len(counts), int(counts.max())))

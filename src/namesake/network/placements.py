@@ -83,10 +83,8 @@ class Placements:
             weights = [looks[at] for at in self._positions[sentence]]
             if order := self._orders[sentence]:
                 mask, masks = self._mask_of[int(written[row])], self._masks[sentence]
-                match = max(
-                    (index for index in order.permitted(placed) if masks[index] == mask),
-                    key=weights.__getitem__,
-                )
+                fitting = (index for index in order.permitted(placed) if masks[index] == mask)
+                match = max(fitting, key=weights.__getitem__)
                 matches, placed = (*matches, match), placed | 1 << match
                 if match in order.closing_tags:
                     self._just_opened.append((row, masks[order.closing_tags[match]]))

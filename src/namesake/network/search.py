@@ -59,18 +59,18 @@ def search(
     limits = np.array([request.max_length for request in requests])
     finished = _Finished(len(requests))
     active = np.arange(len(requests))  # The request of each sentence that is still being searched.
-    rows, tokens = Rows.first(len(requests)), np.full((len(requests), 1), ids.start)
+    rows = Rows.of_counts(np.ones(len(requests), int), np.zeros(len(requests), np.float32))
+    tokens = np.full((len(requests), 1), ids.start)
     for length in range(1, limits.max() + 1):
         asked, norm = active[rows.sentences], length**length_penalty
         scores, attention = steps.step(sent(tokens))
         scores += penalties.index_select(0, sent(asked))
         missing = placements.restrict(scores)
         _restrict_ending(scores, missing * banks, limits[asked] - length, kinds, may_end=length > 1)
-        found, ends, stays = (
-            choose_by_banks(scores, rows, beam, missing, kinds)
-            if banks
-            else choose_by_score(scores, rows, beam, ids.end)
-        )
+        if banks:
+            found, ends, stays = choose_by_banks(scores, rows, beam, missing, kinds)
+        else:
+            found, ends, stays = choose_by_score(scores, rows, beam, ids.end)
         leading = np.where(stays, found.totals, -math.inf).max(1)
         if prune is not None and not banks:
             # A thinned beam has room for hopeless endings. Counted, they would cut its leader short.

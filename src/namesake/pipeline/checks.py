@@ -40,9 +40,7 @@ def check_experiment(experiment: Experiment) -> None:
                     f"`systems.{name}` tags its input, so it needs a tagger for the source language. "
                     f"Add one as `taggers.{languages.source}`."
                 )
-    tagger_users = [
-        f"systems.{key}" for key, one in trained.items() if one.entities or one.swaps or one.hints
-    ]
+    tagger_users = [f"systems.{key}" for key, it in trained.items() if it.entities or it.swaps or it.hints]
     tagger_users += ["dictionary"] if experiment.dictionary else []
     if tagger_users and not experiment.taggers:
         raise NamesakeError(f"`{tagger_users[0]}` needs a tagger. For English, add `taggers: {{en: {{}}}}`.")

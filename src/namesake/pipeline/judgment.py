@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from namesake.config.judgment import JudgmentExperiment, target_of
+from namesake.config.experiment import JudgmentExperiment, target_of
 from namesake.config.loading import check_choice, validate
 from namesake.config.tagger import DEFAULT_MODELS, Tagger
 from namesake.corpus.submissions import find_submissions, read_human_scores, reference_name

@@ -73,8 +73,5 @@ def _borne_out(table: dict[str, str], texts: Sequence[str]) -> dict[str, str]:
     for source, target in read_parallel(*texts):
         for name in {fold(span.text(source)) for span in names.find(source)} & wanted.keys():
             targets[name][wanted[name] in target.casefold()] += 1
-    return {
-        name: text
-        for name, text in table.items()
-        if targets[fold(name)][True] >= LEAST_BORNE_OUT * targets[fold(name)].total()
-    }
+    kept = {name for name in wanted if targets[name][True] >= LEAST_BORNE_OUT * targets[name].total()}
+    return {name: text for name, text in table.items() if fold(name) in kept}

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
 from namesake.alignment.aligner import Aligner
-from namesake.prepare.pairs import Link, LinkedPair
+from namesake.prepare.pairs import Edit, Link, LinkedPair
 from namesake.protect.masks import GENERIC
-from namesake.text.spans import MARK, Span, remap, replace
+from namesake.text.spans import MARK, Span
 from namesake.text.words import tokens, words
 
 POOL_SIZE = 20_000
@@ -17,6 +17,8 @@ MASKS_INJECTED = (1, 1, 1, 1, 2, 2, 3, 4, 6, 9)
 WORDS_IN_TAGS = (1, 2, 2, 3, 4, 5)
 MOST_ADDED_WORDS = 4
 SHORTEST_CONTENT_WORD = 5
+# Tags go around a phrase, emoji and lone tags after it, and other masks take its place.
+SHAPES = {"OPEN": MARK + "{}" + MARK, "EMOJI": "{} " + MARK, "MARKUP": "{}" + MARK}
 KIND_WEIGHTS = {
     GENERIC: 8,
     "PLACEHOLDER": 3,
@@ -124,32 +126,21 @@ def _joined(first: LinkedPair, second: LinkedPair) -> LinkedPair:
 
 
 def _injected(pair: LinkedPair, phrases: Sequence[Link]) -> LinkedPair:
-    """Tags go around a phrase, emoji and lone tags after it, and other masks take its place."""
-    source = _Side(pair.source, [(link.source, link.kind) for link in phrases])
-    target = _Side(pair.target, [(link.target, link.kind) for link in phrases])
-    links = [
-        Link(source.moved([link.source])[0], target.moved([link.target])[0], link.kind) for link in pair.links
-    ]
-    for link in phrases:
-        sides = zip(source.masks[link.source], target.masks[link.target], strict=True)
-        links += [Link(one, other, one.label) for one, other in sides]
-    entities = source.moved(pair.source_entities), target.moved(pair.target_entities)
-    return LinkedPair(source.text, target.text, *entities, source.moved(pair.factors), links)
+    source = _with_room(pair.source, {link.source: link.kind for link in phrases})
+    target = _with_room(pair.target, {link.target: link.kind for link in phrases})
+    links = []
+    for one, other, kind in phrases:
+        sides = zip(_masks(source, one, kind), _masks(target, other, kind), strict=True)
+        links += [Link(first, second, first.label) for first, second in sides]
+    pair = pair.edited(source, target)
+    return pair._replace(links=[*pair.links, *links])
 
 
-class _Side:
-    """One side of a pair, with room made for the new masks."""
+def _with_room(line: str, kinds: dict[Span, str]) -> Edit:
+    return Edit(line, {span: SHAPES.get(kind, MARK).format(span.text(line)) for span, kind in kinds.items()})
 
-    def __init__(self, line: str, phrases: list[tuple[Span, str]]) -> None:
-        phrases = sorted(phrases)
-        self._old = [span for span, _ in phrases]
-        shapes = {"OPEN": MARK + "{}" + MARK, "EMOJI": "{} " + MARK, "MARKUP": "{}" + MARK}
-        texts = [shapes.get(kind, MARK).format(span.text(line)) for span, kind in phrases]
-        self.text, self._new = replace(line, self._old, texts)
-        self.masks: dict[Span, list[Span]] = {}
-        for (old, kind), (start, end, _) in zip(phrases, self._new, strict=True):
-            tags = [Span(start, start + 1, "OPEN"), Span(end - 1, end, "CLOSE")]
-            self.masks[old] = tags if kind == "OPEN" else [Span(end - 1, end, kind)]
 
-    def moved(self, spans: Sequence[Span]) -> list[Span]:
-        return remap(spans, self._old, self._new)
+def _masks(edit: Edit, phrase: Span, kind: str) -> list[Span]:
+    start, end, _ = edit.new[edit.old.index(phrase)]
+    tags = [Span(start, start + 1, "OPEN"), Span(end - 1, end, "CLOSE")]
+    return tags if kind == "OPEN" else [Span(end - 1, end, kind)]

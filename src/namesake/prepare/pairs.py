@@ -1,11 +1,11 @@
 """Training pairs with linked spans, and Post's rule that masks only what stands on both sides."""
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from namesake.protect.masks import mask_kind
-from namesake.text.spans import Marked, Span
+from namesake.text.spans import Marked, Span, remap, replace
 
 
 class Link(NamedTuple):
@@ -19,6 +19,17 @@ class Link(NamedTuple):
         return self.source.overlaps(other.source) or self.target.overlaps(other.target)
 
 
+class Edit:
+    """A line with a new text in each of some spans."""
+
+    def __init__(self, line: str, texts: Mapping[Span, str]) -> None:
+        self.old = sorted(texts)
+        self.text, self.new = replace(line, self.old, map(texts.__getitem__, self.old))
+
+    def moved(self, spans: Sequence[Span]) -> list[Span]:
+        return remap(spans, self.old, self.new)
+
+
 class LinkedPair(NamedTuple):
     source: str
     target: str
@@ -26,6 +37,11 @@ class LinkedPair(NamedTuple):
     target_entities: Sequence[Span] = ()
     factors: Sequence[Span] = ()
     links: Sequence[Link] = ()
+
+    def edited(self, source: Edit, target: Edit) -> "LinkedPair":
+        links = [Link(source.moved([one])[0], target.moved([two])[0], kind) for one, two, kind in self.links]
+        entities = source.moved(self.source_entities), target.moved(self.target_entities)
+        return LinkedPair(source.text, target.text, *entities, source.moved(self.factors), links)
 
 
 def link_both_sides(

@@ -25,11 +25,8 @@ def project(tagged_line: str, spans: Sequence[Span], other_line: str, links: Col
     for span in spans:
         own = {number for number, word in enumerate(tagged_words) if word.overlaps(span)}
         linked = sorted({j for i, j in links if i in own})
-        places = [
-            place
-            for place in occurrences(span.text(tagged_line), other_line, span.label)
-            if not any(map(place.overlaps, verbatim))
-        ]
+        found = occurrences(span.text(tagged_line), other_line, span.label)
+        places = [place for place in found if not any(map(place.overlaps, verbatim))]
         if places:
             anchors = [other_words[j].start for j in linked]
             anchors = anchors or [span.start * len(other_line) // len(tagged_line)]

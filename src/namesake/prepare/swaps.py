@@ -8,8 +8,8 @@ from namesake.alignment.aligner import Aligner
 from namesake.config.system import Swaps
 from namesake.corpus.sampling import Reservoir
 from namesake.prepare.copies import find_copies
-from namesake.prepare.pairs import Link, LinkedPair
-from namesake.text.spans import Marked, Span, remap, replace
+from namesake.prepare.pairs import Edit, Link, LinkedPair
+from namesake.text.spans import Marked, Span
 from namesake.text.words import occurrences
 
 # Or a corpus's favourite name would give most of the new pairs.
@@ -31,7 +31,9 @@ def with_swaps(
     chance.shuffle(hosts := stock.hosts.items)
     for number in range(min(round(settings.share * count), MOST_SWAPS_OF_A_PAIR * stock.hosts.offered)):
         pair, copies = hosts[number % len(hosts)]
-        yield _swapped(pair, copies, [stock.name_for(pair, copy) for copy in copies])
+        names = {copy: stock.name_for(pair, copy) for copy in copies}
+        source = Edit(pair.source, {copy.source: name for copy, name in names.items()})
+        yield pair.edited(source, Edit(pair.target, {copy.target: name for copy, name in names.items()}))
 
 
 class _Stock:
@@ -89,19 +91,3 @@ def _copied_names(pair: LinkedPair, aligner: Aligner) -> list[Link]:
             ):
                 copies.append(copy)
     return copies
-
-
-def _swapped(pair: LinkedPair, copies: Sequence[Link], names: Sequence[str]) -> LinkedPair:
-    def rewritten(line: str, places: Iterable[Span]) -> tuple[str, Sequence[Span], Sequence[Span]]:
-        old, texts = zip(*sorted(zip(places, names, strict=True)), strict=True)
-        line, new = replace(line, old, texts)
-        return line, old, new
-
-    source, *in_source = rewritten(pair.source, (copy.source for copy in copies))
-    target, *in_target = rewritten(pair.target, (copy.target for copy in copies))
-    links = [
-        Link(remap([link.source], *in_source)[0], remap([link.target], *in_target)[0], link.kind)
-        for link in pair.links
-    ]
-    entities = remap(pair.source_entities, *in_source), remap(pair.target_entities, *in_target)
-    return LinkedPair(source, target, *entities, remap(pair.factors, *in_source), links)

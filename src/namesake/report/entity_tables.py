@@ -5,9 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from namesake.evaluation.entity_analysis import NAME_GROUPS
+from namesake.evaluation.entity_analysis import GROUPS, NAME_GROUPS
 from namesake.evaluation.metrics.entity_f1 import PARTS, entities_of, f1
-from namesake.evaluation.name_recall import GROUPS
 from namesake.evaluation.scores import Excerpt
 from namesake.evaluation.tags import tag_counts
 from namesake.report.cells import Row, against, columns, note, percent, rate, value_of, with_bounds

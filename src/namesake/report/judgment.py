@@ -15,10 +15,9 @@ from namesake.evaluation.correlation import Correlation, correlate
 from namesake.evaluation.scores import load
 from namesake.report.catalog import JUDGMENT_FIGURES, JUDGMENT_TABLES
 from namesake.report.cells import Grid, Row, rounded, with_bounds
-from namesake.report.drawing import WIDTH, house_style, inline_panels, save_figure
+from namesake.report.figures import WIDTH, house_style, inline_panels, save_figure
 from namesake.report.formats import shown_table, write_table
-from namesake.report.page import write_page
-from namesake.report.views import COLOURS, GREY
+from namesake.report.views import COLOURS, GREY, write_page
 
 _PANELS_ACROSS = 3
 

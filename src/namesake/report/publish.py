@@ -7,6 +7,8 @@ from tempfile import TemporaryDirectory
 from namesake.errors import NamesakeError
 from namesake.report.catalog import TABLES
 
+_DESCRIPTIONS = ("config.yaml", "provenance.json")
+
 
 def publish(experiment_folder: str | Path, destination: str | Path) -> None:
     """Replace `destination` with the tables, figures, config and provenance, less any corpus lines."""
@@ -28,14 +30,10 @@ def publish(experiment_folder: str | Path, destination: str | Path) -> None:
 
 
 def _publishable_files(experiment: Path) -> list[Path]:
-    for name in ("tables", "figures", "config.yaml", "provenance.json"):
+    for name in ("tables", "figures", *_DESCRIPTIONS):
         if not (experiment / name).exists():
             raise NamesakeError(f"{experiment / name} is missing. Run the experiment before publishing it.")
     quoting = {name for name, table in TABLES.items() if table.quotes_corpus}
-    tables = [file for file in _visible_files(experiment / "tables") if file.stem not in quoting]
-    figures = _visible_files(experiment / "figures")
-    return [*tables, *figures, experiment / "config.yaml", experiment / "provenance.json"]
-
-
-def _visible_files(folder: Path) -> list[Path]:
-    return sorted(file for file in folder.iterdir() if file.is_file() and not file.name.startswith("."))
+    tables = (file for file in (experiment / "tables").iterdir() if file.stem not in quoting)
+    shown = [*tables, *(experiment / "figures").iterdir(), *(experiment / name for name in _DESCRIPTIONS)]
+    return [file for file in shown if file.is_file() and not file.name.startswith(".")]

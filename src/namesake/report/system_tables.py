@@ -5,8 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from namesake.evaluation.bootstrap import RESAMPLES
 from namesake.evaluation.examples import differences
-from namesake.evaluation.masks import MASK_GROUPS, ORDERS
-from namesake.evaluation.recall import DIGIT_CLASSES, NUMBER_OUTCOMES
+from namesake.evaluation.recall import DIGIT_CLASSES, MASK_GROUPS, NUMBER_OUTCOMES, ORDERS
 from namesake.report.cells import (
     NO_DATA,
     Grid,
@@ -37,10 +36,8 @@ def signatures(results: Sequence[Result]) -> Grid:
     for result in results:
         runs = f"|runs:{result.seeds}" if result.seeds > 1 else ""
         interval = f"percentile|resamples:{RESAMPLES}|seed:{result.scores.seed}{runs}"
-        signed = {
-            **result.metrics,
-            "entity_f1 (second tagger)": result.scores.entity_scores.get("second_tagger"),
-        }
+        second = result.scores.entity_scores.get("second_tagger")
+        signed = {**result.metrics, "entity_f1 (second tagger)": second}
         rows |= {(metric, score.signature, interval) for metric, score in signed.items() if score}
     return Grid(["metric", "signature", "interval"], sorted(rows))
 

@@ -1,19 +1,62 @@
-"""What the reports of experiments and of audits both show, laid out for their templates."""
+"""What the reports of experiments and of audits both show, and the templates that show it."""
 
+import json
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain
+from pathlib import Path
 from typing import Any, NamedTuple
+
+import yaml
+from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from namesake.evaluation.bootstrap import Estimate, paired_p_value
 from namesake.evaluation.metrics import metric_titles
-from namesake.report.cells import sorted_labels
+from namesake.report.catalog import FEW_CASES
+from namesake.report.cells import counted, percent, sorted_labels, star
+from namesake.report.conclusion import SIGNIFICANT
 from namesake.report.results import REFERENCE, Result
+from namesake.text.files import open_output
+from namesake.text.spans import Span, between
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart, and three more.
 COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#6f4c9b", "#8c6d31", "#222222")
 GREY = "#7a8490"
 # System, label, hits and cases.
 LabelCount = tuple[str, str, int, int]
+
+
+def write_page(output: str | Path, template: str, **contents: Any) -> None:
+    environment = Environment(
+        loader=PackageLoader("namesake.report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters.update(percent=percent, pieces=_pieces, yaml=_yaml, thousands="{:,}".format)
+    environment.filters.update(
+        chain=chain.from_iterable, counted=counted, star=star, coefficient="{:z.4f}".format
+    )
+    environment.globals.update(few_cases=FEW_CASES, significant=SIGNIFICANT)
+    with open_output(output) as stream:
+        stream.write(environment.get_template(template).render(**contents))
+
+
+def _pieces(excerpt: Mapping[str, Any]) -> Iterator[tuple[str, str | None, bool]]:
+    """A line cut at its spans: each piece of text, its label if it has one, and whether it went wrong."""
+    spans = [Span(*span) for span in excerpt["spans"]]
+    faults = {Span(*span) for span in excerpt.get("faults", ())}
+    gaps = between(excerpt["text"], spans)
+    yield next(gaps), None, False
+    for span, gap in zip(spans, gaps, strict=True):
+        yield span.text(excerpt["text"]), span.label, span in faults
+        yield gap, None, False
+
+
+def _yaml(config: dict[str, Any]) -> str:
+    """Paths and other values that YAML does not know are written as their text."""
+    return yaml.safe_dump(json.loads(json.dumps(config, default=str)), sort_keys=False, allow_unicode=True)
 
 
 def system_colours(systems: Sequence[str]) -> dict[str, str]:

@@ -15,6 +15,8 @@ from namesake.network.loss import Batch, Tokens
 from namesake.network.transformer import EOS, PAD
 
 T = TypeVar("T")
+SIDE_OF = dict.fromkeys(("source", "factors", "source_tags"), "source")
+SIDE_OF |= dict.fromkeys(("target", "target_tags", "copies"), "target")
 
 
 class Share(NamedTuple):
@@ -85,12 +87,10 @@ class Dataset:
             values = self.arrays[name][self._starts[side][pairs, None] + np.minimum(steps, lengths - 1)]
             return torch.from_numpy(np.where(steps < lengths, values, PAD).astype(np.int64))
 
-        target = padded("target", "target")
-        previous = target.roll(1, 1)
+        columns = {name: padded(name, side) for name, side in SIDE_OF.items() if name in self.arrays}
+        previous = columns["target"].roll(1, 1)
         previous[:, 0] = EOS  # As in fairseq, the end of sentence also starts one.
-        source, factors, tags = (padded(name, "source") for name in ("source", "factors", "source_tags"))
-        copies = padded("copies", "target") if "copies" in self.arrays else None
-        return Batch.of(source, factors, tags, previous, target, padded("target_tags", "target"), copies)
+        return Batch.of(previous=previous, **columns)
 
     def _group(self, pairs: np.ndarray, batch_tokens: int) -> list[np.ndarray]:
         pairs = pairs[np.argsort(-self.longer_side[pairs], kind="stable")]
