@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from namesake.alignment.symmetrise import grow_diag_final_and
+from namesake.alignment.fast_align import grow_diag_final_and
 
 
 def test_a_name_a_verb_and_an_infinitive():

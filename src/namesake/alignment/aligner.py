@@ -8,7 +8,7 @@ from safetensors import SafetensorError
 from safetensors.numpy import load_file, save
 
 from namesake.alignment import fast_align
-from namesake.alignment.symmetrise import Link, grow_diag_final_and
+from namesake.alignment.fast_align import Link, grow_diag_final_and
 from namesake.errors import NamesakeError
 from namesake.progress import track
 from namesake.text.files import read_json, whole_file, write_records

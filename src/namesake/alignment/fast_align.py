@@ -5,7 +5,7 @@ ids. Forward, each target word picks a source word or none. Backward, each sourc
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -15,7 +15,6 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from namesake.alignment.symmetrise import Link
 from namesake.progress import track
 
 Array = NDArray[Any]
@@ -35,6 +34,9 @@ MOST_CELLS_CACHED = 2500
 _ID_BITS = 32
 # Cells lie in arrays of (pair, source word, target word). Each direction picks along one axis.
 _FORWARD, _BACKWARD = -2, -1
+Link = tuple[int, int]
+
+_NEIGHBOURS = ((-1, 0), (0, -1), (1, 0), (0, 1), (-1, -1), (-1, 1), (1, -1), (1, 1))
 
 
 @dataclass
@@ -222,3 +224,40 @@ def _in_steps(values: Callable[[slice], Array], length: int, dtype: type) -> Arr
 
 def _pack(source_ids: Array, target_ids: Array) -> Array:
     return source_ids.astype(np.int64) << _ID_BITS | target_ids
+
+
+def grow_diag_final_and(forward: Set[Link], backward: Set[Link]) -> set[Link]:
+    """Koehn's way to join the two directions' links, which are all (source word, target word).
+
+    Start from the links they agree on. Grow into neighbouring links of either that reach a word with no
+    link yet. Last, add the links whose two words both have none.
+    """
+    links = set(forward & backward)
+    sources, targets = {source for source, _ in links}, {target for _, target in links}
+
+    def add(source: int, target: int) -> None:
+        links.add((source, target))
+        sources.add(source)
+        targets.add(target)
+
+    union = forward | backward
+    candidates = [link for link in union - links if not (link[0] in sources and link[1] in targets)]
+    beside: dict[Link, list[Link]] = {}
+    for source_step, target_step in _NEIGHBOURS:
+        for source, target in candidates:
+            if (origin := (source - source_step, target - target_step)) in union:
+                beside.setdefault(origin, []).append((source, target))
+
+    in_order = sorted(beside.items())
+    size_before = 0
+    while len(links) > size_before:
+        size_before = len(links)
+        for link, neighbours in in_order:
+            for source, target in neighbours if link in links else ():
+                if not (source in sources and target in targets):
+                    add(source, target)
+
+    for source, target in sorted(forward - links) + sorted(backward - links):
+        if source not in sources and target not in targets:
+            add(source, target)
+    return links

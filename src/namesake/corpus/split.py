@@ -52,9 +52,8 @@ class Split:
     def __init__(
         self, corpora: Mapping[str, TrainingCorpus], test_sets: Mapping[str, PairFiles], held_out: HeldOut
     ) -> None:
-        self.sets = {
-            name: list(test_sets[name].read()) if name in test_sets else [] for name in ("test", "valid")
-        }
+        self.sets: dict[str, list[Pair]] = {"test": [], "valid": []}
+        self.sets |= {name: list(files.read()) for name, files in test_sets.items() if name in self.sets}
         self.drawn: Counter[str] = Counter()  # By set and corpus.
         self._settings = held_out
         self._clusters = Clusters(corpus.files for corpus in corpora.values())

@@ -1,7 +1,7 @@
 """What lies behind one entity F1: types, seen and unseen names, entity-rich lines and examples."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import product
 
 import ahocorasick
@@ -12,6 +12,8 @@ from namesake.evaluation.metrics.base import Metric, MetricSettings, ScoredLine,
 from namesake.evaluation.metrics.entity_f1 import EntityF1, compare_entities
 from namesake.evaluation.scores import EntityExample, Excerpt
 from namesake.find.glossary import Entry, Glossary, fold
+from namesake.find.taggers.labels import OUTSIDE, spans_from_tags
+from namesake.text.spans import Span
 from namesake.text.words import occurrences
 
 NAME_GROUPS = ("seen", "unseen")
@@ -118,3 +120,21 @@ def occurring(names: Iterable[str], lines: Iterable[str]) -> set[str]:
             if pending[text].find(line):
                 del pending[text]
     return {name for name, text in folded.items() if text and text not in pending}
+
+
+def tag_counts(sentences: Iterable[Mapping[str, Sequence[str]]]) -> Counter[str]:
+    """How often subwords and whole entities agree in the `gold` and `predicted` IOB tags (Xie, Table 12)."""
+    counts: Counter[str] = Counter()
+    for sentence in sentences:
+        gold, predicted = sentence["gold"], sentence["predicted"]
+        for wanted, given in zip(gold, predicted, strict=True):
+            counts.update(tokens=1, right_tokens=int(wanted == given))
+            if wanted != OUTSIDE:
+                counts.update(entity_tokens=1, right_entity_tokens=int(wanted == given))
+        expected, found = _entities(gold), _entities(predicted)
+        counts.update(matched=len(expected & found), found=len(found), expected=len(expected))
+    return counts
+
+
+def _entities(tags: Sequence[str]) -> set[Span]:
+    return set(spans_from_tags((Span(place, place + 1, "") for place in range(len(tags))), tags))

@@ -1,7 +1,7 @@
 """Tables as rows of text cells, and how figures are spelt in them."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple, ParamSpec
 
 from namesake.evaluation.bootstrap import Estimate, paired_p_value
@@ -25,6 +25,13 @@ class Grid(NamedTuple):
 def columns(*names: str) -> Callable[[Callable[Given, Iterator[Row]]], Callable[Given, Grid]]:
     """Makes a table of a function that yields its rows."""
     return lambda rows: lambda *given, **named: Grid(list(names), list(rows(*given, **named)))
+
+
+def pivot(heads: Sequence[str], cells: Mapping[tuple[str, ...], str], missing: str) -> Grid:
+    """The last part of a cell's key is its column, and the others, under `heads`, are its row."""
+    across, down = dict.fromkeys(key[-1] for key in cells), dict.fromkeys(key[:-1] for key in cells)
+    rows = [[*row, *(cells.get((*row, column), missing) for column in across)] for row in down]
+    return Grid([*heads, *across], rows)
 
 
 def rounded(value: float, digits: int = 2) -> float:

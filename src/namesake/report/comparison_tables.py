@@ -10,7 +10,7 @@ from typing import Any
 
 from namesake.evaluation.bootstrap import Estimate, paired_interval
 from namesake.evaluation.metrics import METRICS
-from namesake.report.cells import Grid, Row, against, columns, percent, value_of
+from namesake.report.cells import Grid, Row, against, columns, percent, pivot, value_of
 from namesake.report.results import BASELINE, MAIN_SET, Result, Runs, mean_result, on_real_sets
 from namesake.text.files import read_json
 
@@ -117,15 +117,13 @@ def sweeps(results: Sequence[Result], runs: Runs) -> Grid:
 
 def grid(results: Sequence[Result], runs: Runs, metric: str) -> Grid:
     """The sweeps over two settings, with the first down and the second across."""
-    cells: defaultdict[tuple[str, str], dict[str, str]] = defaultdict(dict)
+    cells: dict[tuple[str, ...], str] = {}
     for result in _on_main_set(results, runs):
         run = runs[result.system]
         if len(run["swept"]) == 2 and metric in result.metrics:
             down, across = (f"{key}={_spelt(value)}" for key, value in run["swept"].items())
-            cells[run["sweep"], down][across] = percent(result.metrics[metric].value)
-    heads = list(dict.fromkeys(column for row in cells.values() for column in row))
-    rows = [[*key, *(row.get(column, "") for column in heads)] for key, row in cells.items()]
-    return Grid(["sweep", "setting", *heads], rows)
+            cells[run["sweep"], down, across] = percent(result.metrics[metric].value)
+    return pivot(["sweep", "setting"], cells, "")
 
 
 @columns("system", "loss", "seeds", *PAPER_METRICS, *_COMPARED)

@@ -25,14 +25,12 @@ def cleaning_table(cleaning: Path) -> Iterator[Row]:
 
 
 def data_sizes(data: Sets, source_language: str, target_language: str) -> Grid:
-    rows = []
+    rows: list[Row] = []
     for name, files in data.items():
-        sentences = source_words = target_words = 0
+        sizes = Counter(sentences=0, source=0, target=0)
         for source, target in read_parallel(*files):
-            sentences += 1
-            source_words += len(source.split())
-            target_words += len(target.split())
-        rows.append((name, sentences, source_words, target_words))
+            sizes.update(sentences=1, source=len(source.split()), target=len(target.split()))
+        rows.append([name, *sizes.values()])
     words = (f"source_words_{source_language}", f"target_words_{target_language}")
     return Grid(["set", "sentences", *words], rows)
 

@@ -5,10 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from namesake.evaluation.entity_analysis import GROUPS, NAME_GROUPS
+from namesake.evaluation.entity_analysis import GROUPS, NAME_GROUPS, tag_counts
 from namesake.evaluation.metrics.entity_f1 import PARTS, entities_of, f1
 from namesake.evaluation.scores import Excerpt
-from namesake.evaluation.tags import tag_counts
 from namesake.report.cells import Row, against, columns, note, percent, rate, value_of, with_bounds
 from namesake.report.results import BASELINE, REFERENCE, Result, Runs, mean_of, on_real_sets, system_of
 from namesake.text.files import read_records

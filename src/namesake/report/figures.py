@@ -204,17 +204,16 @@ def save_figure(figure: Figure, folder: str | Path, name: str) -> None:
 
 def inline_panels(plots: Iterable[Plot], name: str) -> list[str]:
     """Each plot as an element of a page. It is safe there: matplotlib escapes the text that it draws."""
-    return [_inline_panel(draw, f"{name}{index}") for index, draw in enumerate(plots)]
-
-
-def _inline_panel(draw: Plot, name: str) -> str:
-    with house_style():
-        figure = Figure(figsize=_PANEL_SIZE, layout="constrained")
-        draw(figure.subplots())
-        svg = _svg(figure, name)
-    svg = re.sub(r"<metadata>.*?</metadata>", "", svg[svg.index("<svg") :], flags=re.DOTALL)
-    # Group ids repeat from figure to figure, and nothing refers to them.
-    return re.sub(r'<g id="[^"]*"', "<g", svg)
+    panels = []
+    for index, draw in enumerate(plots):
+        with house_style():
+            figure = Figure(figsize=_PANEL_SIZE, layout="constrained")
+            draw(figure.subplots())
+            svg = _svg(figure, f"{name}{index}")
+        svg = re.sub(r"<metadata>.*?</metadata>", "", svg[svg.index("<svg") :], flags=re.DOTALL)
+        # Group ids repeat from figure to figure, and nothing refers to them.
+        panels.append(re.sub(r'<g id="[^"]*"', "<g", svg))
+    return panels
 
 
 def _svg(figure: Figure, name: str) -> str:

@@ -67,10 +67,8 @@ def mean_result(system: str, runs: Sequence[Result]) -> Result:
     scores = runs[0].scores
     if len(runs) > 1:
         parts = {part: [vars(run.scores)[part] for run in runs] for part in vars(scores)}
-        means = {
-            part: mean_of(each, scores.seed) for part, each in parts.items() if isinstance(each[0], dict)
-        }
-        scores = replace(scores, **means)
+        tallies = {part: each for part, each in parts.items() if isinstance(each[0], dict)}
+        scores = replace(scores, **{part: mean_of(each, scores.seed) for part, each in tallies.items()})
     return Result(system, runs[0].testset, scores, runs)
 
 

@@ -6,18 +6,8 @@ from collections.abc import Iterator, Sequence
 from namesake.evaluation.bootstrap import RESAMPLES
 from namesake.evaluation.examples import differences
 from namesake.evaluation.recall import DIGIT_CLASSES, MASK_GROUPS, NUMBER_OUTCOMES, ORDERS
-from namesake.report.cells import (
-    NO_DATA,
-    Grid,
-    Row,
-    columns,
-    note,
-    rate,
-    rate_with_count,
-    sorted_labels,
-    value_of,
-    with_bounds,
-)
+from namesake.report import cells
+from namesake.report.cells import NO_DATA, Grid, Row, columns, note, rate, sorted_labels, with_bounds
 from namesake.report.results import Result, Runs, synthetic_label
 
 _EVENTS = ("masks", "lost", "surplus", "misassigned", "fallbacks")
@@ -44,13 +34,8 @@ def signatures(results: Sequence[Result]) -> Grid:
 
 def bleu(results: Sequence[Result]) -> Grid:
     real = [result for result in _machines(results) if not result.scores.synthetic]
-    testsets = list(dict.fromkeys(result.testset for result in real))
-    values = {result.key: value_of(result.metrics.get("bleu")) or NO_DATA for result in real}
-    rows = [
-        [system, *(values.get((system, testset), NO_DATA) for testset in testsets)]
-        for system in dict.fromkeys(result.system for result in real)
-    ]
-    return Grid(["system", *testsets], rows)
+    values = {result.key: cells.value_of(result.metrics.get("bleu")) or NO_DATA for result in real}
+    return cells.pivot(["system"], values, NO_DATA)
 
 
 @columns("system", "testset", "label", "recall", "n", "kept", "spans", "note")
@@ -69,16 +54,16 @@ def baseline_recall(results: Sequence[Result], runs: Runs) -> Grid:
     # A command that is wrapped in masks leaves no record of them.
     masking |= {run["system"] for run in runs.values() if run["settings"].get("masks") is not None}
     unmasked = [result for result in _machines(results) if result.system not in masking]
-    cells = {
-        (result.system, label, _column_of(result)): rate_with_count(counts["recalled"], counts["n"])
+    found = {
+        (result.system, label, _column_of(result)): cells.rate_with_count(counts["recalled"], counts["n"])
         for result in unmasked
         for label, counts in _recall_counts(result)
     }
     sets = list(dict.fromkeys(map(_column_of, unmasked)))
     rows = [
-        [system, label, *(cells.get((system, label, column), NO_DATA) for column in sets)]
+        [system, label, *(found.get((system, label, column), NO_DATA) for column in sets)]
         for system in dict.fromkeys(result.system for result in unmasked)
-        for label in sorted_labels(label for _, label, _ in cells)
+        for label in sorted_labels(label for _, label, _ in found)
     ]
     return Grid(["system", "label", *sets], rows)
 

@@ -35,9 +35,8 @@ def write_page(output: str | Path, template: str, **contents: Any) -> None:
         lstrip_blocks=True,
     )
     environment.filters.update(percent=percent, pieces=_pieces, yaml=_yaml, thousands="{:,}".format)
-    environment.filters.update(
-        chain=chain.from_iterable, counted=counted, star=star, coefficient="{:z.4f}".format
-    )
+    environment.filters.update(chain=chain.from_iterable, counted=counted, star=star)
+    environment.filters["coefficient"] = "{:z.4f}".format
     environment.globals.update(few_cases=FEW_CASES, significant=SIGNIFICANT)
     with open_output(output) as stream:
         stream.write(environment.get_template(template).render(**contents))

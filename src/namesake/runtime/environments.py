@@ -13,10 +13,10 @@ from platformdirs import user_cache_path
 
 from namesake.errors import NamesakeError
 from namesake.progress import log
+from namesake.runtime.processes import last_lines
 
 CACHE_VARIABLE = "NAMESAKE_CACHE"
 BUILDERS = ("micromamba", "mamba", "conda")
-LINES_OF_OUTPUT_SHOWN = 12
 
 
 def cache_folder() -> Path:
@@ -43,11 +43,6 @@ def environment_python(file: Path, more_packages: Sequence[str] = ()) -> Path:
                 f"Set {CACHE_VARIABLE} to a folder that you can write to."
             ) from None
     return prefix / "bin" / "python"
-
-
-def last_lines(output: bytes) -> str:
-    lines = output.decode(errors="replace").strip().splitlines()[-LINES_OF_OUTPUT_SHOWN:]
-    return "".join(f"\n  {line}" for line in lines)
 
 
 def _build(prefix: Path, file: Path, more_packages: Sequence[str]) -> None:

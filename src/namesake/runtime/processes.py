@@ -5,25 +5,31 @@ A `name` completes "The ...", as "tagger 'spacy'" does.
 
 import json
 import os
+import signal
 import subprocess
 import tempfile
 import threading
 import weakref
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from subprocess import PIPE, Popen
 from typing import IO, Any, cast
 
 from namesake.errors import NamesakeError
-from namesake.runtime.environments import last_lines
 
 THREAD_VARIABLES = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS")
 SECONDS_TO_EXIT = 5
 CHARACTERS_SHOWN = 200
+LINES_OF_OUTPUT_SHOWN = 12
 
 
 def variables_for(threads: int | None) -> dict[str, str]:
     return {**os.environ, **(dict.fromkeys(THREAD_VARIABLES, str(threads)) if threads else {})}
+
+
+def last_lines(output: bytes) -> str:
+    lines = output.decode(errors="replace").strip().splitlines()[-LINES_OF_OUTPUT_SHOWN:]
+    return "".join(f"\n  {line}" for line in lines)
 
 
 def cannot_start(name: str, command: Sequence[str], error: OSError) -> NamesakeError:
@@ -121,3 +127,16 @@ def _end(running: Popen[bytes]) -> int:
 def _release(running: Popen[bytes], messages: IO[bytes]) -> None:
     _end(running)
     messages.close()
+
+
+@contextmanager
+def on_stop_signal(action: Callable[[], None]) -> Iterator[None]:
+    """Put off a scheduler's or a user's request to stop, until the work can be saved."""
+    # Python lets only the main thread handle signals.
+    numbers = (signal.SIGTERM, signal.SIGINT) if threading.current_thread() is threading.main_thread() else ()
+    before = {number: signal.signal(number, lambda *_: action()) for number in numbers}
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)

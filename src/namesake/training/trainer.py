@@ -15,7 +15,7 @@ from namesake.network.loss import Objective
 from namesake.network.transformer import Architecture, Transformer
 from namesake.progress import Curves, Meter
 from namesake.runtime.hardware import best_device, is_out_of_memory, prepare_for_training
-from namesake.runtime.signals import on_stop_signal
+from namesake.runtime.processes import on_stop_signal
 from namesake.training.batches import Dataset, Share, prefetched
 from namesake.training.checkpoints import fingerprint_of, load_checkpoint, save_checkpoint
 from namesake.training.learner import Learner, validate

@@ -16,13 +16,12 @@ from torch import Tensor, distributed
 
 from namesake.errors import NamesakeError
 from namesake.progress import log_to_stderr, relay_messages
-from namesake.runtime.signals import on_stop_signal
+from namesake.runtime.processes import on_stop_signal
 
 SECONDS_BETWEEN_LOOKS = 0.1
 # All processes are on one machine, so nothing listens on the network.
-LOOPBACK = dict.fromkeys(
-    ("GLOO_SOCKET_IFNAME", "NCCL_SOCKET_IFNAME"), "lo" if sys.platform == "linux" else "lo0"
-)
+INTERFACE = "lo" if sys.platform == "linux" else "lo0"
+LOOPBACK = {"GLOO_SOCKET_IFNAME": INTERFACE, "NCCL_SOCKET_IFNAME": INTERFACE}
 
 
 @dataclass(frozen=True)

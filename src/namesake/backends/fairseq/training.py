@@ -19,9 +19,14 @@ from namesake.backends.fairseq.options import UPDATES_BETWEEN_LOGS, flags
 from namesake.errors import NamesakeError
 from namesake.network.subwords.vocabulary import FIRST_MASK, Vocabulary
 from namesake.progress import Meter, log
-from namesake.runtime.environments import LINES_OF_OUTPUT_SHOWN, last_lines
-from namesake.runtime.processes import parse_answer, run_to_end, variables_for
-from namesake.runtime.signals import on_stop_signal
+from namesake.runtime.processes import (
+    LINES_OF_OUTPUT_SHOWN,
+    last_lines,
+    on_stop_signal,
+    parse_answer,
+    run_to_end,
+    variables_for,
+)
 from namesake.text.files import json_line, read_records, whole_file, write_lines
 
 SIDES = ("source", "target")
@@ -70,7 +75,7 @@ def train(
 
     kept = sorted(checkpoints.glob("checkpoint.best_*.pt")) or [checkpoints / "checkpoint_best.pt"]
     who, arrays = "export from fairseq", checkpoints / "weights.npz"
-    printed = run_to_end(who, worker_command("average.py", arrays, *kept))
+    printed = run_to_end(who, worker_command("checkpoints.py", arrays, *kept))
     averaged = parse_answer(who, printed.splitlines()[-1])
     with whole_file(weights) as scratch, np.load(arrays) as loaded:
         scratch.write_bytes(save(dict(loaded)))

@@ -1,6 +1,11 @@
-"""Read fairseq's checkpoints without running any code that is in them."""
+"""Read fairseq's checkpoints without running any code that is in them.
+
+Usage: checkpoints.py OUTPUT CHECKPOINTS. Saves their mean weights as arrays, and prints their updates.
+"""
 
 import argparse
+import json
+import sys
 from collections import OrderedDict, defaultdict
 from typing import Any
 
@@ -25,3 +30,11 @@ def allow_plain_classes() -> None:
 def read_checkpoint(path: str) -> Any:
     allow_plain_classes()
     return torch.load(path, map_location="cpu", weights_only=True)
+
+
+if __name__ == "__main__":
+    states = [read_checkpoint(path) for path in sys.argv[2:]]
+    names = states[0]["model"]
+    means = {name: torch.stack([state["model"][name].float() for state in states]).mean(0) for name in names}
+    np.savez(sys.argv[1], **{name: mean.numpy() for name, mean in means.items()})  # type: ignore[arg-type]
+    print(json.dumps(sorted(state["optimizer_history"][-1]["num_updates"] for state in states)))
