@@ -1,6 +1,6 @@
 from namesake.config.corpus import Languages
 from namesake.corpus.download import download_folder
-from namesake.corpus.named_sets import find_entry, write_entry
+from namesake.corpus.sources import find_entry, write_entry
 from namesake.pipeline.job import job
 
 with job(snakemake.log[0]):

@@ -86,7 +86,7 @@ def test_an_xliff_segment_reads_the_same_everywhere(tmp_path, name):
     assert translate_document(path, lambda lines: shown.extend(lines) or lines, "en", "de").filled == 1
     path.write_text(SEGMENT.format('<target><x id="n"/> <bx id="b"/>öffnen<ex id="b"/></target>'))
     [unit] = document_format(path).read([InputFile(path)], ("en", "de"), Layout())
-    [segment] = bilingual_file(path, None).segments
+    [segment] = bilingual_file(path, None).rows
     assert shown == [unit.source] == [segment.source] == ["<g1>Open</g1> <x2/>"]
     assert [unit.target] == segment.outputs == ["<x2/> <g1>öffnen</g1>"]
 

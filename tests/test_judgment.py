@@ -11,7 +11,7 @@ from reporting import read_table
 
 from namesake.corpus.submissions import read_human_scores
 from namesake.errors import NamesakeError
-from namesake.evaluation.correlation import correlate
+from namesake.evaluation.bootstrap import correlate
 from namesake.evaluation.scoring import score_submission
 from namesake.pipeline.judgment import JudgmentPlan
 from namesake.report.catalog import FIGURES, JUDGMENT_FIGURES

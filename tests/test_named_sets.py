@@ -15,8 +15,7 @@ from namesake import NamesakeError
 from namesake.config.corpus import Corpus, Languages
 from namesake.corpus.download import _cached
 from namesake.corpus.extract import read_sources
-from namesake.corpus.named_sets import write_entry
-from namesake.corpus.sources import resolve
+from namesake.corpus.sources import resolve, write_entry
 from namesake.text.files import read_parallel
 
 DOWNLOADS = Path(os.environ.get("NAMESAKE_TEST_DATA", ""), "downloads")

@@ -15,9 +15,9 @@ from namesake.find.patterns import Patterns
 from namesake.report.catalog import FIGURES, TABLE_FORMATS, TABLES
 from namesake.report.cells import Grid, percent, rate_with_count
 from namesake.report.conclusion import findings
-from namesake.report.formats import write_table
 from namesake.report.publish import publish
 from namesake.report.results import Result
+from namesake.report.tables import write_table
 from namesake.text.files import write_json, write_lines, write_records
 
 SCRIPT = "<script>alert('x')</script>"

@@ -1,8 +1,9 @@
-"""Corpus scores with bootstrap intervals, from statistics that add up over lines."""
+"""Corpus scores with bootstrap intervals, from statistics that add up over lines, and their correlation."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from statistics import fmean
+from typing import NamedTuple
 
 import numpy as np
 
@@ -100,3 +101,23 @@ def share(counts: Sequence[float]) -> float:
     """The formula for `(hits, cases)`."""
     hits, cases = counts
     return 100 * hits / cases if cases else 0.0
+
+
+class Correlation(NamedTuple):
+    """`low` and `high` are the 95% interval of `pearson`, by Fisher's transformation."""
+
+    pearson: float
+    low: float
+    high: float
+    spearman: float
+
+
+def correlate(first: Sequence[float], second: Sequence[float]) -> Correlation | None:
+    """How well two lists of scores agree (Xie et al., section 5.1). None if either has only one value."""
+    from scipy import stats  # Slow to import, and an audit never needs it.
+
+    if len(set(first)) < 2 or len(set(second)) < 2:
+        return None
+    pearson = stats.pearsonr(first, second)
+    low, high = pearson.confidence_interval()
+    return Correlation(pearson.statistic, low, high, stats.spearmanr(first, second).statistic)

@@ -126,9 +126,8 @@ class MaskTally:
     def _add_order(self, line: Line, in_reference: dict[Span, list[Span]], placed: list[Span]) -> None:
         # Only a value that stands once on each side has a known place.
         given = Counter(mask.text(line.source.text) for mask in in_reference)
-        output_order = [
-            mask for mask in placed if given[mask.text(line.source.text)] == len(in_reference[mask]) == 1
-        ]
+        unique = {mask for mask in placed if given[mask.text(line.source.text)] == 1}
+        output_order = [mask for mask in placed if mask in unique and len(in_reference[mask]) == 1]
         if len(output_order) < 2:
             return
         source_order = sorted(output_order)

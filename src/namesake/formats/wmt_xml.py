@@ -39,7 +39,5 @@ def read(file: InputFile, languages: LanguagePair, layout: Layout) -> Iterator[U
 
 
 def _segments(version: Element) -> dict[str, str]:
-    return {
-        segment.get("id", str(place)): " ".join("".join(segment.itertext()).split())
-        for place, segment in enumerate(version.iter("{*}seg"), 1)
-    }
+    segments = enumerate(version.iter("{*}seg"), 1)
+    return {one.get("id", str(place)): " ".join("".join(one.itertext()).split()) for place, one in segments}

@@ -235,7 +235,7 @@ def _parts(unit: Element, file: InputFile) -> Iterator[_Part]:
             # Without a target, it stands in the translation as it is.
             yield _Part(source, source if target is None else target, None)
             continue
-        marks = {} if target is None else dict(target.items() + part.items())
+        marks = dict([] if target is None else target.items() + part.items())
         is_unreviewed = _UNREVIEWED_STATES & {marks.get("state"), marks.get("subState")}
         translations = _marked_segments(target)
         originals = _marked_segments(child(part, "seg-source")) if translations else {}

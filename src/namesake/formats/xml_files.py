@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BytesIO
-from typing import IO
+from typing import IO, TypeAlias
 
 from lxml import etree
 
 from namesake.errors import NamesakeError
 
 # lxml documents this class as public, despite its name.
-Element = etree._Element
+Element: TypeAlias = etree._Element
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 _CHUNK_BYTES = 1 << 15
 _SAFE = {"resolve_entities": False, "no_network": True, "load_dtd": False}

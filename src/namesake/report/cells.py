@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple, ParamSpec
+from typing import Any, NamedTuple, ParamSpec
 
 from namesake.evaluation.bootstrap import Estimate, paired_p_value
 from namesake.report.catalog import FEW_CASES
@@ -27,7 +27,7 @@ def columns(*names: str) -> Callable[[Callable[Given, Iterator[Row]]], Callable[
     return lambda rows: lambda *given, **named: Grid(list(names), list(rows(*given, **named)))
 
 
-def pivot(heads: Sequence[str], cells: Mapping[tuple[str, ...], str], missing: str) -> Grid:
+def pivot(heads: Sequence[str], cells: Mapping[Any, str], missing: str) -> Grid:
     """The last part of a cell's key is its column, and the others, under `heads`, are its row."""
     across, down = dict.fromkeys(key[-1] for key in cells), dict.fromkeys(key[:-1] for key in cells)
     rows = [[*row, *(cells.get((*row, column), missing) for column in across)] for row in down]

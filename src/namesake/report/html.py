@@ -12,8 +12,8 @@ from namesake.report.cells import Grid
 from namesake.report.conclusion import findings
 from namesake.report.entity_tables import marked_examples
 from namesake.report.figures import page_panels
-from namesake.report.formats import shown_table
 from namesake.report.results import BASELINE, Result, main_set
+from namesake.report.tables import shown_table
 from namesake.report.views import comparison, example, label_grid, recall_by_set, system_colours, write_page
 from namesake.text.files import read_json
 

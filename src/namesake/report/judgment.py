@@ -10,13 +10,12 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from namesake.evaluation.bootstrap import Estimate
-from namesake.evaluation.correlation import Correlation, correlate
+from namesake.evaluation.bootstrap import Correlation, Estimate, correlate
 from namesake.evaluation.scores import load
 from namesake.report.catalog import JUDGMENT_FIGURES, JUDGMENT_TABLES
 from namesake.report.cells import Grid, Row, rounded, with_bounds
 from namesake.report.figures import WIDTH, house_style, inline_panels, save_figure
-from namesake.report.formats import shown_table, write_table
+from namesake.report.tables import shown_table, write_table
 from namesake.report.views import COLOURS, GREY, write_page
 
 _PANELS_ACROSS = 3

@@ -1,14 +1,41 @@
-"""Write every table of the catalog."""
+"""Write every table of the catalog as TSV, Markdown and LaTeX, so that in each a user's text stays text."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
+from typing import Any
+
+import pandas as pd
 
 from namesake.find.finder import Finder
 from namesake.report import comparison_tables, corpus_tables, entity_tables, system_tables
-from namesake.report.catalog import TABLES
-from namesake.report.cells import Grid
-from namesake.report.formats import write_table
+from namesake.report.catalog import JUDGMENT_TABLES, TABLES, Entry
+from namesake.report.cells import NO_DATA, Grid, spell, visible
 from namesake.report.results import Result, Runs
+from namesake.text.files import open_output
+
+_LONG_CELL = 32
+_FIGURE = re.compile(r"-?[\d.]+(\*? \(\d+\))?")
+# A spreadsheet runs such a cell as a formula. An apostrophe is guarded too, so that reading can undo it.
+# A negative decimal is no formula, and must stay a number.
+_NEEDS_GUARD = re.compile(r"(?!-[0-9]+\.[0-9]+$)\s*[=+\-@]|'")
+# An underscore between letters or digits is plain text in Markdown. A colon could start an autolink.
+_MARKDOWN = re.compile(r"[\\`*\[\]<>|~&$]|(?<![^\W_])_|_(?![^\W_])|:(?=//)")
+_LATEX = str.maketrans(
+    {
+        **{char: "\\" + char for char in "&%$#_{}"},
+        # At the start of a row these would become arguments of the `\\` before them.
+        **{char: "{" + char + "}" for char in "[*"},
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+        "`": r"\textasciigrave{}",
+        '"': r"\texttt{\char34}",
+    }
+)
 
 
 def write_tables(
@@ -66,3 +93,69 @@ def write_tables(
     for name in TABLES:
         write_table(Path(folder), name, grids[name])
     return grids
+
+
+def write_table(folder: Path, name: str, grid: Grid) -> None:
+    frame, caption = _frame(grid), (TABLES | JUDGMENT_TABLES)[name].caption
+    texts = {"tsv": _tsv(frame), "md": _markdown(frame, caption), "tex": _latex(frame, name, caption)}
+    for suffix, text in texts.items():
+        with open_output(folder / f"{name}.{suffix}") as stream:
+            stream.write(text)
+
+
+def shown_table(table: Entry, grid: Grid) -> dict[str, Any]:
+    """A table as the templates take it."""
+    frame = _frame(grid)
+    rows = frame.to_numpy().tolist()
+    return table._asdict() | {"columns": list(frame.columns), "right": figure_columns(frame), "rows": rows}
+
+
+def _frame(grid: Grid) -> pd.DataFrame:
+    cells = [[visible(spell(cell)) for cell in row] for row in grid.rows]
+    return pd.DataFrame(cells, columns=list(grid.columns), dtype=object)
+
+
+def figure_columns(frame: pd.DataFrame) -> list[bool]:
+    """Which columns hold only figures, and so are set to the right."""
+    columns = ([cell for cell in column if cell] for _, column in frame.items())
+    return [bool(cells) and all(c == NO_DATA or _FIGURE.fullmatch(c) for c in cells) for cells in columns]
+
+
+def _map_text(frame: pd.DataFrame, change: Callable[[str], str]) -> pd.DataFrame:
+    return frame.map(change).rename(columns=change)
+
+
+def _tsv(frame: pd.DataFrame) -> str:
+    guarded = _map_text(frame, lambda cell: "'" + cell if _NEEDS_GUARD.match(cell) else cell)
+    return guarded.to_csv(sep="\t", index=False, lineterminator="\n")
+
+
+def _markdown(frame: pd.DataFrame, caption: str) -> str:
+    escaped = _map_text(frame, lambda cell: _MARKDOWN.sub(r"\\\g<0>", cell))
+    sides = ["right" if right else "left" for right in figure_columns(frame)]
+    table = escaped.to_markdown(index=False, disable_numparse=True, colalign=sides if len(frame) else None)
+    return f"{caption}\n\n{table}\n"
+
+
+def _latex(frame: pd.DataFrame, name: str, caption: str) -> str:
+    # The Styler leaves out the header of a table with no rows.
+    rows = frame if len(frame) else pd.DataFrame([[""] * frame.shape[1]], columns=frame.columns)
+    table = _map_text(rows, _escape_latex).style.hide(axis="index")
+    long = [any(len(cell) > _LONG_CELL for cell in column) for _, column in frame.items()]
+    wrapped = rf"p{{{0.5 / max(sum(long), 1):.2f}\linewidth}}"
+    sides = ("r" if right else "l" for right in figure_columns(frame))
+    return table.to_latex(
+        environment="longtable",
+        column_format="".join(wrapped if wraps else side for wraps, side in zip(long, sides, strict=True)),
+        hrules=True,
+        caption=caption.translate(_LATEX),
+        label=f"tab:{name.replace('_', '-')}",
+    )
+
+
+def _escape_latex(text: str) -> str:
+    escaped = re.sub("-(?=-)", "-{}", text.translate(_LATEX))
+    if len(text) > _LONG_CELL:
+        # URLs and signatures have no spaces to wrap at.
+        return re.sub(r"[/=?]|\.(?=\w)|\\textbar\{\}", r"\g<0>\\allowbreak{}", escaped)
+    return escaped

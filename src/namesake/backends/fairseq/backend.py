@@ -66,7 +66,6 @@ class FairseqBackend(TrainedBackend):
         outputs = []
         for source, answer in zip(sources, self._worker.ask(json.dumps(questions)), strict=True):
             steps = zip(answer["ids"], answer["attention"], strict=True)
-            outputs.append(
-                self.decode(source, answer["ids"], [row for token, row in steps if token in masks])
-            )
+            attention = [row for token, row in steps if token in masks]
+            outputs.append(self.decode(source, answer["ids"], attention))
         return outputs

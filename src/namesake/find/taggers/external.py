@@ -63,8 +63,8 @@ class Worker(Process):
     def __init__(
         self, name: str, python: Path, script: str, arguments: Sequence[str], threads: int | None
     ) -> None:
-        # -I keeps the caller's PYTHONPATH and user packages out of the environment.
-        command = [str(python), "-I", str(WORKERS / script), *arguments]
+        # The caller's PYTHONPATH and user packages stay out, and the workers can still import each other.
+        command = [str(python), "-E", "-s", str(WORKERS / script), *arguments]
         super().__init__(f"tagger '{name}'", command, variables_for(threads))
         # A model that cannot load fails here, and no later line pays for the loading.
         self.answer([])

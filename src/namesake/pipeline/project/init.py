@@ -109,10 +109,8 @@ def _given(folder: Path, data: OwnData) -> dict[str, Any]:
     for parts in files:
         name = _new_name(next(iter(parts.values())).name.partition(".")[0], "corpus", corpora)
         paths = {part: _as_seen_from(folder, path) for part, path in parts.items()}
-        corpora[name] = {
-            part: {"path": path, "member": member} if member else path for part, path in paths.items()
-        }
-        corpora[name] |= options
+        members = {part: {"path": path, "member": member} for part, path in paths.items() if member}
+        corpora[name] = paths | members | options
     return {
         "experiment": _new_name(folder.resolve().name, "mine", ["published"]),
         "languages": {"source": source, "target": target},

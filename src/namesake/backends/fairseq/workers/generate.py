@@ -39,9 +39,8 @@ def translate(generator: SequenceGenerator, sentences: list[dict[str, list[int]]
     device = generator.token_indices_to_suppress.device
     is_lstm = isinstance(generator.model.single_model, LSTMModel)
     for batch in batches([len(sentence["ids"]) + 1 for sentence in sentences]):
-        rows = [
-            torch.tensor([*(token + SHIFT for token in sentences[at]["ids"]), generator.eos]) for at in batch
-        ]
+        shifted = ([token + SHIFT for token in sentences[at]["ids"]] for at in batch)
+        rows = [torch.tensor([*ids, generator.eos]) for ids in shifted]
         source = data_utils.collate_tokens(rows, generator.pad, left_pad=True).to(device)
         inputs = {"src_tokens": source, "src_lengths": torch.tensor(list(map(len, rows)), device=device)}
         found = generator.generate([], {"net_input": inputs})

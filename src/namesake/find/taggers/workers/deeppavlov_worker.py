@@ -3,12 +3,13 @@
 A sentence is a list of words. The folder holds a transformers model to run in place of the config's weights.
 """
 
-import json
 import os
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
+
+from answering import serve
 
 SENTENCES_PER_BATCH = 16
 NETWORK = "torch_transformers_sequence_tagger"
@@ -77,18 +78,5 @@ def tag(model: Any, sentences: list[list[str]]) -> list[list[str]]:
     return tags
 
 
-def main() -> None:
-    # Whatever a library prints must not get among the answers.
-    answers = os.fdopen(os.dup(1), "w")
-    os.dup2(2, 1)
-    try:
-        model = load(*sys.argv[1:])
-    except (OSError, ValueError) as error:
-        print(json.dumps({"error": str(error).strip().partition("\n")[0]}), file=answers, flush=True)
-        return
-    for question in sys.stdin:
-        print(json.dumps(tag(model, json.loads(question))), file=answers, flush=True)
-
-
 if __name__ == "__main__":
-    main()
+    serve(load, tag)

@@ -1,9 +1,8 @@
 """Usage: spacy_worker.py MODEL. Answers each JSON list of texts on stdin with a JSON list of their spans."""
 
-import json
-import os
-import sys
 from typing import Any
+
+from answering import serve
 
 TEXTS_PER_BATCH = 128
 
@@ -21,22 +20,10 @@ def load(model: str) -> Any:
     return pipeline
 
 
-def main() -> None:
-    # Whatever a library prints must not get among the answers.
-    answers = os.fdopen(os.dup(1), "w")
-    os.dup2(2, 1)
-    try:
-        pipeline = load(sys.argv[1])
-    except (OSError, ValueError) as error:
-        reason = str(error).strip().partition("\n")[0].rstrip(".")
-        message = f"{reason}. Name a spaCy model that finds entities, or a folder that holds one."
-        print(json.dumps({"error": message}), file=answers, flush=True)
-        return
-    for question in sys.stdin:
-        documents = pipeline.pipe(json.loads(question), batch_size=TEXTS_PER_BATCH)
-        spans = [[(name.start_char, name.end_char, name.label_) for name in doc.ents] for doc in documents]
-        print(json.dumps(spans), file=answers, flush=True)
+def tag(pipeline: Any, texts: list[str]) -> list[list[tuple[int, int, str]]]:
+    documents = pipeline.pipe(texts, batch_size=TEXTS_PER_BATCH)
+    return [[(name.start_char, name.end_char, name.label_) for name in doc.ents] for doc in documents]
 
 
 if __name__ == "__main__":
-    main()
+    serve(load, tag, "Name a spaCy model that finds entities, or a folder that holds one.")
