@@ -18,7 +18,7 @@ from tabulate import tabulate
 
 from namesake.corpus.pairs import Pair, PairFiles
 from namesake.pipeline.plan import Plan
-from namesake.runtime.workflow_files import workflow_folder
+from namesake.runtime.environments import workflow_folder
 
 SYLLABLES = {
     "de": [onset + rest for onset in "bdfghklmnrstwz" for rest in ("a", "e", "ei", "u", "ü", "en", "ach")],

@@ -1,5 +1,5 @@
 from namesake.pipeline.job import job
-from namesake.prepare.entity_table import build_entity_table
+from namesake.prepare.projection import build_entity_table
 
 with job(snakemake.log[0]):
     build_entity_table(

@@ -17,7 +17,7 @@ from namesake.errors import NamesakeError
 from namesake.network.subwords.encoder import learn_subwords
 from namesake.pipeline.plan import Plan
 from namesake.pipeline.project import sizing
-from namesake.runtime.workflow_files import shipped_configs
+from namesake.runtime.environments import shipped_configs
 from namesake.text.files import read_parallel, write_lines
 
 LINES = ["--source", "corpus.de", "--target", "corpus.en"]

@@ -2,8 +2,8 @@ import pytest
 
 from namesake.alignment.aligner import tokens, train_aligner
 from namesake.find.entity_table import read_entity_table
-from namesake.prepare.entity_table import build_entity_table, link_names
 from namesake.prepare.pairs import Link, LinkedPair
+from namesake.prepare.projection import build_entity_table, link_names
 from namesake.prepare.treatments import treat_names, treat_pair
 from namesake.protect.masks import MaskNamer, reserved_masks
 from namesake.protect.names import NAME_TREATMENTS, name_kinds

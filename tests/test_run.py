@@ -6,7 +6,7 @@ from snakemake.utils import available_cpu_count
 
 from namesake.errors import NamesakeError
 from namesake.pipeline.project import run
-from namesake.runtime.workflow_files import workflow_folder
+from namesake.runtime.environments import workflow_folder
 
 
 @pytest.fixture(autouse=True)

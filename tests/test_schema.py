@@ -7,7 +7,7 @@ from jsonschema import Draft7Validator
 from namesake.config.loading import load_experiment
 from namesake.config.schema import schema_text
 from namesake.errors import NamesakeError
-from namesake.runtime.workflow_files import shipped_configs
+from namesake.runtime.environments import shipped_configs
 
 SCHEMA = json.loads(schema_text())
 VALIDATOR = Draft7Validator(SCHEMA)

@@ -8,7 +8,7 @@ import sacrebleu
 import yaml
 
 from namesake.pipeline.plan import Plan
-from namesake.runtime.workflow_files import shipped_configs, workflow_folder
+from namesake.runtime.environments import shipped_configs, workflow_folder
 from namesake.text.files import read_lines
 
 SCRATCH = Path("results/bench")

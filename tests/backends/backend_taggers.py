@@ -12,8 +12,7 @@ from namesake.config.tagger import Tagger
 from namesake.errors import NamesakeError
 from namesake.find.taggers import load_tagger, tagger_named
 from namesake.find.taggers.cache import fingerprint
-from namesake.runtime.environments import environment_python
-from namesake.runtime.workflow_files import environment_file
+from namesake.runtime.environments import environment_file, environment_python
 
 STAND_IN = "dslim/bert-base-NER"
 SENTENCE = "Yesterday Angela Merkel spoke to us. "

@@ -1,6 +1,7 @@
 """gettext catalogs and templates. Filling one changes only the empty strings, their flags and the header."""
 
 import codecs
+import gettext
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -10,14 +11,24 @@ from itertools import chain, repeat
 from namesake.errors import NamesakeError
 from namesake.formats.archives import InputFile, decode
 from namesake.formats.directions import agreed_languages
-from namesake.formats.plurals import TWO_FORMS, Counts, counts_by_form, usual_rule
 from namesake.formats.po_formats import directives, format_names, may_stand_for, with_quotes_escaped
 from namesake.formats.po_syntax import Entry, parse, statement
 from namesake.formats.units import DeclaredLanguages, Gap, LanguagePair, PluralForm, Rejected, State, Unit
-from namesake.text.languages import language_named
+from namesake.text.languages import base_language, language_named
 
 _CHARSET = re.compile(r"charset= *([\w.:-]+)")
 _UNSET_LANGUAGES = ("", "LANGUAGE", "LL", "ll_CC")
+Counts = list[frozenset[int]]
+
+TWO_FORMS = "nplurals=2; plural=(n != 1);"
+_RULE = re.compile(r"nplurals\s*=\s*([1-9]\d?)\s*;\s*plural\s*=([^;]+)")
+# A rule repeats itself within this many counts, but for exact millions.
+_COUNTS = range(202)
+# Catalogs in these languages have two forms, where the locale data adds one for millions or for two.
+_CUSTOMARY = {
+    **dict.fromkeys(("ca", "es", "he", "it"), TWO_FORMS),
+    **dict.fromkeys(("fr", "oc", "pt"), "nplurals=2; plural=(n > 1);"),
+}
 
 
 class PoDocument:
@@ -190,3 +201,24 @@ def _with_line_feeds(text: str) -> str:
 def _shortened(text: str) -> str:
     words = " ".join(text.split())
     return words if len(words) <= 40 else words[:39] + "…"
+
+
+def counts_by_form(rule: str | None) -> Counts | None:
+    """For the value of `Plural-Forms`; None if it is no valid rule."""
+    if not (parts := _RULE.search(rule or "")):
+        return None
+    try:
+        forms = list(map(gettext.c2py(parts[2]), _COUNTS))
+    except (ValueError, ArithmeticError):
+        return None
+    return [frozenset(count for count in _COUNTS if forms[count] == form) for form in range(int(parts[1]))]
+
+
+def usual_rule(language: str) -> str | None:
+    from babel import UnknownLocaleError
+    from babel.messages.plurals import get_plural  # Slow to import, and most catalogs have their own rule.
+
+    try:
+        return _CUSTOMARY.get(base_language(language)) or str(get_plural(base_language(language)))
+    except (UnknownLocaleError, ValueError):
+        return None

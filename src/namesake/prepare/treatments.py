@@ -13,9 +13,9 @@ from namesake.find.entity_table import read_entity_table
 from namesake.find.finder import Finder
 from namesake.find.numbers import localise
 from namesake.prepare.copies import find_copies
-from namesake.prepare.entity_table import NameLink, count_translations, read_links
 from namesake.prepare.injection import with_injections
 from namesake.prepare.pairs import Link, LinkedPair, link_both_sides
+from namesake.prepare.projection import NameLink, count_translations, read_links
 from namesake.prepare.swaps import with_swaps
 from namesake.progress import track
 from namesake.protect.masks import MaskNamer, mark, reserved_masks

@@ -1,4 +1,4 @@
-"""The conda environments that workers run in, each built on first use from a file in `envs/`."""
+"""The workflow's own files, and the conda environments for workers, built on first use from `envs/`."""
 
 import hashlib
 import os
@@ -17,6 +17,26 @@ from namesake.runtime.processes import last_lines
 
 CACHE_VARIABLE = "NAMESAKE_CACHE"
 BUILDERS = ("micromamba", "mamba", "conda")
+
+
+def workflow_folder() -> Path:
+    """In a wheel the workflow lies inside the package; in a checkout, beside `src/`."""
+    package = Path(__file__).parents[1]
+    return package / "workflow" if (package / "workflow" / "Snakefile").is_file() else package.parents[1]
+
+
+def environment_file(name: str) -> Path:
+    return workflow_folder() / "envs" / f"{name}.yaml"
+
+
+def shipped_configs() -> dict[str, Path]:
+    folder = workflow_folder()
+    others = sorted(folder.glob("configs/*.yaml"))
+    return {"demo": folder / "config.yaml"} | {path.stem: path for path in others}
+
+
+def shipped_profiles() -> dict[str, Path]:
+    return {path.name: path for path in sorted(workflow_folder().glob("profiles/*/"))}
 
 
 def cache_folder() -> Path:

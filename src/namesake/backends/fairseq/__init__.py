@@ -2,8 +2,7 @@
 
 from pathlib import Path
 
-from namesake.runtime.environments import environment_python
-from namesake.runtime.workflow_files import environment_file
+from namesake.runtime.environments import environment_file, environment_python
 
 
 def worker_command(script: str, *arguments: object) -> list[str]:

@@ -13,8 +13,7 @@ from namesake.config.tagger import Tagger as Settings
 from namesake.find.taggers import load_tagger
 from namesake.find.taggers.deeppavlov import weight_folders
 from namesake.progress import log
-from namesake.runtime.environments import CACHE_VARIABLE, cache_folder
-from namesake.runtime.workflow_files import environment_file
+from namesake.runtime.environments import CACHE_VARIABLE, cache_folder, environment_file
 from namesake.text.files import Shard, checksum, whole_file, write_records
 
 # Raise this with any change to Namesake that changes a tagger's spans.

@@ -8,8 +8,7 @@ from namesake.config.tagger import Tagger as Settings
 from namesake.errors import NamesakeError
 from namesake.find.taggers.external import ExternalTagger, Worker
 from namesake.find.taggers.labels import spans_from_tags
-from namesake.runtime.environments import environment_python
-from namesake.runtime.workflow_files import environment_file
+from namesake.runtime.environments import environment_file, environment_python
 from namesake.text.files import read_json
 from namesake.text.spans import Span
 from namesake.text.words import words

@@ -6,8 +6,7 @@ from pathlib import Path
 from namesake.config.tagger import Tagger as Settings
 from namesake.errors import NamesakeError
 from namesake.find.taggers.external import ExternalTagger, Worker
-from namesake.runtime.environments import environment_python
-from namesake.runtime.workflow_files import environment_file
+from namesake.runtime.environments import environment_file, environment_python
 from namesake.text.spans import Span
 
 

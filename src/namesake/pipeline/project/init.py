@@ -23,7 +23,7 @@ from namesake.errors import NamesakeError
 from namesake.pipeline.checks import check_experiment
 from namesake.pipeline.project import CONFIG_FILE, SCHEMA_FILE, sizing
 from namesake.progress import log
-from namesake.runtime.workflow_files import shipped_configs
+from namesake.runtime.environments import shipped_configs
 from namesake.text.languages import base_language, parse_languages
 
 FEWEST_PAIRS = 20

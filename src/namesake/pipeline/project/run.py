@@ -8,7 +8,7 @@ from snakemake.cli import get_argument_parser, get_profile_dir
 
 from namesake.errors import NamesakeError
 from namesake.pipeline.project import CONFIG_FILE
-from namesake.runtime.workflow_files import shipped_profiles, workflow_folder
+from namesake.runtime.environments import shipped_profiles, workflow_folder
 
 
 def snakemake_arguments(options: Sequence[str]) -> list[str]:
