@@ -5,7 +5,7 @@ import torch
 from torch.nn.functional import cross_entropy, kl_div, scaled_dot_product_attention
 
 from namesake.network import layers
-from namesake.network.dropout import Dropout
+from namesake.network.layers import Dropout
 from namesake.network.loss import Batch, Objective, batch_loss
 from namesake.network.output_loss import output_loss
 from namesake.network.transformer import EOS, PAD, Architecture, Transformer
@@ -16,7 +16,7 @@ BATCH = Batch.of(
     source_tags=torch.tensor([[1, 2, 0, 0, 0], [0, 1, 0, 0, 0]]),
     previous=torch.tensor([[EOS, 4, 10], [EOS, 2, PAD]]),
     target=torch.tensor([[4, 10, EOS], [2, EOS, PAD]]),
-    tags=torch.tensor([[1, 2, 0], [0, 0, 0]]),
+    target_tags=torch.tensor([[1, 2, 0], [0, 0, 0]]),
 )
 
 

@@ -3,12 +3,11 @@
 from collections.abc import Set
 
 Link = tuple[int, int]
-
 _NEIGHBOURS = ((-1, 0), (0, -1), (1, 0), (0, 1), (-1, -1), (-1, 1), (1, -1), (1, 1))
 
 
 def grow_diag_final_and(forward: Set[Link], backward: Set[Link]) -> set[Link]:
-    """Both directions give their links as (source word, target word).
+    """Koehn's way to join the two directions' links, which are all (source word, target word).
 
     Start from the links they agree on. Grow into neighbouring links of either that reach a word with no
     link yet. Last, add the links whose two words both have none.

@@ -4,14 +4,13 @@ import json
 from copy import deepcopy
 from typing import Any
 
-from pydantic import BaseModel, ValidationError
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue, models_json_schema
 from pydantic_core import core_schema
 
-from namesake.config.experiment import Experiment
-from namesake.config.judgment import JudgmentExperiment
+from namesake.config.corpus import File
+from namesake.config.experiment import Experiment, JudgmentExperiment
+from namesake.config.loading import LIST_KEYS
 from namesake.config.presets import EXPERIMENT_PRESETS, SYSTEM_PRESETS
-from namesake.config.sweeps import LIST_KEYS
 
 # The newest draft that most editors read.
 DIALECT = "http://json-schema.org/draft-07/schema#"
@@ -20,7 +19,7 @@ EXPONENT = r"^\d+\.?\d*[eE][-+]?\d+$"
 NOT_SWEPT = (*LIST_KEYS, "preset", "sweep", "swept")
 
 
-def config_schema() -> JsonSchemaValue:
+def schema_text() -> str:
     _, generated = models_json_schema(
         [(Experiment, "validation"), (JudgmentExperiment, "validation")],
         ref_template=DEFINITIONS + "{model}",
@@ -36,7 +35,7 @@ def config_schema() -> JsonSchemaValue:
     keys["systems"]["additionalProperties"] = system
     keys["systems"]["properties"] = {name: {"anyOf": [system, {"type": "null"}]} for name in SYSTEM_PRESETS}
     del sections["WrittenSystem"], sections["System"]
-    return {
+    schema = {
         "$schema": DIALECT,
         "title": "A Namesake experiment",
         "if": {"required": ["judgment"]},
@@ -44,10 +43,7 @@ def config_schema() -> JsonSchemaValue:
         "else": {"$ref": DEFINITIONS + "Experiment"},
         "definitions": sections,
     }
-
-
-def schema_text() -> str:
-    return json.dumps(config_schema(), ensure_ascii=False, indent=2) + "\n"
+    return json.dumps(schema, ensure_ascii=False, indent=2) + "\n"
 
 
 class _AsWritten(GenerateJsonSchema):
@@ -68,20 +64,12 @@ class _AsWritten(GenerateJsonSchema):
         return mapping
 
     def model_schema(self, schema: core_schema.ModelSchema) -> JsonSchemaValue:
+        """A path or a URL can stand for a whole file."""
         section = super().model_schema(schema)
-        return section | {"type": ["object", "string"]} if _takes_text(schema["cls"]) else section
+        return section | {"type": ["object", "string"]} if schema["cls"] is File else section
 
     def field_title_should_be_set(self, schema: Any) -> bool:
         return False
-
-
-def _takes_text(section: type[BaseModel]) -> bool:
-    """Whether a string can stand for the whole section, as a path does for a file."""
-    try:
-        section.model_validate("text")
-    except ValidationError as error:
-        return all(problem["type"] != "model_type" for problem in error.errors())
-    return True
 
 
 def _choice(key: JsonSchemaValue, names: list[str]) -> JsonSchemaValue:

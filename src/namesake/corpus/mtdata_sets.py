@@ -70,9 +70,8 @@ def _layout(entry: Any, order: tuple[str, str], files: int) -> Layout:
     if kind == "sgm" and files == 2:
         return Layout(format="sgml", unescape=True)
     if kind == "tsv" and files == 1:
-        columns: dict[str, Column] = {
-            code: place + 1 for code, place in zip(order, entry.cols or (0, 1), strict=True)
-        }
+        places = zip(order, entry.cols or (0, 1), strict=True)
+        columns: dict[str, Column] = {code: place + 1 for code, place in places}
         return Layout(format="tsv", columns=columns, quoted=False, ragged=True)
     if kind in ("tmx", "wmt21xml"):
         return Layout(format="tmx" if kind == "tmx" else "wmt-xml")

@@ -16,10 +16,8 @@ def sacrebleu_source(key: str, name: str, languages: Languages) -> Source:
 
     check_choice(key, name, registry.DATASETS)
     dataset = registry.DATASETS[name]
-    pair = next(
-        (pair for pair in dataset.langpairs if all(map(same_language, pair.split("-"), languages.both()))),
-        None,
-    )
+    pairs = (pair for pair in dataset.langpairs if all(map(same_language, pair.split("-"), languages.both())))
+    pair = next(pairs, None)
     if pair is None:
         raise NamesakeError(
             f"`{key}`: {name} has no {'-'.join(languages.both())}, only {', '.join(dataset.langpairs)}. "

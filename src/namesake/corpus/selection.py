@@ -12,7 +12,7 @@ from namesake.text.files import write_json
 def select(
     corpus: PairFiles, labels: Collection[str], find: Find, output: PairFiles, report: str | Path
 ) -> None:
-    """A span counts if it stands on both sides, since only then is it masked in training."""
+    """Keep the pairs with these spans on both sides, where training masks them (Post et al., section 4.1)."""
     unselected = 0
 
     def wanted(line: str) -> set[tuple[str, str]]:

@@ -6,8 +6,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import accumulate, islice, pairwise
 
+from scipy.cluster.hierarchy import DisjointSet
+
 from namesake.config.corpus import HeldOut
-from namesake.corpus.clusters import Clusters
 from namesake.corpus.filters import Sieve, TrainingCorpus
 from namesake.corpus.pairs import Pair, PairFiles, digest
 from namesake.errors import NamesakeError
@@ -16,22 +17,49 @@ from namesake.errors import NamesakeError
 CANDIDATES_PER_PAIR = 20
 
 
+class Clusters:
+    """Groups that cannot be parted, because a pair belongs to more than one of them.
+
+    A cluster is named after its first group, and its size is its number of distinct pairs.
+    """
+
+    def __init__(self, corpora: Iterable[PairFiles]) -> None:
+        links = DisjointSet()
+        # By text, so that a pair which is repeated with other groups, or with none, has them all.
+        first_group: dict[int, str] = {}
+        for pair in (pair for files in corpora for pair in files.read() if pair.groups):
+            first = first_group.setdefault(_key(pair), pair.groups[0])
+            for group in pair.groups:
+                links.add(group)
+                links.merge(first, group)
+        names: dict[str, str] = {}
+        for linked in links.subsets():
+            names |= dict.fromkeys(linked, min(linked))
+        self._of_pair = {key: names[group] for key, group in first_group.items()}
+        self.size = Counter(self._of_pair.values())
+
+    def of(self, pair: Pair) -> str | None:
+        return self._of_pair.get(_key(pair)) if self._of_pair else None
+
+
+def _key(pair: Pair) -> int:
+    return digest("\n".join(" ".join(line.split()) for line in (pair.source, pair.target)))
+
+
 class Split:
     """The sets `valid` and `test`, and what they bar from training. `test_sets` may hold either of them."""
 
     def __init__(
         self, corpora: Mapping[str, TrainingCorpus], test_sets: Mapping[str, PairFiles], held_out: HeldOut
     ) -> None:
-        self.sets = {
-            name: list(test_sets[name].read()) if name in test_sets else [] for name in ("test", "valid")
-        }
+        self.sets: dict[str, list[Pair]] = {"test": [], "valid": []}
+        self.sets |= {name: list(files.read()) for name, files in test_sets.items() if name in self.sets}
         self.drawn: Counter[str] = Counter()  # By set and corpus.
         self._settings = held_out
         self._clusters = Clusters(corpus.files for corpus in corpora.values())
         self._set_of_cluster: dict[str, str] = {}
-        self._lines = {
-            line for files in test_sets.values() for pair in files.read() for line in pair.identities()
-        }
+        given = (pair for files in test_sets.values() for pair in files.read())
+        self._lines = {line for pair in given for line in pair.identities()}
         sizes = {name: getattr(held_out, name) for name in self.sets if name not in test_sets}
         if held_out.valid_every:
             self._take_every(held_out.valid_every, corpora)

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from scipy import stats
-
 
 class Correlation(NamedTuple):
     """`low` and `high` are the 95% interval of `pearson`, by Fisher's transformation."""
@@ -16,7 +14,9 @@ class Correlation(NamedTuple):
 
 
 def correlate(first: Sequence[float], second: Sequence[float]) -> Correlation | None:
-    """None if either side has only one value."""
+    """How well two lists of scores agree (Xie et al., section 5.1). None if either has only one value."""
+    from scipy import stats  # Slow to import, and an audit never needs it.
+
     if len(set(first)) < 2 or len(set(second)) < 2:
         return None
     pearson = stats.pearsonr(first, second)

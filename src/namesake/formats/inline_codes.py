@@ -159,9 +159,10 @@ class InlineText:
             if isinstance(piece, str):
                 yield piece
                 continue
-            if _ends(piece):
+            half, _ = _pairing(piece)
+            if half == "end":
                 tag = awaited.pop()
-            elif _starts(piece):
+            elif half == "start":
                 number += 1
                 tag = f"<g{self._padding}{number}>"
                 self._closers[tag] = f"</{tag[1:]}"
@@ -173,15 +174,13 @@ class InlineText:
             yield tag
 
 
-def tagged_unit(sources: Sequence[etree._Element], targets: Sequence[etree._Element]) -> Unit:
+def tagged_unit(sources: Sequence[etree._Element], targets: Sequence[etree._Element], key: str) -> Unit:
     """The texts of these elements as one source and one target, with the same tags for the same codes."""
-    line = min(target.sourceline for target in targets)
-    if not any(map(len, (*sources, *targets))):  # Most have no codes.
-        source, target = (" ".join(element.text or "" for element in side) for side in (sources, targets))
-        return Unit(source, target, line=line)
-    inline = InlineText(sources, Protection(True))
+    if len(sources) == len(targets) == 1 and not (len(sources[0]) or len(targets[0])):  # Most have no codes.
+        return Unit(sources[0].text or "", targets[0].text or "", key=key, line=targets[0].sourceline)
+    inline, line = InlineText(sources, Protection(True)), min(target.sourceline for target in targets)
     target, held = inline.spell(targets, Protection(True))
-    return Unit(inline.text, target, line=line, source_tags=inline.held(), target_tags=held)
+    return Unit(inline.text, target, key=key, line=line, source_tags=inline.held(), target_tags=held)
 
 
 def switches_translation_on(element: etree._Element) -> bool:
@@ -229,8 +228,7 @@ def _identity(code: Code) -> _Identity:
         starts = element.itersiblings("{*}bpt", preceding=True)
         element = next((start for start in starts if start.get("i") == element.get("i")), element)
     key = next(filter(None, map(element.get, ("startRef", "rid", "id", "mid", "x"))), None)
-    end = "start" if _starts(code) else "end" if _ends(code) else None
-    return _Identity(end, key, None if _is_code(code) else _content(code))
+    return _Identity(_pairing(code)[0], key, None if _is_code(code) else _content(code))
 
 
 def _is_code(code: Code) -> bool:
@@ -263,33 +261,18 @@ def _translate_setting(marker: etree._Element) -> str | None:
     return "no" if marker.get("mtype") == "protected" else marker.get("translate")
 
 
-def _starts(code: Code) -> object:
-    """What the code that ends this one will answer to `_ends`; None if it starts nothing."""
-    if code.kind == "open":
-        return (code.element,)
+def _pairing(code: Code) -> tuple[str | None, object]:
+    """Whether the code is the `start` or the `end` of a pair, and what its other half shares with it."""
+    if code.kind in ("open", "close"):
+        return "start" if code.kind == "open" else "end", code.element
     name = local_name(code.element)
-    if code.kind == "whole" and name in _END_OF:
-        return _END_OF[name], _pair_id(code.element)
-    return _angular_name(code, opens=True)
-
-
-def _ends(code: Code) -> object:
-    if code.kind == "close":
-        return (code.element,)
-    name = local_name(code.element)
-    if code.kind == "whole" and name in _END_OF.values():
-        return name, _pair_id(code.element)
-    return _angular_name(code, opens=False)
-
-
-def _angular_name(code: Code, opens: bool) -> str | None:
-    is_alone = code.kind == "whole" and local_name(code.element) in ("x", "ph")
-    found = is_alone and CODE_NAME.fullmatch(code.element.get("equiv") or code.element.get("id", ""))
-    return found["name"] if found and bool(found["opens"]) == opens else None
-
-
-def _pair_id(element: etree._Element) -> str | None:
-    return next(filter(None, map(element.get, ("startRef", "rid", "id", "i"))), None)
+    if code.kind == "whole" and (name in _END_OF or name in _END_OF.values()):
+        pair_id = next(filter(None, map(code.element.get, ("startRef", "rid", "id", "i"))), None)
+        return "start" if name in _END_OF else "end", (_END_OF.get(name, name), pair_id)
+    is_alone = code.kind == "whole" and name in ("x", "ph")
+    if is_alone and (angular := CODE_NAME.fullmatch(code.element.get("equiv") or code.element.get("id", ""))):
+        return "start" if angular["opens"] else "end", angular["name"]
+    return None, None
 
 
 def _may_move(codes: list[Code]) -> bool:
@@ -298,9 +281,10 @@ def _may_move(codes: list[Code]) -> bool:
         is_pinned = code.element.get("canReorder", "yes") != "yes" or local_name(code.element) == "it"
         if is_pinned or code.kind == "text":
             return False
-        if start := _starts(code):
-            started.append(start)
-        elif (end := _ends(code)) and not (started and started.pop() == end):
+        half, pair = _pairing(code)
+        if half == "start":
+            started.append(pair)
+        elif half == "end" and not (started and started.pop() == pair):
             return False
     return not started
 

@@ -8,7 +8,7 @@ from lxml import etree
 
 from namesake.errors import NamesakeError
 from namesake.formats.archives import InputFile
-from namesake.formats.xml_files import XML_LANG, local_name, parse_xml
+from namesake.formats.xml_files import XML_LANG, Element, local_name, parse_xml
 from namesake.text.languages import closest_language, same_language
 
 _STATUS_FIELDS = ("administrativeStatus", "normativeAuthorization", "usageStatus")
@@ -39,7 +39,8 @@ def read_term_pairs(
     source_codes = _codes_for(source_language, languages, path)
     target_codes = _codes_for(target_language, languages, path) if target_language else []
     for concept in concepts:
-        targets = [term for code in target_codes for term in concept.get(code, ()) if _is_in_use(term)]
+        terms = (term for code in target_codes for term in concept.get(code, ()))
+        targets = [term for term in terms if not term.status.startswith(_RETIRED)]
         preferred = [term for term in targets if term.status.startswith("preferred")]
         for term in (term for code in source_codes for term in concept.get(code, ())):
             if targets or not target_language:
@@ -56,7 +57,7 @@ def _codes_for(wanted: str, languages: list[str], path: str | Path) -> list[str]
     return [closest, *(code for code in languages if code != closest and same_language(wanted, code))]
 
 
-def _terms_by_language(concept: etree._Element) -> dict[str, list[Term]]:
+def _terms_by_language(concept: Element) -> dict[str, list[Term]]:
     terms: dict[str, list[Term]] = {}
     for section in concept.iterchildren("{*}langSec", "{*}langSet"):
         for term in section.iter("{*}term"):
@@ -67,12 +68,8 @@ def _terms_by_language(concept: etree._Element) -> dict[str, list[Term]]:
     return terms
 
 
-def _status(term: etree._Element) -> str:
+def _status(term: Element) -> str:
     for field in term.getparent().iter(etree.Element):
         if field.get("type", local_name(field)) in _STATUS_FIELDS:
             return (field.text or "").strip().lower()
     return ""
-
-
-def _is_in_use(term: Term) -> bool:
-    return not term.status.startswith(_RETIRED)

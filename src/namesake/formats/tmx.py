@@ -3,14 +3,12 @@
 from collections.abc import Iterator
 from functools import cache
 
-from lxml import etree
-
 from namesake.errors import NamesakeError
 from namesake.formats.archives import InputFile
 from namesake.formats.directions import other_languages
 from namesake.formats.inline_codes import tagged_unit
 from namesake.formats.units import LanguagePair, Unit, one_line
-from namesake.formats.xml_files import XML_LANG, local_name, stream_xml
+from namesake.formats.xml_files import XML_LANG, Element, child, local_name, stream_xml
 from namesake.progress import log
 from namesake.text.languages import closest_language, closest_pair
 
@@ -52,11 +50,14 @@ class TmxDocument:
 
     def units(self, languages: LanguagePair) -> Iterator[Unit]:
         for number, (element, segments) in enumerate(self.segments(languages), 1):
-            unit = tagged_unit(segments[:1], segments[1:]) if segments else Unit("", line=element.sourceline)
-            key = f'unit "{element.get("tuid")}"' if element.get("tuid") else f"unit {number}"
-            yield unit._replace(key=key, state="translated" if unit.target.strip() else "untranslated")
+            key = f'unit "{tuid}"' if (tuid := element.get("tuid")) else f"unit {number}"
+            if segments:
+                unit = tagged_unit(segments[:1], segments[1:], key)
+            else:
+                unit = Unit("", key=key, line=element.sourceline)
+            yield unit if unit.target.strip() else unit._replace(state="untranslated")
 
-    def segments(self, languages: LanguagePair) -> Iterator[tuple[etree._Element, list[etree._Element]]]:
+    def segments(self, languages: LanguagePair) -> Iterator[tuple[Element, list[Element]]]:
         """Each `<tu>` with its source and its target, or with nothing if it lacks one."""
         seen: set[str] = set()
 
@@ -71,16 +72,16 @@ class TmxDocument:
         if seen and not closest_pair(*languages, sorted(seen)):
             raise other_languages(self.file, sorted(seen), languages)
 
-    def _elements(self, *tags: str) -> Iterator[etree._Element]:
+    def _elements(self, *tags: str) -> Iterator[Element]:
         with self.file.open() as stream:
             yield from stream_xml(stream, str(self.file), "tmx", *tags)
 
-    def _by_language(self, unit: etree._Element) -> dict[str, etree._Element]:
+    def _by_language(self, unit: Element) -> dict[str, Element]:
         """Of several segments in one language, the first counts."""
-        segments: dict[str, etree._Element] = {}
+        segments: dict[str, Element] = {}
         for variant in unit.iterchildren("{*}tuv"):
             # TMX 1.1 has `lang`.
-            language, segment = variant.get(XML_LANG) or variant.get("lang"), variant.find("{*}seg")
+            language, segment = variant.get(XML_LANG) or variant.get("lang"), child(variant, "seg")
             if not language or segment is None:
                 raise NamesakeError(
                     f"{self.file}, line {variant.sourceline}: give the <tuv> an xml:lang and a <seg>."

@@ -13,7 +13,7 @@ from namesake.formats.archives import InputFile
 from namesake.formats.directions import agreed_languages, is_forward, other_languages
 from namesake.formats.inline_codes import InlineText, Protection, switches_translation_on, tagged_unit
 from namesake.formats.units import DeclaredLanguages, Gap, LanguagePair, State, Unit, one_line
-from namesake.formats.xml_files import local_name, parse_xml, stream_xml
+from namesake.formats.xml_files import Element, child, local_name, parse_xml, stream_xml
 
 _XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 # In these states, tools put a copy of the source where the translation will go.
@@ -21,12 +21,14 @@ _WAITING_STATES = ("new", "needs-translation", "initial")
 # Like gettext's fuzzy entries. Namesake marks its own output so.
 _UNREVIEWED_STATES = {"needs-review-translation", "namesake:needs-review"}
 
+_Store = Callable[[list[Element]], None]
+
 
 class _Part(NamedTuple):
     """A segment of a unit or, with no state, what lies between two."""
 
-    source: etree._Element
-    target: etree._Element | None
+    source: Element
+    target: Element | None
     state: State | None
 
 
@@ -86,9 +88,8 @@ class XliffDocument:
                     yield Unit(text, "", "untranslated", _key(element), part.source.sourceline)
             if states := {part.state for part in done if part.state}:
                 targets = [part.target for part in done if part.target is not None]
-                state: State = "unreviewed" if "unreviewed" in states else "translated"
-                unit = tagged_unit([part.source for part in done], _in_order(targets))
-                yield unit._replace(state=state, key=_key(element))
+                unit = tagged_unit([part.source for part in done], _in_order(targets), _key(element))
+                yield unit._replace(state="unreviewed") if "unreviewed" in states else unit
 
     def gaps(self, target_language: str) -> Iterator[Gap]:
         language = target_language.replace("_", "-")
@@ -110,11 +111,11 @@ class XliffDocument:
             content = content.replace(b"\n", b"\r\n")
         return codecs.BOM_UTF8 + content if self.raw.startswith(codecs.BOM_UTF8) else content
 
-    def _elements(self) -> Iterator[etree._Element]:
+    def _elements(self) -> Iterator[Element]:
         return self.root.iter(self.namespace + ("unit" if self.is_version_2 else "trans-unit"))
 
-    def _segments(self, unit: etree._Element, protection: Protection, language: str) -> Iterator[Gap]:
-        def store(segment: etree._Element, contents: list[etree._Element]) -> None:
+    def _segments(self, unit: Element, protection: Protection, language: str) -> Iterator[Gap]:
+        def store(segment: Element, contents: list[Element]) -> None:
             _move_content(contents[0], self._target(segment, _source_of(segment, self.file)))
             segment.attrib.update({"state": "translated", "subState": "namesake:needs-review"})
             self.root.set("trgLang", self.root.get("trgLang") or language)
@@ -127,7 +128,7 @@ class XliffDocument:
             if local_name(part) == "segment" and _awaits_translation(source, target, part.get("state")):
                 yield self._gap(unit, part, [inline], partial(store, part))
 
-    def _trans_unit(self, unit: etree._Element, language: str) -> Iterator[Gap]:
+    def _trans_unit(self, unit: Element, language: str) -> Iterator[Gap]:
         source = _source_of(unit, self.file)
         segmented = unit.find(self.namespace + "seg-source")
         target = unit.find(self.namespace + "target")
@@ -148,7 +149,7 @@ class XliffDocument:
             new_target = etree.Element(source.tag, nsmap=source.nsmap)
             waiting = [(source, new_target)] if _awaits_translation(source, target, state) else []
 
-        def store(contents: list[etree._Element]) -> None:
+        def store(contents: list[Element]) -> None:
             for content, (_, place) in zip(contents, waiting, strict=True):
                 _move_content(content, place)
             filled = self._target(unit, source)
@@ -162,13 +163,7 @@ class XliffDocument:
         if waiting:
             yield self._gap(unit, unit, [InlineText([part], Protection(True)) for part, _ in waiting], store)
 
-    def _gap(
-        self,
-        unit: etree._Element,
-        part: etree._Element,
-        inlines: list[InlineText],
-        store: Callable[[list[etree._Element]], None],
-    ) -> Gap:
+    def _gap(self, unit: Element, part: Element, inlines: list[InlineText], store: _Store) -> Gap:
         def fill(translations: list[str]) -> None:
             texts = iter(translations)
             store([inline.rebuilt(next(texts) if inline.has_words else inline.text) for inline in inlines])
@@ -177,7 +172,7 @@ class XliffDocument:
         texts = [inline.text for inline in inlines if inline.has_words]
         return Gap(Unit(" ".join(texts), "", "untranslated", _key(unit), part.sourceline), texts, fill)
 
-    def _target(self, parent: etree._Element, source: etree._Element) -> etree._Element:
+    def _target(self, parent: Element, source: Element) -> Element:
         """The target element; if there is none, a new one after the source and indented like it."""
         target = parent.find(self.namespace + "target")
         if target is None:
@@ -189,41 +184,43 @@ class XliffDocument:
         return target
 
 
-def _is_translatable(unit: etree._Element) -> bool:
+def _is_translatable(unit: Element) -> bool:
     settings = (element.get("translate") for element in (unit, *unit.iterancestors()))
     return next(filter(None, settings), "yes") != "no"
 
 
-def _awaits_translation(source: etree._Element, target: etree._Element | None, state: str | None) -> bool:
+def _awaits_translation(source: Element, target: Element | None, state: str | None) -> bool:
     if not (source.text or len(source)):
         return False
     if target is None or not (target.text or len(target)):
         return True
+    if state not in _WAITING_STATES and (target.text or "").strip():
+        return False
     source_text, target_text = ("".join(element.itertext()).strip() for element in (source, target))
     if not target_text and source_text and target.find("*") is None:
         return True
     return state in _WAITING_STATES and target_text in ("", source_text)
 
 
-def _marked_segments(element: etree._Element | None) -> dict[str, etree._Element]:
-    markers = () if element is None else element.iter("{*}mrk")
+def _marked_segments(element: Element | None) -> dict[str, Element]:
+    markers = () if element is None or not len(element) else element.iter("{*}mrk")
     return {marker.get("mid"): marker for marker in markers if marker.get("mtype") == "seg"}
 
 
-def _move_content(origin: etree._Element, destination: etree._Element) -> None:
+def _move_content(origin: Element, destination: Element) -> None:
     destination.text = origin.text
     destination[:] = list(origin)
 
 
-def _declared(file: etree._Element) -> DeclaredLanguages:
+def _declared(file: Element) -> DeclaredLanguages:
     root = file.getroottree().getroot()
     if root.get("srcLang") or root.get("trgLang"):
         return DeclaredLanguages(root.sourceline, root.get("srcLang"), root.get("trgLang"))
     return DeclaredLanguages(file.sourceline, file.get("source-language"), file.get("target-language"))
 
 
-def _source_of(parent: etree._Element, file: InputFile) -> etree._Element:
-    source = parent.find("{*}source")
+def _source_of(parent: Element, file: InputFile) -> Element:
+    source = child(parent, "source")
     if source is None:
         raise NamesakeError(
             f"{file}, line {parent.sourceline}: <{local_name(parent)}> has no <source>. Add one."
@@ -231,17 +228,18 @@ def _source_of(parent: etree._Element, file: InputFile) -> etree._Element:
     return source
 
 
-def _parts(unit: etree._Element, file: InputFile) -> Iterator[_Part]:
+def _parts(unit: Element, file: InputFile) -> Iterator[_Part]:
     for part in unit.iterchildren("{*}segment", "{*}ignorable") if local_name(unit) == "unit" else [unit]:
-        source, target = _source_of(part, file), part.find("{*}target")
+        source, target = _source_of(part, file), child(part, "target")
         if local_name(part) == "ignorable":
             # Without a target, it stands in the translation as it is.
             yield _Part(source, source if target is None else target, None)
             continue
-        marks = {} if target is None else {**target.attrib, **part.attrib}
+        marks = dict([] if target is None else target.items() + part.items())
         is_unreviewed = _UNREVIEWED_STATES & {marks.get("state"), marks.get("subState")}
-        originals, translations = _marked_segments(part.find("{*}seg-source")), _marked_segments(target)
-        segments = [(originals[mid], translations.get(mid)) for mid in originals if translations]
+        translations = _marked_segments(target)
+        originals = _marked_segments(child(part, "seg-source")) if translations else {}
+        segments = [(original, translations.get(mid)) for mid, original in originals.items()]
         for original, translation in segments or [(source, target)]:
             if _awaits_translation(original, translation, marks.get("state")):
                 yield _Part(original, translation, "untranslated")
@@ -249,11 +247,13 @@ def _parts(unit: etree._Element, file: InputFile) -> Iterator[_Part]:
                 yield _Part(original, translation, "unreviewed" if is_unreviewed else "translated")
 
 
-def _in_order(targets: list[etree._Element]) -> list[etree._Element]:
-    orders = [target.get("order", "") for target in targets]
-    places = [int(order) if order.isdecimal() else place for place, order in enumerate(orders, 1)]
-    return [targets[index] for index in sorted(range(len(targets)), key=places.__getitem__)]
+def _in_order(targets: list[Element]) -> list[Element]:
+    places = {
+        target: int(order) if (order := target.get("order", "")).isdecimal() else place
+        for place, target in enumerate(targets, 1)
+    }
+    return sorted(targets, key=places.__getitem__)
 
 
-def _key(unit: etree._Element) -> str:
+def _key(unit: Element) -> str:
     return f'unit "{unit.get("id", "")}"'

@@ -37,10 +37,6 @@ class Rows(NamedTuple):
     shape: tuple[int, int]  # Sentences, and the hypotheses of the fullest beam.
 
     @classmethod
-    def first(cls, sentences: int) -> "Rows":
-        return cls.of_counts(np.ones(sentences, int), np.zeros(sentences, np.float32))
-
-    @classmethod
     def of_counts(cls, counts: np.ndarray, totals: np.ndarray) -> "Rows":
         sentences, ranks = (np.arange(counts.max()) < counts[:, None]).nonzero()
         return cls(sentences.copy(), ranks.copy(), totals, (len(counts), int(counts.max())))
@@ -89,10 +85,8 @@ def _ranked(scores: Tensor, ids: Tensor, rows: Rows) -> Candidates:
     totals[rows.sentences, rows.ranks] = scores.cpu().numpy() + rows.totals[:, None]
     row_at = np.zeros(rows.shape, int)
     row_at[rows.sentences, rows.ranks] = np.arange(len(rows.ranks))
-    order, sentence = (
-        (-totals.reshape(sentences, -1)).argsort(1, kind="stable"),
-        np.arange(sentences)[:, None],
-    )
+    order = (-totals.reshape(sentences, -1)).argsort(1, kind="stable")
+    sentence = np.arange(sentences)[:, None]
     ranks, columns = np.divmod(order, count)
     parents = row_at[sentence, ranks]
     return Candidates(totals[sentence, ranks, columns], ids.cpu().numpy()[parents, columns], parents)

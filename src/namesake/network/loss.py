@@ -29,25 +29,17 @@ class Batch(NamedTuple):
     target_places: Tensor
 
     @classmethod
-    def of(
-        cls,
-        source: Tensor,
-        factors: Tensor,
-        source_tags: Tensor,
-        previous: Tensor,
-        target: Tensor,
-        tags: Tensor,
-        copies: Tensor | None = None,
-    ) -> "Batch":
-        places = ((side.flatten() != PAD).nonzero().squeeze(1) for side in (source, target))
-        copies = torch.zeros_like(target) if copies is None else copies
-        return cls(source, factors, source_tags, previous, target, tags, copies, *places)
+    def of(cls, **padded: Tensor) -> "Batch":
+        """From all the fields but the places. `copies` may be left out."""
+        for side in ("source", "target"):
+            padded[f"{side}_places"] = (padded[side].flatten() != PAD).nonzero().squeeze(1)
+        return cls(**{"copies": torch.zeros_like(padded["target"])} | padded)
 
     @classmethod
     def blank(cls) -> "Batch":
         """One pair of empty sentences."""
         end, none = torch.tensor([[EOS]]), torch.tensor([[0]])
-        return cls.of(end, none, none, end, end, none)
+        return cls.of(source=end, factors=none, source_tags=none, previous=end, target=end, target_tags=none)
 
     def to(self, device: torch.device) -> "Batch":
         return Batch(*(tensor.to(device, non_blocking=True) for tensor in self))
@@ -121,10 +113,8 @@ def _one_pass(
         loss = loss - (weights * sentinel).sum()
         loss = loss - objective.alignment_weight / whole.target * taught
         distributions.append(pointing)
-    translation = output_loss(
-        states, model.embedding.weight, target, weights, objective.label_smoothing, copied
-    )
-    return loss + translation, distributions
+    embedding, smoothing = model.embedding.weight, objective.label_smoothing
+    return loss + output_loss(states, embedding, target, weights, smoothing, copied), distributions
 
 
 def _at(places: Tensor, padded: Tensor) -> Tensor:

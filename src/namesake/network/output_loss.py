@@ -23,7 +23,10 @@ def output_loss(
     smoothing: float,
     copied: Tensor | None = None,
 ) -> Tensor:
-    """`copied` has the log of what a pointer adds to each target's probability."""
+    """The output layer and its weighted cross-entropy in one pass, which never holds all the logits.
+
+    `copied` has the log of what a pointer adds to each target's probability.
+    """
     copied = torch.full_like(weights, NEVER) if copied is None else copied
     # Rows of no weight round the count up, because a CPU compiles a kernel for each new shape.
     spare = -len(target) % ROW_STEP
@@ -58,9 +61,8 @@ class _OutputLoss(torch.autograd.Function):
                 normalisers[block] = logits.amax(1).float() - probabilities.amax(1).float().log()
                 pull[block] *= (gold_logits[block] - normalisers[block] - copied[block]).sigmoid()
                 expected[block] = probabilities @ output_layer
-                embedding_gradient += probabilities.T @ (states[block] * (pull + spread)[block, None]).to(
-                    dtype
-                )
+                weighted = states[block] * (pull + spread)[block, None]
+                embedding_gradient += probabilities.T @ weighted.to(dtype)
             right = torch.logaddexp(gold_logits - normalisers, copied)
             loss = -(1 - smoothing) * weights @ right - spread @ (states @ mean - normalisers)
             embedding_gradient.index_add_(0, target, states * -pull[:, None])

@@ -1,6 +1,7 @@
 """An experiment's data as files: corpora, test sets and span sources."""
 
 import re
+from itertools import chain
 from typing import Any
 
 from pydantic_core import to_json
@@ -10,8 +11,7 @@ from namesake.config.experiment import Experiment, Synthetic
 from namesake.config.released import RELEASED_FIELDS, stable_dump
 from namesake.corpus.pairs import digest
 from namesake.corpus.sources import resolve
-from namesake.pipeline.checks import known_labels
-from namesake.pipeline.corpus_checks import missing_files
+from namesake.pipeline.checks import known_labels, missing_files
 from namesake.text.spans import NAME_LABELS
 
 
@@ -26,9 +26,8 @@ class DataPlan:
             for group in ("corpora", "test_sets")
             for name, corpus in getattr(experiment, group).items()
         }
-        files = (
-            file for sources in self.sources.values() for one in sources for file in one.files().values()
-        )
+        sources = chain.from_iterable(self.sources.values())
+        files = (file for source in sources for file in source.files().values())
         self.downloads = {_download_key(file): file.whole() for file in files}
         missing = {
             name: missing_files(self.sources["test_sets", name], experiment) for name in experiment.test_sets
@@ -58,9 +57,6 @@ class DataPlan:
     def data(self, name: str) -> list[str]:
         return self.pair(f"{self.root}/data/{name}")
 
-    def corpus(self, group: str, name: str) -> DataSet:
-        return getattr(self.experiment, group)[name]
-
     def fetched(self, group: str, name: str) -> list[str]:
         """What `extract` reads: the files of each source, in order."""
         files = []
@@ -74,12 +70,11 @@ class DataPlan:
         return [str(self.experiment.locate(path))] if path else []
 
     def extraction(self, group: str, name: str) -> dict[str, Any]:
-        own = self.corpus(group, name)
+        own: DataSet = getattr(self.experiment, group)[name]
+        steps = self.experiment.preprocessing if own.preprocessing is None else own.preprocessing
         return {
             "sources": [stable_dump(one, "origin", defaults=False) for one in self.sources[group, name]],
-            "preprocessing": self.experiment.preprocessing
-            if own.preprocessing is None
-            else own.preprocessing,
+            "preprocessing": steps,
             "cleaning": stable_dump(own.cleaning, "cleaning") if group == "test_sets" else None,
             **self.settings("languages"),
         }
@@ -108,11 +103,16 @@ class DataPlan:
         wants_names = not set(self.experiment.corpora[name].only_with or ()).isdisjoint(NAME_LABELS)
         return {"dictionary": f"{self.work}/selection/{name}/dictionary.jsonl"} if wants_names else {}
 
+    def name_shards(self, dataset: str, language: str) -> list[str]:
+        """What `ner` joins; nothing if it tags the text itself. Only training data is worth several jobs."""
+        return self._shards(f"name-shards/train.{language}.", language) if dataset == "train" else []
+
     def selection_shards(self, name: str) -> list[str]:
-        count = self.experiment.taggers[self.tagged[-1]].shards
-        return [
-            f"{self.work}/selection/{name}/{index}-of-{count}.jsonl" for index in range(count) if count > 1
-        ]
+        return self._shards(f"selection/{name}/", self.tagged[-1])
+
+    def _shards(self, stem: str, language: str) -> list[str]:
+        count = self.experiment.taggers[language].shards
+        return [f"{self.work}/{stem}{index}-of-{count}.jsonl" for index in range(count) if count > 1]
 
     def names(self, language: str, name: str = "train") -> str:
         """The names in one side of a data set."""

@@ -4,15 +4,6 @@ from typing import Any
 
 from namesake.config.tagger import Tagger
 from namesake.find.taggers.fingerprint import local_files
-from namesake.pipeline.plan import Plan
-
-
-def shard_files(plan: Plan, dataset: str, language: str) -> list[str]:
-    """What `ner` joins; nothing if it tags the text itself. Only training data is worth several jobs."""
-    count = plan.experiment.taggers[language].shards
-    if dataset != "train" or count == 1:
-        return []
-    return [f"{plan.work}/name-shards/train.{language}.{index}-of-{count}.jsonl" for index in range(count)]
 
 
 def tagger_params(tagger: Tagger) -> dict[str, Any]:

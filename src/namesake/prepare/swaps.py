@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from namesake.alignment.aligner import Aligner
 from namesake.config.system import Swaps
+from namesake.corpus.sampling import Reservoir
 from namesake.prepare.copies import find_copies
-from namesake.prepare.pairs import Link, LinkedPair
-from namesake.text.spans import Marked, Span, remap, replace
+from namesake.prepare.pairs import Edit, Link, LinkedPair
+from namesake.text.spans import Marked, Span
 from namesake.text.words import occurrences
 
 # Or a corpus's favourite name would give most of the new pairs.
@@ -27,10 +28,12 @@ def with_swaps(
         yield pair
         stock.add(pair)
         count += 1
-    chance.shuffle(stock.hosts)
-    for number in range(min(round(settings.share * count), MOST_SWAPS_OF_A_PAIR * stock.hosts_seen)):
-        pair, copies = stock.hosts[number % len(stock.hosts)]
-        yield _swapped(pair, copies, [stock.name_for(pair, copy) for copy in copies])
+    chance.shuffle(hosts := stock.hosts.items)
+    for number in range(min(round(settings.share * count), MOST_SWAPS_OF_A_PAIR * stock.hosts.offered)):
+        pair, copies = hosts[number % len(hosts)]
+        names = {copy: stock.name_for(pair, copy) for copy in copies}
+        source = Edit(pair.source, {copy.source: name for copy, name in names.items()})
+        yield pair.edited(source, Edit(pair.target, {copy.target: name for copy, name in names.items()}))
 
 
 class _Stock:
@@ -38,19 +41,14 @@ class _Stock:
 
     def __init__(self, aligner: Aligner, settings: Swaps, chance: random.Random) -> None:
         self._aligner, self._settings, self._chance = aligner, settings, chance
-        self.hosts: list[tuple[LinkedPair, list[Link]]] = []
-        self.hosts_seen = 0
+        self.hosts = Reservoir[tuple[LinkedPair, list[Link]]](MOST_KEPT, chance)
         self._uses: Counter[str] = Counter()
         self._names: defaultdict[str, list[str]] = defaultdict(list)
 
     def add(self, pair: LinkedPair) -> None:
         rare = [name for name in pair.target_entities if self._count(name, pair.target)]
         if rare and (copies := _copied_names(pair, self._aligner)):
-            self.hosts_seen += 1
-            if len(self.hosts) < MOST_KEPT:
-                self.hosts.append((pair, copies))
-            elif (place := self._chance.randrange(self.hosts_seen)) < MOST_KEPT:
-                self.hosts[place] = pair, copies
+            self.hosts.offer((pair, copies))
 
     def name_for(self, pair: LinkedPair, copy: Link) -> str:
         chance, names = self._chance, self._names[copy.kind] or [copy.target.text(pair.target)]
@@ -93,19 +91,3 @@ def _copied_names(pair: LinkedPair, aligner: Aligner) -> list[Link]:
             ):
                 copies.append(copy)
     return copies
-
-
-def _swapped(pair: LinkedPair, copies: Sequence[Link], names: Sequence[str]) -> LinkedPair:
-    def rewritten(line: str, places: Iterable[Span]) -> tuple[str, Sequence[Span], Sequence[Span]]:
-        old, texts = zip(*sorted(zip(places, names, strict=True)), strict=True)
-        line, new = replace(line, old, texts)
-        return line, old, new
-
-    source, *in_source = rewritten(pair.source, (copy.source for copy in copies))
-    target, *in_target = rewritten(pair.target, (copy.target for copy in copies))
-    links = [
-        Link(remap([link.source], *in_source)[0], remap([link.target], *in_target)[0], link.kind)
-        for link in pair.links
-    ]
-    entities = remap(pair.source_entities, *in_source), remap(pair.target_entities, *in_target)
-    return LinkedPair(source, target, *entities, remap(pair.factors, *in_source), links)

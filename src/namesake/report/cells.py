@@ -1,8 +1,8 @@
 """Tables as rows of text cells, and how figures are spelt in them."""
 
 import re
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple, ParamSpec
 
 from namesake.evaluation.bootstrap import Estimate, paired_p_value
 from namesake.report.catalog import FEW_CASES
@@ -14,11 +14,24 @@ _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u206
 
 # A number is a count, or the mean of one over seeds.
 Row = Sequence[str | int | float]
+Given = ParamSpec("Given")
 
 
 class Grid(NamedTuple):
     columns: Sequence[str]
     rows: Sequence[Row]
+
+
+def columns(*names: str) -> Callable[[Callable[Given, Iterator[Row]]], Callable[Given, Grid]]:
+    """Makes a table of a function that yields its rows."""
+    return lambda rows: lambda *given, **named: Grid(list(names), list(rows(*given, **named)))
+
+
+def pivot(heads: Sequence[str], cells: Mapping[Any, str], missing: str) -> Grid:
+    """The last part of a cell's key is its column, and the others, under `heads`, are its row."""
+    across, down = dict.fromkeys(key[-1] for key in cells), dict.fromkeys(key[:-1] for key in cells)
+    rows = [[*row, *(cells.get((*row, column), missing) for column in across)] for row in down]
+    return Grid([*heads, *across], rows)
 
 
 def rounded(value: float, digits: int = 2) -> float:

@@ -1,13 +1,18 @@
-"""The figures of the catalog."""
+"""The figures of the catalog, in one look, as SVG files that are the same every time."""
 
 import math
+import re
 import textwrap
-from collections.abc import Iterable, Mapping, Sequence
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import partial
+from io import StringIO
 from pathlib import Path
 from typing import Any
 
 import matplotlib as mpl
+import matplotlib.style
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
@@ -17,13 +22,33 @@ from matplotlib.ticker import MaxNLocator
 from namesake.evaluation.entity_analysis import RICH_LINE_METRICS
 from namesake.evaluation.metrics import METRICS, metric_titles
 from namesake.report.cells import NO_DATA, note, percent, rounded, sorted_labels, star
-from namesake.report.colours import GREY, system_colours
-from namesake.report.drawing import WIDTH, Plot, house_style, inline_panels, save_figure
 from namesake.report.results import Result, main_set, on_real_sets
-from namesake.report.views import LabelCount, recall_by_set
-from namesake.text.files import read_json
+from namesake.report.views import GREY, LabelCount, recall_by_set, system_colours
+from namesake.text.files import open_output, read_json
 
 _LEGEND_COLUMNS = 3
+Plot = Callable[[Axes], None]
+
+WIDTH = 9.0
+# As wide as a phone, with the text at its true size.
+_PANEL_SIZE = (4.0, 2.8)
+_STYLE: dict[Any, Any] = {
+    "svg.fonttype": "none",
+    "text.parse_math": False,
+    "font.size": 9,
+    "font.sans-serif": ["DejaVu Sans", "Verdana", "sans-serif"],
+    "axes.titlelocation": "left",
+    "axes.titlesize": 10,
+    "axes.titleweight": "bold",
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.edgecolor": "#c5cbd3",
+    "axes.axisbelow": True,
+    "grid.color": "#e6e9ed",
+    "xtick.major.size": 0,
+    "ytick.major.size": 0,
+    "legend.frameon": False,
+}
 
 
 def write_figures(folder: str | Path, results: Sequence[Result], histories: Mapping[str, Path]) -> None:
@@ -77,20 +102,15 @@ def _scores(results: Sequence[Result], colours: Mapping[str, str]) -> Figure:
         axes.set_yticks(range(len(systems)), list(systems))
         axes.margins(x=0.15)
         axes.xaxis.set_major_locator(MaxNLocator(4))
-        axes.set_xticks([tick for tick in axes.get_xticks() if _is_score_in_view(tick, axes)])
+        left, right = axes.get_xlim()
+        axes.set_xticks([tick for tick in axes.get_xticks() if max(left, 0) <= tick <= min(right, 100)])
         axes.grid(axis="x")
     return figure
 
 
-def _is_score_in_view(tick: float, axes: Axes) -> bool:
-    left, right = axes.get_xlim()
-    return max(left, 0) <= tick <= min(right, 100)
-
-
 def _validated(histories: Mapping[str, Path]) -> dict[str, Any]:
-    return {
-        system: history for system, path in histories.items() if (history := read_json(path))["validations"]
-    }
+    read = {system: read_json(path) for system, path in histories.items()}
+    return {system: history for system, history in read.items() if history["validations"]}
 
 
 def _loss_plots(histories: Mapping[str, Any], colours: Mapping[str, str]) -> list[Plot]:
@@ -167,3 +187,37 @@ def _recall_grid(axes: Axes, rows: Sequence[LabelCount], systems: Sequence[str])
     axes.set_xticks(range(len(systems)), headings, size=8)
     axes.set(xlim=(-0.5, len(systems) - 0.5), ylim=(len(labels) - 0.5, -0.5), frame_on=False)
     axes.xaxis.tick_top()
+
+
+@contextmanager
+def house_style() -> Iterator[None]:
+    with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
+        # The text is drawn by the reader's browser, which has more scripts than matplotlib's font.
+        warnings.filterwarnings("ignore", "Glyph .* missing from font")
+        yield
+
+
+def save_figure(figure: Figure, folder: str | Path, name: str) -> None:
+    with open_output(Path(folder) / f"{name}.svg") as stream:
+        stream.write(_svg(figure, name))
+
+
+def inline_panels(plots: Iterable[Plot], name: str) -> list[str]:
+    """Each plot as an element of a page. It is safe there: matplotlib escapes the text that it draws."""
+    panels = []
+    for index, draw in enumerate(plots):
+        with house_style():
+            figure = Figure(figsize=_PANEL_SIZE, layout="constrained")
+            draw(figure.subplots())
+            svg = _svg(figure, f"{name}{index}")
+        svg = re.sub(r"<metadata>.*?</metadata>", "", svg[svg.index("<svg") :], flags=re.DOTALL)
+        # Group ids repeat from figure to figure, and nothing refers to them.
+        panels.append(re.sub(r'<g id="[^"]*"', "<g", svg))
+    return panels
+
+
+def _svg(figure: Figure, name: str) -> str:
+    # The salt fixes the ids, and keeps them apart when the figures share a page.
+    with mpl.rc_context({"svg.hashsalt": name}), StringIO() as stream:
+        figure.savefig(stream, format="svg", metadata={"Date": None, "Creator": None})
+        return stream.getvalue()

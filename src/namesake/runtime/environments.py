@@ -3,9 +3,9 @@
 import hashlib
 import os
 import shutil
-import subprocess
 from collections.abc import Sequence
 from pathlib import Path
+from subprocess import DEVNULL, PIPE, STDOUT, run
 
 import yaml
 from filelock import FileLock
@@ -13,10 +13,10 @@ from platformdirs import user_cache_path
 
 from namesake.errors import NamesakeError
 from namesake.progress import log
+from namesake.runtime.processes import last_lines
 
 CACHE_VARIABLE = "NAMESAKE_CACHE"
 BUILDERS = ("micromamba", "mamba", "conda")
-LINES_OF_OUTPUT_SHOWN = 12
 
 
 def cache_folder() -> Path:
@@ -45,11 +45,6 @@ def environment_python(file: Path, more_packages: Sequence[str] = ()) -> Path:
     return prefix / "bin" / "python"
 
 
-def last_lines(output: bytes) -> str:
-    lines = output.decode(errors="replace").strip().splitlines()[-LINES_OF_OUTPUT_SHOWN:]
-    return "".join(f"\n  {line}" for line in lines)
-
-
 def _build(prefix: Path, file: Path, more_packages: Sequence[str]) -> None:
     builder = next(filter(None, map(shutil.which, BUILDERS)), None)
     if builder is None:
@@ -68,9 +63,7 @@ def _build(prefix: Path, file: Path, more_packages: Sequence[str]) -> None:
         steps.append([str(prefix / "bin" / "python"), "-I", "-m", "pip", "install", "--quiet", *from_pip])
     shutil.rmtree(prefix, ignore_errors=True)
     for step in steps:
-        done = subprocess.run(
-            step, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
-        )
+        done = run(step, stdin=DEVNULL, stdout=PIPE, stderr=STDOUT)
         if done.returncode:
             shutil.rmtree(prefix, ignore_errors=True)
             wanted = " with ".join([str(file), *more_packages])

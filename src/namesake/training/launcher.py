@@ -1,13 +1,13 @@
 """Start one process for each GPU of a job, and see them through together."""
 
 import os
-import subprocess
 import sys
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from subprocess import PIPE, Popen
 from tempfile import TemporaryDirectory
 
 from namesake.errors import NamesakeError
@@ -17,9 +17,8 @@ from namesake.training.world import World, join_world
 
 SECONDS_BETWEEN_LOOKS = 0.1
 # All processes are on one machine, so nothing listens on the network.
-LOOPBACK = dict.fromkeys(
-    ("GLOO_SOCKET_IFNAME", "NCCL_SOCKET_IFNAME"), "lo" if sys.platform == "linux" else "lo0"
-)
+INTERFACE = "lo" if sys.platform == "linux" else "lo0"
+LOOPBACK = {"GLOO_SOCKET_IFNAME": "NCCL_SOCKET_IFNAME": INTERFACE}
 
 
 def launch(arguments: Sequence[str], processes: int) -> None:
@@ -55,17 +54,10 @@ def work_in_world(work: Callable[[World], None]) -> None:
 
 
 @contextmanager
-def _workers(arguments: Sequence[str], count: int, folder: Path) -> Iterator[list[subprocess.Popen[bytes]]]:
+def _workers(arguments: Sequence[str], count: int, folder: Path) -> Iterator[list[Popen[bytes]]]:
     variables = LOOPBACK | dict(os.environ) | {"NAMESAKE_RENDEZVOUS": str(folder), "WORLD_SIZE": str(count)}
-    workers = [
-        subprocess.Popen(
-            [sys.executable, *arguments],
-            stdin=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            env=variables | {"RANK": str(rank)},
-        )
-        for rank in range(count)
-    ]
+    command, ranks = [sys.executable, *arguments], map(str, range(count))
+    workers = [Popen(command, stdin=PIPE, stderr=PIPE, env=variables | {"RANK": rank}) for rank in ranks]
     relays = [threading.Thread(target=relay_messages, args=[worker.stderr]) for worker in workers]
     for relay in relays:
         relay.start()

@@ -13,7 +13,10 @@ ADAM_UPDATE_SIZE = 0.2
 
 
 class Muon(torch.optim.Optimizer):
-    """As `torch.optim.Muon`, but it treats matrices of one shape together, and needs no bf16 hardware."""
+    """The Muon optimiser (Jordan et al. 2024), scaled to take Adam's learning rate (Liu et al. 2025).
+
+    As `torch.optim.Muon`, but it treats matrices of one shape together, and needs no bf16 hardware.
+    """
 
     def __init__(self, matrices: Iterable[Tensor], weight_decay: float, dtype: torch.dtype) -> None:
         by_shape = defaultdict(list)

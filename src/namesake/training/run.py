@@ -22,12 +22,11 @@ from namesake.config.system import RUN_KEYS, Training
 from namesake.network.loss import Objective
 from namesake.network.subwords.vocabulary import Vocabulary
 from namesake.network.transformer import Architecture
-from namesake.progress import log
+from namesake.progress import Meter, log
 from namesake.runtime.hardware import best_device, describe_device
 from namesake.text.files import whole_file, write_json
 from namesake.training.batches import Dataset
 from namesake.training.launcher import launch, work_in_world
-from namesake.training.meter import Meter
 from namesake.training.recipe import Recipe, Run
 from namesake.training.trainer import History, train
 from namesake.training.world import World
@@ -66,25 +65,22 @@ def train_with_fairseq(task: Task, binarised: str, training: Training, gpus: int
     network, pairs = task.network, Dataset.load(task.pairs)
     # Checkpoints of other data are never taken up.
     checkpoints = Path(task.run.checkpoint or task.weights).with_suffix("") / pairs.checksum()[:16]
-    if not fairseq.can_resume(checkpoints):
+    if not (checkpoints / fairseq.LAST_CHECKPOINT).exists():
         for stale in (checkpoints.parent, task.curves):
             shutil.rmtree(stale, ignore_errors=True)
         checkpoints.mkdir(parents=True)
-    options = network_options(network.fairseq or "", network.model) | training_options(
-        training, network.seed, gpus
-    )
+    options = network_options(network.fairseq or "", network.model)
+    options |= training_options(training, network.seed, gpus)
     with SummaryWriter(task.curves) as writer:
-        recipe = Recipe(training.updates, patience=training.patience)
-        meter = Meter(task.run.name, recipe, writer.add_scalar, silent=False)
+        meter = Meter(task.run.name, training.updates, training.patience, writer.add_scalar)
         parameters, averaged, validations = fairseq.train(
             binarised, options, checkpoints, task.weights, task.threads, meter
         )
     best, last = min(validations, key=itemgetter("valid_loss")), max(map(itemgetter("update"), validations))
     history = History(parameters, last, best["update"], averaged, best["valid_loss"], validations)
     architecture = network.model.model_dump() | {"name": network.fairseq, "parameters": parameters}
-    _describe(
-        task, pairs, history, best_device(), {"backend": "fairseq", "architecture": architecture, "beta": 0.0}
-    )
+    metadata = {"backend": "fairseq", "architecture": architecture, "beta": 0.0}
+    _describe(task, pairs, history, best_device(), metadata)
     shutil.rmtree(checkpoints.parent)
 
 
@@ -101,25 +97,17 @@ def _train(task: Task, world: World) -> None:
     torch.set_num_threads(task.threads)
     network, vocabulary = task.network, Vocabulary.load(Path(task.subwords))
     pairs, valid = Dataset.load(task.pairs), Dataset.load(task.valid)
-    architecture, objective, recipe = described(network, vocabulary, pairs)
+    architecture, objective, _ = settings = described(network, vocabulary, pairs)
+    start = _start_weights(task.start) if task.start else None
     with SummaryWriter(task.curves, write_to_disk=world.leads) as writer:
         model, history = train(
-            architecture,
-            objective,
-            recipe,
-            pairs,
-            valid,
-            task.run,
-            world=world,
-            start=_start_weights(task.start) if task.start else None,
-            curves=writer.add_scalar,
+            *settings, pairs, valid, task.run, world=world, start=start, curves=writer.add_scalar
         )
     if world.leads:
         with whole_file(task.weights) as scratch:
             scratch.write_bytes(save(model.cpu().state_dict()))
-        _describe(
-            task, pairs, history, world.device, {"architecture": asdict(architecture), "beta": objective.beta}
-        )
+        metadata = {"architecture": asdict(architecture), "beta": objective.beta}
+        _describe(task, pairs, history, world.device, metadata)
 
 
 def described(

@@ -6,9 +6,8 @@ from pathlib import Path
 
 from namesake.config.tagger import Tagger as Settings
 from namesake.errors import NamesakeError
-from namesake.find.taggers.external import ExternalTagger
+from namesake.find.taggers.external import ExternalTagger, Worker
 from namesake.find.taggers.labels import spans_from_tags
-from namesake.find.taggers.worker import Worker
 from namesake.runtime.environments import environment_python
 from namesake.runtime.workflow_files import environment_file
 from namesake.text.files import read_json
@@ -46,9 +45,8 @@ def weight_folders(config: str) -> list[str]:
     try:
         own = read_json(config) if Path(config).is_file() else None
         variables: dict[str, str] = {}
-        for name, value in (
-            own.get("metadata", {}).get("variables", {}) if own else _USUAL_VARIABLES
-        ).items():
+        declared = own.get("metadata", {}).get("variables", {}) if own else _USUAL_VARIABLES
+        for name, value in declared.items():
             variables[name] = os.environ.get(f"DP_{name}", str(value)).format(**variables)
         pipe = own["chainer"]["pipe"] if own else [{"load_path": "{MODEL_PATH}/model"}]
         paths = [part["load_path"].format(**variables) for part in pipe if "load_path" in part]

@@ -1,25 +1,23 @@
 """What the taggers in other processes share: they get only plain, short lines that have some text."""
 
+import json
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
 
+from namesake.errors import NamesakeError
 from namesake.find.taggers.labels import normalise_label
+from namesake.find.taggers.windows import Window, windows
 from namesake.progress import track
+from namesake.runtime.processes import Process, variables_for
 from namesake.text.files import chunked
 from namesake.text.spans import Span, merge
 
 # Control characters, line breaks and lone surrogates. Each becomes one space, so that offsets hold.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff\ud800-\udfff]")
-
-
-class Stretch(NamedTuple):
-    """The tagger reads characters `start` to `end`, and is believed on names that begin in `believed`."""
-
-    start: int
-    end: int
-    believed: range
+WORKERS = Path(__file__).parent / "workers"
 
 
 class ExternalTagger(ABC):
@@ -34,37 +32,46 @@ class ExternalTagger(ABC):
         chunks = chunked(lines, self.lines_per_chunk)
         return track((spans for chunk in chunks for spans in self._tag_chunk(chunk)), "Tagging names")
 
+    def _windows(self, line: str) -> list[Window]:
+        cut = windows(len(line), self.longest_text, self.longest_text // 5, line)
+        return [window for window in cut if line[window.read].strip()]
+
     def _tag_chunk(self, lines: list[str]) -> Iterator[list[Span]]:
         lines = [_UNSAFE.sub(" ", line) for line in lines]
-        cut = [(line, list(stretches(line, self.longest_text))) for line in lines]
-        texts = list(dict.fromkeys(line[part.start : part.end] for line, parts in cut for part in parts))
+        cut = [(line, self._windows(line)) for line in lines]
+        texts = list(dict.fromkeys(line[part.read] for line, parts in cut for part in parts))
         found = dict(zip(texts, self.tag_texts(texts) if texts else [], strict=True))
         for line, parts in cut:
             names = (
-                _tidy(span.shifted(part.start), line)
+                _tidy(span.shifted(part.read.start), line)
                 for part in parts
-                for span in found[line[part.start : part.end]]
-                if span.start + part.start in part.believed
+                for span in found[line[part.read]]
+                if span.start + part.read.start in part.believed
             )
             yield merge(span for span in names if span.start < span.end)
-
-
-def stretches(line: str, size: int) -> Iterator[Stretch]:
-    """Stretches overlap, so that a name at the edge of one is read whole and with context."""
-    margin = size // 5
-    first = 0
-    while first < len(line):
-        start = max(first - margin, 0)
-        if start:
-            start = line.find(" ", start, first) + 1 or start
-        end = min(start + size, len(line))
-        last = end if end == len(line) else end - margin
-        if line[start:end].strip():
-            yield Stretch(start, end, range(first, last))
-        first = last
 
 
 def _tidy(span: Span, line: str) -> Span:
     text = span.text(line)
     start = span.end - len(text.lstrip())
     return Span(start, start + len(text.strip()), normalise_label(span.label))
+
+
+class Worker(Process):
+    """A script of `workers/`, in its own environment. It answers a JSON list, or `{"error": message}`."""
+
+    def __init__(
+        self, name: str, python: Path, script: str, arguments: Sequence[str], threads: int | None
+    ) -> None:
+        # The caller's PYTHONPATH and user packages stay out, and the workers can still import each other.
+        command = [str(python), "-E", "-s", str(WORKERS / script), *arguments]
+        super().__init__(f"tagger '{name}'", command, variables_for(threads))
+        # A model that cannot load fails here, and no later line pays for the loading.
+        self.answer([])
+
+    def answer(self, batch: list[Any]) -> list[Any]:
+        answer = self.ask(json.dumps(batch))
+        if isinstance(answer, dict):
+            self.stop()
+            raise NamesakeError(f"Cannot load the {self.name}: {answer['error']}")
+        return answer

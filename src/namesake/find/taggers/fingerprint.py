@@ -24,6 +24,7 @@ def local_files(settings: Settings) -> dict[str, str]:
 
 
 def fingerprint(settings: Settings) -> dict[str, Any]:
+    """What a tagger's spans depend on, so that a changed tagger is never taken for the old one."""
     state = {"revision": REVISION, **settings.recipe(), "files": local_files(settings)}
     if (environment := environment_file(settings.type)).is_file():
         state["environment"] = file_state(environment)
