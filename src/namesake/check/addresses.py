@@ -18,7 +18,8 @@ _EXAMPLE_IN_OTHER_LANGUAGES = frozenset(
 _ANYBODY = r"""(?ix) (?: (?:your|my|first|last|sur|user|vor|nach|benutzer)? [._-]? name | you | me | user
   | someone | e?-?mail | example | (?:john|jane) [._]? (?:doe|smith)? | [._-] ){1,4}"""
 _ANY_PATH = r"""(?ix) \bpath/to\b | \bpfad/zu | / (?:user|profile|your) -? name \b
-  | ^(?!http|file)\w+://[a-z@]+(?:/|$) | [/@] (?:host|hostname|server) (?:/|$)"""
+  | ^(?!http|file)\w+://[a-z@]+(?:/|$) | [/@] (?:host|hostname|server) (?:/|$)
+  | ^(?: file(?:name)?\d* | my[_-]\w+ | example ) \.\w+$"""
 _CUE = r"(?i)(?:\b(?:like|such as|for example|for instance|example|e\.?\s?g|z\.\s?B|zum Beispiel))\W{1,4}$"
 # A change of fewer characters is a slip.
 _LEAST_REWRITE = 3

@@ -21,16 +21,16 @@ _SAME_SCRIPT = r"(?<=\p{Latin})\p{Latin} | (?<=\p{Cyrillic})\p{Cyrillic} | (?<=\
 
 def with_literal_copies(
     source: str, wanted: Sequence[Span], output: str, found: Sequence[Span]
-) -> Sequence[Span]:
+) -> list[Span]:
     """The output's spans, and each place that spells a source span for which there is none."""
     missing = Counter((span.label, span.text(source)) for span in wanted if _is_spelt(span, source))
     if not missing:
-        return found
+        return list(found)
     known = {(span.label, span.text(source)) for span in wanted}
     settled = [span for span in found if (span.label, span.text(output)) in known]
     missing -= Counter((span.label, span.text(output)) for span in settled)
     if not missing:
-        return found
+        return list(found)
     free = blank(output, settled)
     places: list[Span] = []
     for label, text in sorted(missing, key=lambda key: -len(key[1]))[:_MOST_TEXTS]:
@@ -39,7 +39,7 @@ def with_literal_copies(
         ]
         places += new
         free = blank(free, new)
-    return merge(sorted(places), found) if places else found
+    return merge(sorted(places), found) if places else list(found)
 
 
 def _is_spelt(span: Span, line: str) -> bool:

@@ -17,11 +17,11 @@ _ROUNDS = ({CODE}, {CODE}, _WHOLES)
 
 def open_changed(
     search: Search, source: str, wanted: Sequence[Span], output: str, found: Sequence[Span]
-) -> tuple[Sequence[Span], Sequence[Span], list[Problem]]:
+) -> tuple[list[Span], list[Span], list[Problem]]:
     """The spans of both sides, with its parts in place of each whole that has no copy; and those wholes."""
     problems: list[Problem] = []
     if not any(span.label in _WHOLES for span in (*wanted, *found)):
-        return wanted, found, problems
+        return list(wanted), list(found), problems
     for labels in _ROUNDS:
         ours = [span for span in wanted if span.label in labels and not search.is_users(source, span)]
         theirs = [span for span in found if span.label in labels and not search.is_users(output, span)]
@@ -36,7 +36,7 @@ def open_changed(
                 problems.append(problem_at("lost", whole, source))
         wanted = [part for span in wanted for part in lost.get(span, [span])]
         found = [part for span in found for part in new.get(span, [span])]
-    return wanted, found, problems
+    return list(wanted), list(found), problems
 
 
 def _parts(search: Search, line: str, whole: Span) -> list[Span]:

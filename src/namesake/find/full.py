@@ -18,11 +18,11 @@ from namesake.text.spans import Span
 
 # In order. They are given the basic markup, placeholders, e-mail addresses and URLs.
 CODE_FAMILIES: tuple[Family, ...] = (
+    words_in_angle_brackets,
     template_placeholders,
     directive_spans,
     tags_and_elements,
     code_and_links,
-    words_in_angle_brackets,
     handles_and_hashtags,
     options,
     paths,

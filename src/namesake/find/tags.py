@@ -4,7 +4,7 @@ import re
 
 from namesake.find.family import Context, compiled, cover, matches
 from namesake.find.labels import CODE, MARK_CLOSE, MARK_OPEN
-from namesake.find.patterns import blank
+from namesake.find.patterns import Patterns, blank
 from namesake.find.structure import pair_tags, tag_name
 from namesake.text.spans import Span
 
@@ -30,6 +30,7 @@ SHOWN_ATTRIBUTES = frozenset(
 )
 # `<h1>` is a heading, and `<g1>`, `<x1>` and `<u1>` stand for the inline codes of XLIFF.
 LONE_WORD = re.compile(r"<(?![ghux]x*\d+>)([^\W\d][\w-]*)>")
+_NO_ATTRIBUTES = re.compile(r"<([A-Za-z]+):?\s[^<>=]*(?<!/)>")
 WORDS_IN_BRACKETS = re.compile(r"<(?:[^\W\d]|\x00)[^<>=/]*(?<! )>")
 
 # Its first attribute shows that it is a tag, whatever follows, as in `<a rel="external" …>`.
@@ -60,19 +61,23 @@ def tags_and_elements(line: str, spans: list[Span], context: Context) -> list[Sp
 
 
 def words_in_angle_brackets(line: str, spans: list[Span], context: Context) -> list[Span]:
-    """Takes away a tag such as `<folder>`, which HTML does not know and which nothing closes."""
+    """Takes away a tag such as `<folder>` or `<Layer %d>`, which HTML does not know and nothing closes."""
     if "<" not in line:
         return spans
     closed = {tag_name(span.text(line)) for span in spans if line.startswith("</", span.start)}
 
     def is_text(span: Span) -> bool:
-        word = LONE_WORD.fullmatch(line, span.start, span.end)
-        if not word or word[1].lower() in closed:
+        word = LONE_WORD.fullmatch(line, *span[:2]) or _NO_ATTRIBUTES.fullmatch(line, *span[:2])
+        if span.label != "MARKUP" or not word or word[1].lower() in closed:
             return False
         # `<Name>` and `<Option>` are words, but `<BR>` is a tag.
         return word[1].lower() not in HTML_TAGS or (word[1].lower() in WORD_TAGS and not word[1].islower())
 
-    return [span for span in spans if span.label != "MARKUP" or not is_text(span)]
+    def placeholders(words: Span) -> list[Span]:
+        inside = Patterns().find_ungrouped(line[words.start + 1 : words.end], any_length=True)
+        return [span.shifted(words.start + 1) for span in inside if span.label == "PLACEHOLDER"]
+
+    return [part for span in spans for part in (placeholders(span) if is_text(span) else [span])]
 
 
 def with_angle_brackets(line: str, spans: list[Span]) -> list[Span]:
