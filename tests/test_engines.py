@@ -1,12 +1,14 @@
 """Outside engines in `namesake translate`, with real programs."""
 
+import signal
 import subprocess
 import sys
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from chat_server import serving
+from chat_server import german, serving, translates
 from typer.testing import CliRunner
 
 from namesake import NamesakeError, Translator
@@ -78,6 +80,28 @@ def test_a_failed_run_is_taken_up_again_only_if_its_lines_were_in_step(failure, 
         translated(lines)
     assert translated(lines) == [line.upper() for line in lines]
     assert runs() == asked
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+def test_an_interrupted_run_ends_at_once_and_keeps_what_was_answered(stop):
+    hanging, done = threading.Event(), threading.Event()
+
+    def respond(request):
+        if request.number == 3:
+            hanging.set()
+            done.wait(120)
+        return translates(request)
+
+    Path("in.txt").write_text("\n".join(lines := [f"Open {letter}" for letter in "abcde"]) + "\n")
+    with serving(respond) as (url, requests):
+        options = f"--endpoint {url} --model small --languages en-de --parallel 1 -i in.txt".split()
+        with subprocess.Popen([NAMESAKE, "translate", *options], stderr=subprocess.PIPE) as process:
+            assert hanging.wait(120)
+            process.send_signal(stop)
+            assert b"Traceback" not in process.communicate(timeout=60)[1]
+        done.set()
+        assert Translator.from_endpoint(url, "small", "en-de").translate(lines) == list(map(german, lines))
+    assert len(requests) == len(lines) + 1
 
 
 def test_runs_at_the_same_time_share_one_cache(capsys):

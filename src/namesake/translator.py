@@ -67,7 +67,7 @@ class Translator:
         cls, url: str, model: str, languages: str, *, cache: bool = True, **options: Any
     ) -> "Translator":
         """Around a chat endpoint. `options` are `key_variable`, `parallel`, `timeout` and those of `load`."""
-        settings = {
+        settings: dict[str, Any] = {
             key: options.pop(key) for key in ("key_variable", "parallel", "timeout") if key in options
         }
         return cls(endpoint_backend({"url": url, "model": model, **settings}, languages, cache), **options)

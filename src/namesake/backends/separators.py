@@ -13,7 +13,7 @@ LONE_NUMBER = regex.compile(rf"(?<![\p{{Latin}}\d_/]|\d[.,])(?>{NUMBER.pattern})
 
 def with_wanted_separators(answer: str, sentence: Sentence, languages: Languages) -> str:
     """Each number of the sentence's `shown` masks, as it would have been restored."""
-    wanted = {}
+    wanted: dict[str, str] = {}
     for mask in (sentence.masks[index] for index in sentence.shown):
         written, restored = NUMBER.findall(mask.span.text(sentence.line)), NUMBER.findall(mask.text)
         if mask.span.label == "NUMBER" and len(written) == len(restored):

@@ -44,7 +44,7 @@ def mentioned(command: Sequence[str]) -> tuple[set[Path], dict[str, str]]:
     files = {file.absolute() for name in names_in_command(command) for file in files_at(name)}
     texts = [(Path.cwd(), " ".join(command))]
     texts += [(file.parent, file.read_text("utf-8", "replace")) for file in files if is_script(file)]
-    variables = {}
+    variables: dict[str, str] = {}
     while texts:
         folder, text = texts.pop()
         variables |= {name: os.environ[name] for name in re.findall(r"\w\w+", text) if name in os.environ}
