@@ -54,12 +54,10 @@ def _take(gpus: list[str], jobs_per_gpu: int, count: int, locks: ExitStack) -> l
     # Inside a SLURM job, the numbers mean that job's own GPUs.
     owner = f"{os.getuid()}-{os.environ.get('SLURM_JOB_ID', 'host')}"
     held: list[str] = []
-    for share, gpu in product(range(jobs_per_gpu), gpus):
+    for turn, gpu in product(range(jobs_per_gpu), gpus):
         if len(held) < count and gpu not in held:
             with suppress(Timeout):
-                path = (
-                    Path(tempfile.gettempdir()) / f"namesake-{owner}-gpu-{quote(gpu, safe='')}-{share}.lock"
-                )
+                path = Path(tempfile.gettempdir()) / f"namesake-{owner}-gpu-{quote(gpu, safe='')}-{turn}.lock"
                 locks.enter_context(FileLock(path, timeout=0))
                 held.append(gpu)
     return held

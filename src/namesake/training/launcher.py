@@ -18,7 +18,7 @@ from namesake.training.world import World, join_world
 SECONDS_BETWEEN_LOOKS = 0.1
 # All processes are on one machine, so nothing listens on the network.
 INTERFACE = "lo" if sys.platform == "linux" else "lo0"
-LOOPBACK = {"GLOO_SOCKET_IFNAME": "NCCL_SOCKET_IFNAME": INTERFACE}
+LOOPBACK = {"GLOO_SOCKET_IFNAME": INTERFACE, "NCCL_SOCKET_IFNAME": INTERFACE}
 
 
 def launch(arguments: Sequence[str], processes: int) -> None:
