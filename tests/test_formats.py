@@ -75,7 +75,7 @@ def test_filling_changes_only_the_empty_string_and_the_flags(tmp_path):
         HEADER + '\nmsgid  "a" "b"\t\nmsgstr\n "c"  \n#:  x\n{}#| msgid "e"\nmsgid\n"d"\nmsgstr "{}"  \n# end'
     )
     (tmp_path / "a.po").write_text(text.format("", ""))
-    filled = translate_document(tmp_path / "a.po", lambda lines: ["D"], "en", "de")
+    filled = translate_document(tmp_path / "a.po", lambda lines, _: ["D"], "en", "de")
     assert filled.content.decode() == text.format("#, fuzzy\n", "D")
 
 
@@ -90,7 +90,7 @@ def test_a_plural_rule_that_cannot_be_computed_gets_a_message(tmp_path):
 def test_an_xliff_segment_reads_the_same_everywhere(tmp_path, name):
     path, shown = tmp_path / name, []
     path.write_text(SEGMENT.format(""))
-    assert translate_document(path, lambda lines: shown.extend(lines) or lines, "en", "de").filled == 1
+    assert translate_document(path, lambda lines, _: shown.extend(lines) or lines, "en", "de").filled == 1
     path.write_text(SEGMENT.format('<target><x id="n"/> <bx id="b"/>öffnen<ex id="b"/></target>'))
     [unit] = document_format(path).read([InputFile(path)], ("en", "de"), Layout())
     [segment] = bilingual_file(path, None).segments

@@ -1,3 +1,4 @@
+import re
 import shutil
 import subprocess
 
@@ -50,9 +51,8 @@ msgstr ""
 """
 
 
-def marked(lines):
-    assert not any("\n" in line for line in lines)
-    return [f"«{line}»" for line in lines]
+def marked(lines, dialects):
+    return [re.sub(r"\S(?:.*\S)?", r"«\g<0>»", line) for line in lines]
 
 
 @pytest.fixture
@@ -80,7 +80,13 @@ def test_only_untranslated_entries_change(run, newline):
 
 @pytest.mark.parametrize(
     ("language", "forms"),
-    [("de", ["One file", "%d files"]), ("ja", ["%d files"]), ("zh", ["%d files"]), ("ru", ["%d files"] * 3)],
+    [
+        ("de", ["One file", "%d files"]),
+        ("fr", ["%d files"] * 2),
+        ("ja", ["%d files"]),
+        ("zh", ["%d files"]),
+        ("ru", ["%d files"] * 3),
+    ],
 )
 def test_a_template_gets_the_languages_plural_forms(run, language, forms):
     text = run(TEMPLATE, target=language).content.decode()
@@ -111,21 +117,29 @@ def test_a_plural_keeps_the_forms_it_has(run):
 @pytest.mark.parametrize("translation", [None, "", "%s", "%d %s", "%s %d 5%"])
 def test_a_failed_entry_is_left_and_reported(run, translation):
     content = HEADER + '#, c-format\nmsgid "%s has %d"\nmsgstr ""\n'
-    result = run(content, lambda lines: [translation])
+    result = run(content, lambda lines, _: [translation])
     assert (result.content.decode(), result.filled) == (content, 0)
     assert 'app.po, line 8: "%s has %d" is left untranslated' in result.failed[0]
 
 
-def test_java_apostrophes_are_doubled(run):
-    result = run(HEADER + '#, java-format\nmsgid "the {0}"\nmsgstr ""\n', lambda lines: ["l'{0}"])
-    assert result.content.decode().endswith("msgstr \"l''{0}\"\n")
-
-
-def test_each_line_is_translated_once_in_one_batch(run):
+def test_each_whole_text_is_translated_once_for_each_format(run):
     batches = []
-    entries = 'msgid "a\\nb"\nmsgstr ""\n\nmsgid "b "\nmsgstr ""\n'
-    run(HEADER + entries, lambda lines: batches.append(lines) or lines)
-    assert batches == [["a", "b"]]
+    entry = '#, {}\nmsgctxt "{}"\nmsgid "{}"\nmsgstr ""\n\n'
+    rows = [
+        ("c-format", 1, "a\\nb"),
+        ("c-format", 2, "a\\nb"),
+        ("java-format", 3, "b "),
+        ("c-format", 4, "b "),
+    ]
+    content = HEADER + "".join(entry.format(*row) for row in rows)
+    assert run(content, lambda *batch: batches.append(batch) or batch[0]).filled == 4
+    assert batches == [(["a\nb", "b "], ("gettext", "c-format")), (["b "], ("gettext", "java-format"))]
+
+
+@pytest.mark.parametrize("language", ["fr", "ru"])
+def test_a_form_for_several_counts_keeps_the_count_without_a_flag_too(run, language):
+    content = 'msgid "One file"\nmsgid_plural "%d files"\nmsgstr[0] ""\nmsgstr[1] ""\n'
+    assert 'msgstr[0] "«%d files»"' in run(content, target=language).content.decode()
 
 
 def test_a_declared_charset_becomes_utf8(run):

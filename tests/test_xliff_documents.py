@@ -29,7 +29,7 @@ def trans_unit(source, rest=""):
     return version_1(f'<trans-unit id="u"><source>{source}</source>{rest}</trans-unit>')
 
 
-def marked(lines):
+def marked(lines, dialects):
     return [f"«{line}»" for line in lines]
 
 
@@ -88,7 +88,7 @@ def test_empty_targets_and_waiting_copies_are_filled(run, target):
     ],
 )
 def test_inline_codes_travel_as_tags(run, source, shown, answer, target):
-    result = run(trans_unit(source), lambda lines: [{shown: answer}[line] for line in lines])
+    result = run(trans_unit(source), lambda lines, _: [{shown: answer}[line] for line in lines])
     assert result.content.decode() == trans_unit(source, f"{REVIEW}{target}</target>")
 
 
@@ -105,7 +105,7 @@ def test_inline_codes_travel_as_tags(run, source, shown, answer, target):
 )
 def test_broken_codes_leave_the_unit_untranslated(run, answer):
     content = trans_unit('<bx id="1"/><g id="2">a</g><ex id="1"/>')
-    result = run(content, lambda lines: [answer])
+    result = run(content, lambda lines, _: [answer])
     assert (result.content.decode(), result.filled) == (content, 0)
     assert 'app.xlf, line 4: unit "u" is left untranslated' in result.failed[0]
 
@@ -113,7 +113,7 @@ def test_broken_codes_leave_the_unit_untranslated(run, answer):
 def test_codes_that_must_not_move_are_checked(run):
     source = '<ph id="1" canReorder="firstNo"/>a<ph id="2" canReorder="no"/>'
     content = version_2(f'<unit id="u"><segment><source>{source}</source></segment></unit>')
-    assert "order of inline codes" in run(content, lambda lines: ["<u2>a<u1>"]).failed[0]
+    assert "order of inline codes" in run(content, lambda lines, _: ["<u2>a<u1>"]).failed[0]
 
 
 @pytest.mark.parametrize("first", [None, "Eins."])
@@ -129,7 +129,7 @@ def test_version_2_marks_segments_and_protects_text_across_them(run):
     body = """<unit id="1"><segment><source>a <sm id="m" translate="no"/>b</source></segment>
     <segment><source>c<em startRef="m"/> d</source></segment></unit>
     <unit id="2" translate="no"><segment><source>e</source></segment></unit>"""
-    text = run(version_2(body), lambda lines: [line.replace(" ", "!") for line in lines]).content.decode()
+    text = run(version_2(body), lambda lines, _: [line.replace(" ", "!") for line in lines]).content.decode()
     assert '<target>a!<sm id="m" translate="no"/>b</target>' in text
     assert '<target>c<em startRef="m"/>!d</target>' in text
     assert "<segment><source>e</source></segment>" in text

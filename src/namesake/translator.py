@@ -11,7 +11,8 @@ from namesake.errors import FallbackWarning
 from namesake.find.glossary import Entry
 from namesake.find.glossary_files import read_glossary
 from namesake.protect.interface import Backend
-from namesake.protect.loop import ProtectionLoop, Translation
+from namesake.protect.loop import ProtectionLoop
+from namesake.protect.translation import Translation
 
 # Lines are sorted by length within a window, which bounds memory.
 WINDOW_LINES, WINDOW_CHARACTERS = 2000, 200_000
@@ -76,21 +77,32 @@ class Translator:
         """A translator that shares these weights, with some of the options of `load` replaced."""
         return Translator(self.backend, **self._options | options)
 
-    def translate(self, lines: Iterable[str]) -> list[str]:
+    def translate(self, lines: Iterable[str], *, dialects: str | Sequence[str] = ()) -> list[str]:
         """One translation for each line. If the guarantee fails, the line comes back as it is, and warns."""
         translations = []
-        for number, translation in enumerate(self.stream(lines), 1):
+        for number, translation in enumerate(self.stream(lines, dialects=dialects), 1):
             if translation.fell_back:
                 warn(f"Line {number} could not be kept intact, and is not translated.", FallbackWarning, 2)
             translations.append(translation.text)
         return translations
 
-    def stream(self, lines: Iterable[str], name: str = "input", first_line: int = 1) -> Iterator[Translation]:
-        """Translations with their problems, in order and in bounded memory. `name` is for messages."""
+    def stream(
+        self,
+        lines: Iterable[str],
+        name: str = "input",
+        first_line: int = 1,
+        *,
+        dialects: str | Sequence[str] = (),
+    ) -> Iterator[Translation]:
+        """Translations with their problems, in order and in bounded memory. `name` is for messages.
+
+        `dialects` are the formats of every line, such as `c-format`, `icu` or `java`.
+        """
         if isinstance(lines, str):
             raise TypeError("Give a list of lines, not one string.")
+        dialects = [dialects] if isinstance(dialects, str) else dialects
         for window in _windows(lines, self.backend.batch_scale):
-            yield from self._loop.translate(window, name, first_line)
+            yield from self._loop.translate(window, name, first_line, dialects)
             first_line += len(window)
 
     def _entries(self, files: Files) -> list[Entry]:

@@ -49,6 +49,7 @@ class EncodedSource(NamedTuple):
 
 
 class TrainedBackend(Backend):
+    reads_numbers = False
     _hinter: Hinter
     _aligner: Aligner | None
 

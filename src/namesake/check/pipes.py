@@ -32,11 +32,11 @@ def check_pipes(
     check: Callable[[Variant, Variant], Verdict],
 ) -> Verdict | None:
     """Each form of the output is compared with the source's. None if the source is no pipe plural."""
-    originals, forms = _forms(source), _forms(output)
-    if len(forms) > _MOST_FORMS or not _is_plural(originals, source, find):
+    originals, forms = split_forms(source), split_forms(output)
+    if len(forms) > _MOST_FORMS or not is_plural(originals, source, find):
         return None
     categories = [counts for counts in plural_counts(language).values() if counts]
-    is_explicit = _has_counts(output)
+    is_explicit = has_counts(output)
     checks = []
     for index, form in enumerate(forms):
         # The last form is the general one, and Russian's first is for 21 too.
@@ -51,7 +51,7 @@ def check_pipes(
         checks.append(_without_count(best) if is_single else best)
     whole = Span(0, len(output), "PLACEHOLDER")
     problems = []
-    if len(forms) < len(categories) or (len(forms) > 1 and is_explicit != _has_counts(source)):
+    if len(forms) < len(categories) or (len(forms) > 1 and is_explicit != has_counts(source)):
         problems.append(problem_at("branch", whole, output, "warning"))
     return combined(checks, problems)
 
@@ -67,12 +67,12 @@ def _without_count(checked: Checked) -> Checked:
     return checked._replace(verdict=replace(verdict, problems=problems, fates=fates))
 
 
-def _forms(line: str) -> list[Variant]:
+def split_forms(line: str) -> list[Variant]:
     """Without the counts that a form names for itself, as in `[2,*]`."""
     pipes = [match.start() for match in _PIPE.finditer(line) if match[1]][:_MOST_FORMS]
     forms = []
     for before, end in zip([-1, *pipes], [*pipes, len(line)], strict=True):
-        counts = _COUNTS.match(line, before + 1, end) if _has_counts(line) else None
+        counts = _COUNTS.match(line, before + 1, end) if has_counts(line) else None
         start = counts.end() if counts else before + 1
         text = line[start:end]
         start += len(text) - len(text.lstrip())
@@ -80,16 +80,16 @@ def _forms(line: str) -> list[Variant]:
     return forms
 
 
-def _has_counts(line: str) -> bool:
+def has_counts(line: str) -> bool:
     """`{0} file|{0} files` has arguments instead."""
     starts = [match[0].strip() for form in line.split("|", _MOST_FORMS) if (match := _COUNTS.match(form))]
     return len(set(starts)) > 1
 
 
-def _is_plural(forms: Sequence[Variant], line: str, find: Callable[[str], Sequence[Span]]) -> bool:
+def is_plural(forms: Sequence[Variant], line: str, find: Callable[[str], Sequence[Span]]) -> bool:
     if not 1 < len(forms) <= _MOST_FORMS or not all(form.text for form in forms):
         return False
-    if _has_counts(line):
+    if has_counts(line):
         return True
     spans = [find(form.text) for form in forms]
     shown = [

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from namesake.check.branches import Message, check_branches
@@ -13,14 +14,14 @@ from namesake.check.verdict import Verdict
 from namesake.find.dialects import DIALECTS, GETTEXT, only, readings
 from namesake.find.dialects.directives import Dialect, Reading
 from namesake.find.dialects.spans import PERCENT_FIRST, writes_percent_first
-from namesake.find.messages import Text, has_selection
+from namesake.find.messages import MessageError, Text, has_selection, parse
 from namesake.find.patterns import MAX_LINE_LENGTH, Patterns
 from namesake.text.spans import Span
 
 _SIGN = re.compile("[%{}$|]")
 _FIELD_THEN_SIGN = re.compile(r"\}\s?%(?!\{)")
 # Java's MessageFormat is plain from these, whatever the file says.
-_SURELY_JAVA = re.compile(r"[^\W\d]''[^\W\d]|''\{[0-9]\}''")
+SURELY_JAVA = re.compile(r"[^\W\d]''[^\W\d]|''\{[0-9]\}''")
 _UNKNOWN_TO_GETTEXT = DIALECTS["icu"], DIALECTS["fluent"]
 
 Held = Sequence[tuple[Dialect, Reading]]
@@ -61,7 +62,7 @@ class Syntax:
 
     def _check_message(self, source: str, output: str, terms: Terms, dialects: Sequence[str]) -> Verdict:
         held = readings(source, dialects)
-        if not held and "{" in source and _SURELY_JAVA.search(source):
+        if not held and "{" in source and SURELY_JAVA.search(source):
             dialects = [*dialects, "java"]
             held = readings(source, dialects)
         flat = only(dialects, [dialect for dialect, reading in held if not reading.parts])
@@ -93,7 +94,12 @@ class Syntax:
             has_selection(source) or has_selection(output)
         ):
             return None
-        return Message.bare(source, old), Message.bare(output, new)
+        pair = Message.bare(source, old), Message.bare(output, new)
+        # Arguments and quotes that have moved into the branches must be read alike on both sides.
+        if _outer_syntax(pair[0]) > _outer_syntax(pair[1]):
+            with suppress(MessageError):
+                return Message(source, old, parse(source)), Message(output, new, parse(output))
+        return pair
 
     def _check_sentence(
         self, source: str, output: str, terms: Terms, dialects: Sequence[str], held: Held
@@ -110,6 +116,10 @@ def _may_move_percent(source: str, output: str) -> bool:
     """Whether a `%{n}` on one side, if there is any, answers to `{n}%` on the other."""
     pairs = (source, output), (output, source)
     return all("%" in one and ("%{" not in one or _FIELD_THEN_SIGN.search(other)) for one, other in pairs)
+
+
+def _outer_syntax(message: Message) -> int:
+    return sum(part.value.count(sign) for part in message.parts if isinstance(part, Text) for sign in "{'")
 
 
 def _broken_selections(source: Message, output: Message) -> Iterator[Problem]:

@@ -1,22 +1,27 @@
 """Translate what users hand in: a stream of lines, or a localisation file."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import BinaryIO
 
+from namesake.check.diagnosis import KINDS
 from namesake.errors import NamesakeError
+from namesake.find.casing import is_only_in
+from namesake.find.dialects import named
 from namesake.find.patterns import MAX_LINE_LENGTH
-from namesake.formats.filling import translate_document
+from namesake.formats.filling import Dialects, translate_document
 from namesake.progress import log, track
-from namesake.protect.loop import Translation
+from namesake.protect.translation import Translation
 from namesake.text.files import arriving_lines
 from namesake.translator import Translator
 
 DOCUMENT_START = re.compile(r'msgstr ""\s*$|\s*(<\?xml[^>]*>\s*)?<xliff[\s>]')
 
 
-def translate_text(translator: Translator, source: BinaryIO, name: str, sink: BinaryIO) -> int:
+def translate_text(
+    translator: Translator, source: BinaryIO, name: str, sink: BinaryIO, dialects: Sequence[str] = ()
+) -> int:
     """Write a line for each line, with its own line end. Returns how many were left untranslated."""
 
     def translated() -> Iterator[tuple[Translation, str]]:
@@ -26,7 +31,8 @@ def translate_text(translator: Translator, source: BinaryIO, name: str, sink: Bi
                     f"{name} looks like a PO or XLIFF file. Give it with -i, under a name that ends in "
                     ".po or .xlf, so that only its text is translated."
                 )
-            yield from zip(translator.stream(block.lines, name, block.first_number), block.ends, strict=True)
+            results = translator.stream(block.lines, name, block.first_number, dialects=dialects)
+            yield from zip(results, block.ends, strict=True)
             sink.flush()
 
     failures = 0
@@ -34,27 +40,33 @@ def translate_text(translator: Translator, source: BinaryIO, name: str, sink: Bi
         if translation.fell_back:
             failures += 1
             log.info(f"{name}, line {number}: {translation.fallback_message()}")
+        elif translation.problems:
+            log.warning(f"{name}, line {number}: {_worded(translation)}.")
         sink.write((translation.text + end).encode())
     return failures
 
 
-def fill_document(translator: Translator, path: Path, sink: BinaryIO, any_language: bool) -> int:
-    """Write the filled file. Returns how many units were left untranslated."""
-    done = 0
+def fill_document(
+    translator: Translator, path: Path, sink: BinaryIO, any_language: bool, dialects: Sequence[str] = ()
+) -> int:
+    """Write the filled file. Returns how many units were left untranslated.
 
-    def translate(lines: list[str]) -> list[str | None]:
-        nonlocal done
-        if done:
-            log.info(f"{path}: {done:,} lines translated")
-        done += len(lines)
-        fitting = [line for line in lines if len(line) <= MAX_LINE_LENGTH]
-        results = dict(zip(fitting, map(usable, fitting, translator.stream(fitting, str(path))), strict=True))
-        return [results.get(line) for line in lines]
+    `dialects` hold for the units that declare no format of their own.
+    """
+    remarks: dict[tuple[str, Dialects], str] = {}
 
-    def usable(line: str, translation: Translation) -> str | None:
-        # Without the guarantee a model can break a placeholder, and with it the program that shows the text.
-        sound = translator.decoding.guarantee or translator.checker.check(line, translation.text).intact
-        return translation.text if sound and not translation.fell_back else None
+    def translate(texts: list[str], own: Dialects) -> list[str | None]:
+        formats = own if any(named(own)) else (*own, *dialects)
+        fitting = [text for text in texts if len(text) <= MAX_LINE_LENGTH]
+        usable = {}
+        for text, result in zip(
+            fitting, translator.stream(fitting, str(path), dialects=formats), strict=True
+        ):
+            if not (refusal := _refusal(result, translator)):
+                usable[text] = result.text
+            if refusal or result.problems:
+                remarks[text, own] = refusal or _worded(result)
+        return [usable.get(text) for text in texts]
 
     languages = translator.languages
     result = translate_document(
@@ -64,9 +76,28 @@ def fill_document(translator: Translator, path: Path, sink: BinaryIO, any_langua
         languages.target,
         any_language=any_language,
         batch_scale=translator.backend.batch_scale,
+        remarks=remarks,
     )
     for message in result.failed:
         log.info(message)
     log.info(f"{path}: filled {result.filled:,} units and marked them for review.")
     sink.write(result.content)
     return len(result.failed)
+
+
+def _refusal(result: Translation, translator: Translator) -> str | None:
+    """Why a file must not take this translation."""
+    # Without the guarantee a model can break a placeholder, and with it the program that shows the text.
+    if result.fell_back or any(problem.severity == "error" for problem in result.problems):
+        return f"it could not be kept intact ({result.summary()})"
+    is_copy = any(is_only_in(words, *translator.languages.both()) for words in result.copied)
+    if is_copy or any(problem.kind == "untranslated" for problem in result.problems):
+        return "the model left some of it in the source language"
+    return None
+
+
+def _worded(result: Translation) -> str:
+    return "; ".join(
+        f"{problem.kind} {problem.text!r}" + (f" ({KINDS[problem.kind]})" if problem.kind in KINDS else "")
+        for problem in result.worst_problems()
+    )

@@ -40,6 +40,10 @@ def translate(
         ),
     ] = None,
     pattern: PatternOptions = None,
+    dialect: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="The format of texts that declare none, such as c, icu or java."),
+    ] = None,
     beam: Annotated[int | None, typer.Option(help="The beam size; by default, the model's.")] = None,
     guarantee: Annotated[
         bool | None, typer.Option(help="Keep every protected span; by default, as the model says.")
@@ -66,6 +70,7 @@ def translate(
 
     Exits with 3 if anything had to be left untranslated.
     """
+    from namesake.find.dialects import parse_dialect_options
     from namesake.find.patterns import parse_pattern_options
     from namesake.formats.registry import is_fillable
 
@@ -74,6 +79,7 @@ def translate(
     if prefix is not None and engine.is_chosen:
         raise NamesakeError("--prefix is for a pretrained MODEL. Remove it.")
     patterns = parse_pattern_options(pattern or [])
+    dialects = parse_dialect_options(dialect or [])
     if output_file and is_fillable(output_file) and not (input_file and is_fillable(input_file)):
         raise NamesakeError(f"To write {output_file}, give a PO or XLIFF file by its name, with -i.")
     switches = {"beam": beam, "guarantee": guarantee, "localise_numbers": localise_numbers}
@@ -93,8 +99,8 @@ def translate(
         if (glossary or patterns) and not translator.decoding.guarantee:
             log.warning("without --guarantee, this model may drop terms and pattern matches.")
         if input_file and is_fillable(input_file):
-            failures = fill_document(translator, input_file, sink, any_language)
+            failures = fill_document(translator, input_file, sink, any_language, dialects)
         else:
-            failures = translate_text(translator, source, name, sink)
+            failures = translate_text(translator, source, name, sink, dialects)
     if failures:
         raise typer.Exit(EXIT_UNTRANSLATED)

@@ -179,5 +179,8 @@ class Decoding(Section):
     localise_numbers: bool = Field(
         default=True, description="Give masked numbers the target locale's separators."
     )
-    split_above: Count = Field(default=32, description="A line with more subwords is split into sentences.")
+    split_above: Count = Field(
+        default=32,
+        description="Without the guarantee, only a line with more subwords is split into sentences.",
+    )
     tag_loss: bool = Field(default=False, description="Add the decoder's tag loss to the search's scores.")

@@ -57,6 +57,14 @@ class Inflection:
         lookup = DictionaryLookupStrategy(LOW_MEMORY_DICTIONARY_FACTORY)
         return (lambda word: lookup.exact_lemma(word, code)) if code in SUPPORTED_LANGUAGES else None
 
+    @property
+    def has_dictionary(self) -> bool:
+        return self._lemma is not None
+
+    def lemma(self, spelling: str) -> str | None:
+        """Of a word in just this case."""
+        return self._lemma(spelling) if self._lemma else None
+
     def term_keys(self, base: str) -> set[str]:
         """A form of `base` has one of these among its `text_keys`."""
         base = _undotted(base)

@@ -1,22 +1,22 @@
 """Fill what a localisation file lacks."""
 
-import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 from namesake.errors import NamesakeError
 from namesake.formats.registry import FORMATS, document_format
-from namesake.formats.units import FillableDocument, Rejected, place
+from namesake.formats.units import FillableDocument, Gap, Rejected, place
+from namesake.progress import log
 from namesake.text.files import chunked
 from namesake.text.languages import same_language
 
 BATCH_LINES = 2000
 
-Translate = Callable[[list[str]], list[str | None]]
-
-# A line without its outer whitespace.
-_LINE = re.compile(r"\S(?:[^\n]*\S)?")
+Dialects = tuple[str, ...]
+# From whole texts of these formats to their translations, with None for one that failed.
+Translate = Callable[[list[str], Dialects], list[str | None]]
 
 
 class Result(NamedTuple):
@@ -33,10 +33,11 @@ def translate_document(
     *,
     any_language: bool = False,
     batch_scale: int = 1,
+    remarks: Mapping[tuple[str, Dialects], str] = {},
 ) -> Result:
     """The file with its untranslated units filled and marked for review.
 
-    `translate` maps lines to their translations, with None for a line that failed.
+    In `remarks`, `translate` may leave why a text failed, or what to review in its translation.
     """
     format = document_format(path)
     if not (format and format.fillable):
@@ -46,13 +47,19 @@ def translate_document(
     if not any_language:
         _check_languages(document, path, source_language, target_language)
     gaps = list(document.gaps(target_language))
-    translations = _translate_lines((text for gap in gaps for text in gap.texts), translate, batch_scale)
+    translations = _translate_texts(gaps, translate, path, BATCH_LINES * batch_scale)
     failed = []
     for unit, texts, fill in gaps:
+        keys, where = [(text, unit.dialects) for text in texts], f"{place(path, unit.line)}: {unit.key}"
         try:
-            fill([_translated(text, translations) for text in texts])
+            if lacking := [key for key in keys if key not in translations]:
+                raise Rejected(remarks.get(lacking[0], "the model gave no usable translation"))
+            fill([translations[key] for key in keys])
         except Rejected as reason:
-            failed.append(f"{place(path, unit.line)}: {unit.key} is left untranslated: {reason}.")
+            failed.append(f"{where} is left untranslated: {reason}.")
+        else:
+            for remark in dict.fromkeys(remarks[key] for key in keys if key in remarks):
+                log.warning(f"{where}: {remark}.")
     return Result(document.content(), len(gaps) - len(failed), failed)
 
 
@@ -66,18 +73,20 @@ def _check_languages(document: FillableDocument, path: str | Path, source: str, 
                 )
 
 
-def _translate_lines(texts: Iterable[str], translate: Translate, scale: int) -> dict[str, str | None]:
-    lines = dict.fromkeys(line for text in texts for line in _LINE.findall(text))
-    translations: dict[str, str | None] = {}
-    for batch in chunked(lines, BATCH_LINES * scale):
-        translations.update(zip(batch, translate(batch), strict=True))
+def _translate_texts(
+    gaps: Iterable[Gap], translate: Translate, path: str | Path, batch_size: int
+) -> dict[tuple[str, Dialects], str]:
+    """Each text is translated once. One that failed is left out."""
+    translations, done = {}, 0
+    waiting: defaultdict[Dialects, dict[str, None]] = defaultdict(dict)
+    for unit, texts, _ in gaps:
+        waiting[unit.dialects] |= dict.fromkeys(text for text in texts if text.strip())
+        translations |= {(text, unit.dialects): text for text in texts if not text.strip()}
+    for dialects, own in waiting.items():
+        for batch in chunked(own, batch_size):
+            for text, translation in zip(batch, translate(batch, dialects), strict=True):
+                if translation and translation.strip():
+                    translations[text, dialects] = translation
+            if (done := done + len(batch)) >= BATCH_LINES:
+                log.info(f"{path}: {done:,} texts translated")
     return translations
-
-
-def _translated(text: str, translations: Mapping[str, str | None]) -> str:
-    def look_up(line: re.Match[str]) -> str:
-        if translation := (translations[line[0]] or "").strip():
-            return translation
-        raise Rejected("the model gave no usable translation")
-
-    return _LINE.sub(look_up, text)

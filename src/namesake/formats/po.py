@@ -10,7 +10,7 @@ from namesake.errors import NamesakeError
 from namesake.formats.archives import InputFile, decode
 from namesake.formats.directions import agreed_languages
 from namesake.formats.plurals import TWO_FORMS, Counts, counts_by_form, usual_rule
-from namesake.formats.po_formats import directives, format_names, may_stand_for, with_quotes_escaped
+from namesake.formats.po_formats import directives, format_names, may_stand_for
 from namesake.formats.po_syntax import Entry, parse, statement
 from namesake.formats.units import DeclaredLanguages, Gap, LanguagePair, PluralForm, Rejected, State, Unit
 from namesake.text.languages import language_named
@@ -67,7 +67,8 @@ class PoDocument:
         # Nothing would keep a control character from being lost in the model.
         if rare := set(re.findall(r"\\(.)", self.text[msgid.start : first.start])) - set('nrt"\\'):
             raise Rejected(f"the escape \\{min(rare)} is not supported")
-        formats = format_names(entry.flags)
+        # Java's directives have branches, which a translation words anew.
+        formats = [name for name in format_names(entry.flags) if name != "java"]
         written = {
             form: self.text[part.start : part.end].replace("\r\n", "\n")
             for form, part in enumerate(entry.msgstrs)
@@ -77,7 +78,7 @@ class PoDocument:
             if directives(translation, formats) != directives(source, formats):
                 raise Rejected("the translation changed its format directives")
             keyword = f"msgstr[{form}]" if "msgid_plural" in entry.keywords else "msgstr"
-            written[form] = statement(keyword, with_quotes_escaped(translation, source, formats))
+            written[form] = statement(keyword, translation)
         self._edits.append((first.start, last.end, "\n".join(written[form] for form in sorted(written))))
         if "fuzzy" not in entry.flags:
             self._edits.append(_fuzzy_flag(entry))
@@ -169,9 +170,10 @@ def _sources_by_form(unit: Unit, counts: Counts) -> list[str]:
     singular, plural, formats = unit.source, unit.plural_source or "", format_names(unit.dialects)
 
     def takes_singular(its_counts: frozenset[int]) -> bool:
-        # Russian uses the form for 1 for 21 too, so it cannot do without the number.
-        if max(its_counts) > 1:
-            return len(counts) > 1 and directives(singular, formats) == directives(plural, formats)
+        # Russian uses the form for 1 for 21 too, and French for 0, so it cannot do without the number.
+        if len(its_counts) > 1:
+            likely = formats or ["c", "python-brace"]
+            return len(counts) > 1 and directives(singular, likely) == directives(plural, likely)
         return may_stand_for(singular, plural, formats)
 
     return [singular if 1 in its_counts and takes_singular(its_counts) else plural for its_counts in counts]

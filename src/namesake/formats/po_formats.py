@@ -54,10 +54,3 @@ def may_stand_for(singular: str, plural: str, formats: list[str]) -> bool:
     # Python raises an error for a positional argument that is left over.
     used = len(every.ordered) if "python" in formats else len(some.ordered)
     return some.ordered == every.ordered[:used] and some.keyed.keys() <= every.keyed.keys()
-
-
-def with_quotes_escaped(translation: str, source: str, formats: list[str]) -> str:
-    """In Java's MessageFormat, a lone apostrophe switches off the directives after it."""
-    if "java" not in formats or "'" in source.replace("''", ""):
-        return translation
-    return re.sub(r"''?", "''", translation)

@@ -11,7 +11,8 @@ from namesake.config.system import Decoding
 from namesake.find.finder import Finder
 from namesake.progress import log, track
 from namesake.protect.interface import Backend
-from namesake.protect.loop import ProtectionLoop, Translation
+from namesake.protect.loop import ProtectionLoop
+from namesake.protect.translation import Translation
 from namesake.text.files import (
     Shard,
     json_line,

@@ -1,15 +1,20 @@
 """From a line's translated sentences to its text."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from namesake.protect.interface import Sentence
 from namesake.protect.masking import MaskedLine
 from namesake.protect.restore import SPACED_LETTER, capitalisable, restore
+from namesake.text.spans import Marked, Span, between, replace
 
 
 def demask_sentence(sentence: Sentence) -> str:
     assert sentence.output is not None
     text, matches, _ = sentence.output
+    # Where a directive is not behind a mask, the model's text cannot be told from it.
+    is_masked = len(set(matches) - {None}) == len(sentence.masks)
+    if is_masked and sentence.escape(sentence.source.text) == sentence.source.text:
+        text = _escaped(text, sentence.escape)
     terms = capitalisable(sentence.line, sentence.start, sentence.masks)
     return restore(sentence.source, sentence.masks, text, matches, sentence.set_apart, terms)
 
@@ -46,6 +51,17 @@ def emitted_masks(line: MaskedLine) -> Iterator[tuple[str, int | None]]:
         )
         done = numbers[sentence.masks[-1]] + 1 if sentence.masks else done
     yield from ((mask.span.label, numbers[mask]) for mask in line.masks[done:])
+
+
+def _escaped(output: Marked, escape: Callable[[str], str]) -> Marked:
+    if escape(output.text) == output.text:
+        return output
+    edges = [0, *(place for mark in output.marks for place in mark[:2]), len(output.text)]
+    old = [Span(start, end, "") for start, end in zip(edges[::2], edges[1::2], strict=True)]
+    text, new = replace(output.text, old, map(escape, between(*output)))
+    return Marked(
+        text, [Span(gap.end, gap.end + 1, m.label) for gap, m in zip(new, output.marks, strict=False)]
+    )
 
 
 def _needs_space(before: str, after: str) -> bool:

@@ -57,6 +57,7 @@ class Sentence:
     masks: list[Mask]
     factors: list[Span]  # In `source`.
     line: str
+    escape: Callable[[str], str] = str  # Writes plain text as the line's format needs it.
     # What the earlier attempts left.
     output: Output | None = None
     problems: list[Problem] = field(default_factory=list)
@@ -77,6 +78,7 @@ class Backend(ABC):
     parameters = 0
     tagger_seconds = 0.0
     batch_scale = 1  # Above 1 if each call is costly: that many times more lines are gathered for one.
+    reads_numbers = True  # Whether it can translate a number that is not masked.
 
     @abstractmethod
     def attempts(self, patterns: Patterns) -> Sequence[Attempt]:

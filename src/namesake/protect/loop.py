@@ -1,36 +1,25 @@
-"""The protection loop: mask, translate, restore, check, and try again where a line is broken."""
+"""The protection loop: expand, mask, translate, restore, check, and try again where a line is broken."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
 
 from namesake.check.checker import Checker, Problem
+from namesake.check.completeness import Completeness
 from namesake.errors import NamesakeError
 from namesake.find.finder import Finder
 from namesake.protect.demasking import demask, demask_sentence, emitted_masks
-from namesake.protect.interface import Attempt, Backend, Output, Sentence
+from namesake.protect.interface import Attempt, Backend, Masking, Output, Sentence
 from namesake.protect.masking import MaskedLine, mask_line
-from namesake.text.spans import Span
+from namesake.protect.messages import STEPS
+from namesake.protect.messages.expansion import Expansion, Line, Setting, expand
+from namesake.protect.messages.retries import INCOMPLETE, put_otherwise
+from namesake.protect.messages.samples import with_samples
+from namesake.protect.omissions import copied_words, untranslated_branches, with_omissions
+from namesake.protect.translation import Translation, assembled
 
-
-@dataclass(frozen=True)
-class Translation:
-    text: str
-    fell_back: bool  # No attempt was intact, so `text` is the source.
-    problems: list[Problem]  # Of the text or, after a fallback, of the last attempt.
-    masks: list[Span] = field(default_factory=list)
-    # Each mask written: its label, and which of `masks` it stands for.
-    emitted: list[tuple[str, int | None]] = field(default_factory=list)
-    tokens: int = 0
-
-    def record(self) -> dict[str, Any]:
-        """What an experiment stores beside the text."""
-        emitted = [{"label": label, "source": source} for label, source in self.emitted]
-        return {"fell_back": self.fell_back, "masks": self.masks, "emitted": emitted}
-
-    def fallback_message(self) -> str:
-        reason = ", ".join(f"{problem.kind} {problem.text!r}" for problem in self.problems[:3])
-        return f"could not be kept intact ({reason}), and is left untranslated."
+Translate = Callable[[Sequence[Line]], list[Translation]]
 
 
 class ProtectionLoop:
@@ -41,10 +30,69 @@ class ProtectionLoop:
         self.checker = Checker(
             *backend.languages.both(), finder.patterns, localise_numbers=backend.decoding.localise_numbers
         )
+        self._completeness = Completeness(*backend.languages.both())
+        self._setting = Setting(*backend.languages.both(), self._finder)
 
-    def translate(self, sources: Sequence[str], name: str = "input", first: int = 1) -> list[Translation]:
-        """One result for each line. `name` and the `first` line's number are for messages."""
-        names = self._backend.find_names(sources)
+    def translate(
+        self, sources: Sequence[str], name: str = "input", first: int = 1, dialects: Sequence[str] = ()
+    ) -> list[Translation]:
+        """One result for each unit. `name` and the `first` one's number are for messages."""
+        units = [Line(source, number, tuple(dialects)) for number, source in enumerate(sources, first)]
+        expansions = []
+        for unit in units:
+            # Without the guarantee, a bare line is translated as in the papers.
+            is_expanded = self._guarantee or dialects or "\n" in unit.text
+            with _naming(name, unit):
+                expansions.append(expand(unit, STEPS, self._setting) if is_expanded else None)
+        return self._in_parts(units, expansions, partial(self._translate_lines, name))
+
+    def _in_parts(
+        self, lines: Sequence[Line], expansions: Sequence[Expansion | None], translate: Translate
+    ) -> list[Translation]:
+        """The parts of all the lines are translated together. A line with no expansion is its own part."""
+        asked: dict[Line, None] = {}
+        for line, expansion in zip(lines, expansions, strict=True):
+            asked |= dict.fromkeys([part.line for part in expansion.parts] if expansion else [line])
+        results = dict(zip(asked, translate(list(asked)), strict=True))
+
+        def whole(line: Line, expansion: Expansion) -> Translation:
+            parts = [(part, results[part.line]) for part in expansion.parts]
+            failed = any(result.fell_back for _, result in parts)
+            text = None if failed else expansion.join([result.text for _, result in parts])
+            problems = []
+            if text is not None:
+                terms = self._finder.terms(line.text, line.dialects)
+                problems = self.checker.check(line.text, text, terms, line.dialects).problems
+            is_broken = self._guarantee and any(problem.severity == "error" for problem in problems)
+            return assembled(line.text, None if is_broken else text, problems, parts)
+
+        return [
+            whole(line, one) if one else results[line] for line, one in zip(lines, expansions, strict=True)
+        ]
+
+    def _translate_lines(self, name: str, lines: Sequence[Line]) -> list[Translation]:
+        """With sample counts where they help. A line that comes out incomplete is then put another way."""
+        attempt = partial(self._attempt, name)
+        sampled = [
+            with_samples(line, self._setting) if self._backend.reads_numbers else None for line in lines
+        ]
+        results = self._in_parts(lines, sampled, attempt)
+        again: dict[int, Expansion | None] = {}
+        for index, (line, result) in enumerate(zip(lines, results, strict=True)):
+            if sampled[index] and result.fell_back:
+                again[index] = None
+            elif self._guarantee and (other := put_otherwise(line, result.problems, self._setting)):
+                again[index] = other
+        if again:
+            retried = self._in_parts([lines[index] for index in again], list(again.values()), attempt)
+            for index, result in zip(again, retried, strict=True):
+                tokens = results[index].tokens + result.tokens
+                results[index] = replace(min(results[index], result, key=_badness), tokens=tokens)
+        return results
+
+    def _attempt(self, name: str, sources: Sequence[Line]) -> list[Translation]:
+        """The back end's attempts in turn, each on the lines that still lack something."""
+        names = self._backend.find_names([source.text for source in sources])
         results: dict[int, Translation] = {}
         lines: dict[int, MaskedLine] = {}
         broken, masking = list(range(len(sources))), None
@@ -54,16 +102,22 @@ class ProtectionLoop:
             else:
                 masking = attempt.masking
                 for index in broken:
-                    try:
+                    with _naming(name, source := sources[index]):
+                        own = _showing(masking, source.samples)
                         lines[index] = mask_line(
-                            sources[index], self._finder, self._backend, masking, names[index]
+                            source.text, self._finder, self._backend, own, names[index], source.dialects
                         )
-                    except (NamesakeError, UnicodeEncodeError) as error:
-                        raise NamesakeError(f"{name}, line {first + index}: {error}") from None
                 sentences = [sentence for index in broken for sentence in lines[index].sentences]
             self._translate(sentences, attempt)
-            results |= {index: self._result(lines[index]) for index in broken}
-            if not (broken := [index for index in broken if results[index].fell_back]):
+            for index in broken:
+                result = self._result(lines[index])
+                if (
+                    index not in results
+                    or results[index].fell_back
+                    or _badness(result) < _badness(results[index])
+                ):
+                    results[index] = result
+            if not (broken := [index for index in broken if _is_lacking(results[index])]):
                 break
         return [results[index] for index in range(len(sources))]
 
@@ -81,13 +135,17 @@ class ProtectionLoop:
 
     def _result(self, line: MaskedLine) -> Translation:
         text, masks = demask(line), [mask.span for mask in line.masks]
-        verdict = self.checker.check(line.source, text, line.terms)
+        problems = self.checker.check(line.source, text, line.terms, line.dialects).problems
+        if self._guarantee:
+            problems = with_omissions(problems, line, self._completeness)
+        problems = [*problems, *untranslated_branches(line)]
         tokens = sum(sentence.output.tokens for sentence in line.sentences if sentence.output)
         faults = [fault for sentence in line.sentences for fault in sentence.faults]
-        if faults or (self._guarantee and not verdict.intact):
-            problems = {(one.kind, one.text): one for one in (*faults, *verdict.problems)}
-            return Translation(line.source, True, list(problems.values()), masks, [], tokens)
-        return Translation(text, False, verdict.problems, masks, list(emitted_masks(line)), tokens)
+        if faults or (self._guarantee and any(problem.severity == "error" for problem in problems)):
+            distinct = {(one.kind, one.text): one for one in (*faults, *problems)}
+            return Translation(line.source, True, list(distinct.values()), masks, [], tokens)
+        emitted = list(emitted_masks(line))
+        return Translation(text, False, problems, masks, emitted, tokens, copied_words(line, text))
 
     def _to_retry(self, line: MaskedLine, attempt: Attempt) -> list[Sentence]:
         """Mend what spacing can mend, and return the sentences that must be translated again."""
@@ -107,7 +165,8 @@ class ProtectionLoop:
     def _diagnose(self, line: MaskedLine, sentence: Sentence) -> None:
         start, end = sentence.start, sentence.end
         terms = [(span.shifted(-start), term) for span, term in line.terms if start <= span.start < end]
-        sentence.problems = self.checker.check(line.text[start:end], demask_sentence(sentence), terms).errors
+        verdict = self.checker.check(line.text[start:end], demask_sentence(sentence), terms, line.dialects)
+        sentence.problems = list(filter(_must_mend, verdict.problems))
         lost = [problem.text for problem in sentence.problems if problem.kind != "invented"]
         sentence.problems += sentence.faults
         # A span that was written is lost when it runs into its neighbours, as a URL does into a `/`.
@@ -120,3 +179,31 @@ class ProtectionLoop:
 
 def _has_words(sentence: Sentence) -> bool:
     return any(map(str.isalpha, sentence.source.text))
+
+
+def _must_mend(problem: Problem) -> bool:
+    """A translator may mean to drop a mark or to translate a file's name, but a model does not."""
+    is_lost = problem.kind == "lost" and problem.label not in ("ACCELERATOR", "WHITESPACE")
+    return problem.severity == "error" or is_lost
+
+
+def _is_lacking(result: Translation) -> bool:
+    return result.fell_back or any(map(_must_mend, result.problems))
+
+
+def _badness(result: Translation) -> tuple[bool, int]:
+    return result.fell_back, sum(_must_mend(one) or one.kind in INCOMPLETE for one in result.problems)
+
+
+def _showing(masking: Masking, samples: Sequence[str]) -> Masking:
+    if not (samples and (hides := masking.hides)):
+        return masking
+    return masking._replace(hides=lambda line, span: span.text(line) not in samples and hides(line, span))
+
+
+@contextmanager
+def _naming(name: str, line: Line) -> Iterator[None]:
+    try:
+        yield
+    except (NamesakeError, UnicodeEncodeError) as error:
+        raise NamesakeError(f"{name}, line {line.number}: {error}") from None

@@ -1,10 +1,11 @@
 """From a raw line to masked sentences."""
 
-import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 
+from namesake.find.dialects import escape
 from namesake.find.finder import Finder
 from namesake.find.numbers import localise
 from namesake.find.pairs import role_of
@@ -17,10 +18,9 @@ from namesake.protect.markup import EnclosingMarkup
 from namesake.protect.masks import GENERIC, TAG_KINDS, mark, mask_kind
 from namesake.protect.names import NameTreatment
 from namesake.protect.restore import Mask
+from namesake.text.sentence_ends import sentence_gaps
 from namesake.text.sentences import Range, SentenceSplitter
 from namesake.text.spans import Marked, Span, between, merge, remap, replace
-
-ORDINAL = re.compile(r"\d{1,2}|%\S*d")
 
 
 @dataclass
@@ -30,13 +30,20 @@ class MaskedLine:
     text: str  # The source after a treatment of names. Masks and sentences lie in this.
     masks: list[Mask]
     sentences: list[Sentence]
+    spans: list[Span]  # All that were found in `text`, masked or not.
+    dialects: Sequence[str]
 
 
 def mask_line(
-    source: str, finder: Finder, backend: Backend, masking: Masking, names: Sequence[Span] = ()
+    source: str,
+    finder: Finder,
+    backend: Backend,
+    masking: Masking,
+    names: Sequence[Span] = (),
+    dialects: Sequence[str] = (),
 ) -> MaskedLine:
     """Unlike in training, every match is masked. `names` are the source tagger's."""
-    found, terms = finder.find_with_terms(source)
+    found, terms = finder.find_with_terms(source, dialects)
     guarantee = backend.decoding.guarantee
     if guarantee:
         found = with_angle_brackets(source, found)
@@ -60,13 +67,16 @@ def mask_line(
     marked = mark(text, places, (mask.kind for mask in masks))
     factors = remap((span for span in found if span.label in masking.factor_labels), places, marked.marks)
     sentences = []
-    for start, end in _sentence_ranges(text, places, marked, backend, masking):
+    escaped = partial(escape, source=source, dialects=dialects) if dialects else str
+    for start, end in _sentence_ranges(text, places, found, marked, backend, masking):
         (raw,) = remap([Span(start, end, "")], marked.marks, places)
         inside = masks[bisect_left(marked.marks, (start,)) : bisect_left(marked.marks, (end,))]
         nearby = factors[max(bisect_left(factors, (start,)) - 1, 0) : bisect_left(factors, (end,))]
         own_factors = [span.shifted(-start) for span in nearby]
-        sentences.append(Sentence(raw.start, raw.end, marked.cut(start, end), inside, own_factors, text))
-    return MaskedLine(source, list(terms.items()), text, masks, sentences)
+        sentences.append(
+            Sentence(raw.start, raw.end, marked.cut(start, end), inside, own_factors, text, escaped)
+        )
+    return MaskedLine(source, list(terms.items()), text, masks, sentences, found, dialects)
 
 
 def _unreadable(line: str, groups: Sequence[Group], find: Callable[[str], Iterable[Span]]) -> Iterator[Group]:
@@ -106,15 +116,19 @@ def _with_names(
 
 
 def _sentence_ranges(
-    line: str, places: Sequence[Span], marked: Marked, backend: Backend, masking: Masking
+    line: str,
+    places: Sequence[Span],
+    found: Sequence[Span],
+    marked: Marked,
+    backend: Backend,
+    masking: Masking,
 ) -> Iterator[Range]:
-    # A full stop after a short number may make it an ordinal. After any other mask, it ends a sentence.
-    words = {
-        mark.start
-        for mark, place in zip(marked.marks, places, strict=True)
-        if backend.decoding.guarantee and not ORDINAL.fullmatch(line, place.start, place.end)
-    }
-    splitter = SentenceSplitter(backend.languages.source, masking.split_above, masking.max_length, words)
+    language, gaps = backend.languages.source, None
+    # With the guarantee each sentence goes by itself, as a model may drop one of several.
+    if backend.decoding.guarantee:
+        raw = [Span(*gap, "") for gap in sentence_gaps(line, language, merge(places, found))]
+        gaps = [(gap.start, gap.end) for gap in remap(raw, places, marked.marks)]
+    splitter = SentenceSplitter(language, masking.split_above, masking.max_length, gaps)
     starts = backend.token_starts(marked)
 
     def size(start: int, end: int) -> int:

@@ -1,6 +1,7 @@
 """Cut a line into stretches that a model can translate. What lies between them is kept as it is."""
 
-from collections.abc import Callable, Container, Iterator
+from bisect import bisect_left
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 
 import regex
@@ -27,11 +28,11 @@ WEAKER_BREAKS = (
 
 class SentenceSplitter:
     def __init__(
-        self, language: str, split_above: float, max_length: float, words: Container[int] = ()
+        self, language: str, split_above: float, max_length: float, gaps: Sequence[Range] | None = None
     ) -> None:
-        """`words` are the offsets of marks that stand for no ordinal."""
-        self._words = words
-        self._language, self._split_above, self._max_length = language, split_above, max_length
+        """With the sorted `gaps` between a text's sentences, it is split at those, however short it is."""
+        self._language, self._max_length, self._gaps = language, max_length, gaps
+        self._split_above = split_above if gaps is None else -1
 
     def split(
         self, text: str, size: Callable[[int, int], int], start: int = 0, end: int | None = None
@@ -45,18 +46,25 @@ class SentenceSplitter:
                 yield from self._shortened(text, *sentence, size)
 
     def _sentences(self, text: str, start: int, end: int) -> Iterator[Range]:
-        for stop in SENTENCE_END.finditer(text, start, end):
-            if stop.end() < end and not self._is_abbreviation(text, stop.start()):
-                yield start, stop.start("gap")
-                start = stop.end()
+        if self._gaps is None:
+            stops = SENTENCE_END.finditer(text, start, end)
+            gaps: Sequence[Range] = [
+                s.span("gap") for s in stops if not self._is_abbreviation(text, s.start())
+            ]
+        else:
+            gaps = self._gaps[bisect_left(self._gaps, (start + 1,)) : bisect_left(self._gaps, (end,))]
+        for gap in gaps:
+            if gap[1] < end:
+                yield start, gap[0]
+                start = gap[1]
         yield start, end
 
     def _is_abbreviation(self, text: str, stop: int) -> bool:
         word = LAST_WORD.search(text[max(0, stop - LONGEST_ABBREVIATION) : stop])
-        if text[stop] != "." or not word or stop - 1 in self._words:
+        if text[stop] != "." or not word:
             return False
         # One character is an initial, a masked number or an ordinal.
-        return len(word[0]) == 1 or word[0] in _abbreviations(self._language)
+        return len(word[0]) == 1 or word[0] in abbreviations(self._language)
 
     def _shortened(self, text: str, start: int, end: int, size: Callable[[int, int], int]) -> Iterator[Range]:
         if end - start < 2 or size(start, end) <= self._max_length:
@@ -74,7 +82,7 @@ class SentenceSplitter:
 
 
 @cache
-def _abbreviations(language: str) -> frozenset[str]:
+def abbreviations(language: str) -> frozenset[str]:
     from sacremoses.corpus import NonbreakingPrefixes  # Slow to import, and short lines never need it.
 
     code = regex.split("[-_]", language)[0].lower()
