@@ -1,8 +1,12 @@
-"""What the guarantee gives, measured on the demo's models. Run `make demo` first."""
+"""What the guarantee gives, measured on the demo's models. Run `make demo` first.
+
+With --model and --data, it measures any German-English model folder on any data folder.
+"""
 
 import argparse
 import os
 import random
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -30,13 +34,13 @@ def quality(name: str, translator: Translator, pairs: Pairs) -> None:
     sources, references = zip(*pairs, strict=True)
     translations = list(translator.stream(sources))
     texts = [translation.text for translation in translations]
-    verdicts = [v for v in map(translator.checker.check, sources, texts) if v.has_spans]
+    verdicts = [v for v in map(translator.checker.check, sources, texts) if v.is_scored]
     rambling = sum(
         len(text.split()) > 1.5 * len(reference.split()) + 3
         for text, reference in zip(texts, references, strict=True)
     )
     print(
-        f"{name}: chrF {corpus_chrf(texts, [references]).score:.1f}, "
+        f"{name}: chrF {corpus_chrf(texts, [references]).score:.2f}, "
         f"intact {sum(v.intact for v in verdicts)} of {len(verdicts)}, "
         f"fallbacks {sum(t.fell_back for t in translations)}, rambling {rambling} of {len(texts)}"
     )
@@ -51,6 +55,23 @@ def crowded(pairs: Pairs, count: int = 200, spans: int = 6) -> Iterator[tuple[st
         while sum(len(PATTERNS.find(pair[0])) for pair in chosen) < spans:
             chosen.append(chance.choice(usable))
         yield tuple(" ".join(side) for side in zip(*chosen, strict=True))
+
+
+def lost_sentences(translator: Translator, sources: Sequence[str], count: int = 300) -> None:
+    """Of lines made of two sentences. One is lost if the line lacks most words of its translation alone."""
+    chance = random.Random(1)
+    sentences = [line for line in sources if re.fullmatch(r"[A-ZÄÖÜ][^.!?]* [^.!?]*[a-zäöüß]{3}[.!?]", line)]
+    pairs = [chance.sample(sentences, 2) for _ in range(count)]
+    words = {
+        source: re.findall(r"\w+", result.text.lower())
+        for source, result in zip(sentences, translator.stream(sentences), strict=True)
+    }
+    lost = 0
+    for pair, result in zip(pairs, translator.stream(map(" ".join, pairs)), strict=True):
+        found = set(re.findall(r"\w+", result.text.lower()))
+        is_short = any(2 * sum(word in found for word in words[one]) <= len(words[one]) for one in pair)
+        lost += result.fell_back or is_short
+    print(f"two sentences: {lost} of {count} lines lose one")
 
 
 def unseen_catalog(scratch: Path, known: set[str]) -> Pairs:
@@ -83,10 +104,17 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("results", nargs="?", type=Path, default=Path("results/demo"))
     parser.add_argument("--set", default="test", help="the held-out set; use `valid` when tuning")
+    parser.add_argument("--model", type=Path, help="measure this model folder alone, on the held-out set")
+    parser.add_argument("--data", type=Path, help="a folder with test.de and test.en, or the chosen set")
     options = parser.parse_args()
     torch.set_num_threads(1)
-    models, data = options.results / "models", options.results / "data"
+    models, data = options.results / "models", options.data or options.results / "data"
     held_out = list(read_parallel(data / f"{options.set}.de", data / f"{options.set}.en"))
+    translator = Translator.load(options.model or models / "guarded")
+    lost_sentences(translator, [source for source, _ in held_out])
+    if options.model:
+        quality("held out", translator, held_out)
+        return
     with TemporaryDirectory() as folder:
         catalog = unseen_catalog(Path(folder), set(read_lines(data / "train.de")))
         for name, pairs in {
