@@ -153,8 +153,8 @@ def test_decomposed_accents_and_soft_hyphens_do_not_change_the_translation(guard
 def test_a_word_that_would_change_a_numbers_value_gives_way(tmp_path):
     subwords = learn_toy_subwords(tmp_path, "moses-bpe", more=" million")
     translator = Translator.load(untrained_model(tmp_path, subwords, favour=["NUMBER", b"million"]))
-    assert "3 million" in translator.with_options(guarantee=False).translate(["Es gibt 3 Seiten"])[0]
     assert_guarantee(translator, ["Es gibt 3 Seiten"])
+    assert "3 million" not in translator.translate(["Es gibt 3 Seiten"])[0]
     assert_guarantee(translator, [f"{before} 3 Milliarden Seiten" for before in ("", "Es gibt", "Datei hat")])
 
 

@@ -52,6 +52,9 @@ CLEAN = """
     de-en | zwei Tage | 2 days
     de-en | Python 3.100 | Python 3.100
     de-en | die B 27 | the B27
+    de-en | 3 Mio. € und 5 mg | three million euros and five milligrams
+    de-en | vom 3. April bis 5. Mai | from April 3 to May 5
+    en-de | 6'2" | 1,88 m
     en-de | 70 °F | 21 °C
     en-de | 6 ft 2 in | 1,88 m
     en-de | 10 miles | 10 Meilen (16 km)
@@ -60,6 +63,7 @@ CLEAN = """
     en-de | protocol v2 | Protokoll Version 2
     en-de | in 2018 millions left | 2018 gingen Millionen
     fr-en | 5 livres | 5 books
+    en-ca | 67 km. | 67 km.
     en-ru | 12 MB | 12 МБ
     en-ru | $5 million | 5 млн долларов
     en-ja | 5 km | 5キロ
@@ -74,9 +78,11 @@ WARNINGS = """
     de-en | Die Ports 80,443 sind offen | Ports 80.443 are open
     de-en | 12 MB groß | 12 megs large
     de-en | 12 MB | 12 MiB
+    de-en | drei Millionen | 3 billion
     de-en | 20 mehr | 20% more
     de-en | -5 % heute | down 5% today
     de-en | Seiten 10-20 | pages 20-10
+    en-es | in (-1, 255) | en (-1,255)
     en-de | version 2.5 | Version 2,5
     en-de | 2 times | doppelt
     en-de | a 6 digit code | ein sechsziffriger Code
@@ -91,6 +97,10 @@ ERRORS = """
     de-en | 50 Euro | 50 dollars
     de-en | 5 mg und 7 g | 5 g and 7 mg
     de-en | 5 Tage | 5 hours
+    de-en | 5 mg | five grams
+    de-en | 3 Mio. | three
+    de-en | 5 mg/kg | 5 mg/g
+    de-en | am 3. April | on May 3
     de-en | 20 °C | 20 °F
     de-en | 50 km/h | 50 km
     de-en | 12 km | 9 miles

@@ -5,16 +5,18 @@ from typing import NamedTuple
 
 from namesake.check.numbers.sides import Reading
 from namesake.check.numbers.signs import may_be_negative
+from namesake.check.numbers.vocabulary import vocabulary
 from namesake.check.problems import Severity
 from namesake.find.numbers import plain_digits
 from namesake.find.values.lexicon import Name
+from namesake.find.values.names import names
 from namesake.find.values.quantities import MINUS, Quantity
 from namesake.find.values.roles import role
 from namesake.find.values.units import DEGREES, KIN, PERCENT, dimension
 from namesake.find.values.writing import is_doubtful, reads_otherwise
 
 _PLUS = re.compile(r"(?i)[+±]|plus|m[aá]s|più|плюс|正负|プラス")
-_WORD_AFTER = re.compile(r"[\s'’-]{0,3}([^\W\d])").match
+_WORD_AFTER = re.compile(r"[\s'’-]{0,3}([^\W\d]{1,20})").match
 _SEPARATORS = re.compile("[.,]")
 _BINARY = re.compile("[KMGTP]i[Bo]")
 
@@ -43,6 +45,8 @@ def difference(source: Reading, old: Quantity, output: Reading, new: Quantity) -
         found.append(unit_difference(source, old, output, new))
     if not before.isdecimal():
         found.append(separator_difference(source, old, output, new))
+    elif len(before) <= 2 and not old.unit and (months := _months(source, old)):
+        found.append(ERROR if (named := _months(output, new)) and months.isdisjoint(named) else None)
     return min(filter(None, found), key=lambda one: one.severity, default=None)
 
 
@@ -73,6 +77,9 @@ def _scale(source: Reading, old: Quantity, output: Reading, new: Quantity) -> Di
 def unit_difference(source: Reading, old: Quantity, output: Reading, new: Quantity) -> Difference | None:
     before, after = old.units(), new.units()
     if before & after:
+        rates = _rate(source, old), _rate(output, new)
+        if all(rates) and not rates[0] & rates[1]:
+            return ERROR
         return (
             WARNING
             if "digital" in min(before)
@@ -86,6 +93,23 @@ def unit_difference(source: Reading, old: Quantity, output: Reading, new: Quanti
         return _missing(source, old_unit, output, new)
     # A unit that the source only implies may be spelt out.
     return WARNING if new_unit and _missing(output, new_unit, source, old) == ERROR else None
+
+
+def _rate(side: Reading, one: Quantity) -> frozenset[str]:
+    """The `kg` of `5 mg/kg`."""
+    end = one.whole.end
+    unit = names(side.language).units.at(side.view, end + 1) if side.view.startswith("/", end) else None
+    return unit.meanings if unit and unit.form != "guess" else frozenset()
+
+
+def _months(side: Reading, one: Quantity) -> set[int | None]:
+    """Those named beside a day."""
+    words = vocabulary(side.language)
+    found = (
+        words.month_after.match(side.view, one.number.end),
+        words.month_before.match(side.view, one.number.start),
+    )
+    return {words.months.get(name["month"].casefold()) for name in found if name}
 
 
 def _is_binary(side: Reading, one: Quantity) -> bool | None:
@@ -127,7 +151,8 @@ def _missing(side: Reading, unit: Name, other_side: Reading, other: Quantity) ->
     if not word or PERCENT in unit.meanings or dimension(min(unit.meanings)) == "money":
         return ERROR
     initials = {name[0].lower(), *(meaning.partition("-")[2][:1] for meaning in unit.meanings)}
-    return WARNING if word[1].lower() in initials or not word[1].isascii() else ERROR
+    is_likely = word[1][0].lower() in initials or (unit.form == "word" and len(word[1]) > 6)
+    return WARNING if is_likely or not word[1].isascii() else ERROR
 
 
 def _is_copied(side: Reading, name: Name, other_side: Reading, other: Quantity) -> bool:

@@ -6,7 +6,7 @@ from namesake.check.numbers.matching import Fate, Matching
 from namesake.check.numbers.pairing import Pairing
 from namesake.check.numbers.partners import compare_order, compare_partners
 from namesake.check.numbers.sides import Reading
-from namesake.check.numbers.strays import report_strays, settle_conversions
+from namesake.check.numbers.strays import compare_spelt, report_strays, settle_conversions
 from namesake.check.problems import Problem
 from namesake.text.spans import Span
 
@@ -35,6 +35,7 @@ class ValueReviewer:
             settle_conversions(pairing)
         if pairing.lost or pairing.extra:
             report_strays(pairing)
+        compare_spelt(pairing)
         if len(pairing.partners) > 1:
             compare_order(pairing)
         return pairing.problems, pairing.fates, pairing.extra

@@ -3,15 +3,18 @@
 import math
 from decimal import Decimal
 from functools import cache
+from itertools import islice
 
 import regex
 
+from namesake.check.numbers.differences import ERROR, unit_difference
 from namesake.check.numbers.sides import Reading
 from namesake.check.numbers.vocabulary import vocabulary
 from namesake.check.numbers.words import number_words
 from namesake.find.values.quantities import Quantity
 from namesake.find.values.units import PERCENT, convert, dimension
 from namesake.text.scripts import ATTACHING
+from namesake.text.spans import Span
 
 # Words that CLDR's spelling rules lack, in the commoner languages. A `*` stands for any ending.
 _WORDS = {
@@ -25,7 +28,7 @@ _WORDS = {
         單 每 毎 한 하나""",
     2: """
         twice both double* dual pair couple beide* doppel* paar doubl* ambos ambas dobl* doppi*
-        entramb* dubbel* båda dw* dv* drug* antr* oba оба обе обо* дв* подвійн* çift két* tví* 两 兩
+        entramb* dubbel* båda dw* dv* drug* druh* antr* oba оба обе обо* дв* подвійн* çift két* tví* 两 兩
         双 雙 倍 両 두 둘 이중""",
     3: """
         thrice tri tripl* treble* trio tiers trój* trzec* treč* tří* трех* трёх* трой* трьох*""",
@@ -54,6 +57,7 @@ _FALL = regex.compile(
 _COUNTED = regex.compile(r"[\s-]?(?!(?:and|or|to|of|und|oder|bis|et|ou)\b)\p{L}").match
 # Their nouns have forms for one and for two.
 _WITH_DUAL = ("ar", "he", "mt")
+_MOST_PLACES = 5
 
 
 @cache
@@ -71,13 +75,29 @@ def is_spelt(one: Quantity, other: Reading) -> bool:
     if one.value is None:
         return False
     words = number_words(other.language)
-    values = {one.value, *one.amounts()}
-    if words and any(next(words.find(value, other.folded), None) for value in values):
+    if words and any(next(words.find(value, other.folded), None) for value in one.amounts()):
         return True
     months = vocabulary(other.language)
     return one.value <= 12 and any(
         months.months[name] == one.value for name in months.month.findall(other.folded)
     )
+
+
+def is_misspelt(side: Reading, one: Quantity, other: Reading) -> bool:
+    """Whether the number's word has lost its scale, or has another unit: `5 mg` and `five grams`."""
+    words = number_words(other.language)
+    if not (words and one.value is not None and (one.unit or one.factor > 1)):
+        return False
+    if one.factor > 1 and is_spelt(one, other):
+        return False
+    verdicts = []
+    for start, end in islice(words.find(one.value, other.folded), _MOST_PLACES):
+        word = Span(start, end, "NUMBER")
+        spelt = Reading(other.folded, [], [word], other.language)
+        new = spelt.quantities[word]
+        other_unit = new.unit and new.unit.form == "word" and unit_difference(side, one, spelt, new) == ERROR
+        verdicts.append(other_unit or not one.factors() & new.factors())
+    return bool(verdicts) and all(verdicts)
 
 
 def is_one_unit(one: Quantity, other: Reading) -> bool:

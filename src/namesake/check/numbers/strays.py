@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from itertools import islice
+from itertools import islice, pairwise
 
 from namesake.check.numbers.conversions import converts, groups, same_clock
 from namesake.check.numbers.differences import WARNING
 from namesake.check.numbers.pairing import MOST_REVIEWED, Pairing
 from namesake.check.numbers.partners import is_equal
-from namesake.check.numbers.rewordings import is_one_unit, is_spelt, may_be_reworded, says_a_fall
+from namesake.check.numbers.rewordings import is_misspelt, is_one_unit, is_spelt, may_be_reworded, says_a_fall
 from namesake.check.numbers.sides import Reading
 from namesake.check.problems import problem_at
 from namesake.find.values.quantities import Quantity
@@ -32,6 +32,13 @@ def settle_conversions(pairing: Pairing) -> None:
         if new := next(equal, None):
             pairing.excuse([span for span in pairing.lost if source.quantities[span] is one])
             pairing.extra = [s for s in pairing.extra if output.quantities[s] is not output.quantities[new]]
+    for first, second in pairwise(pairing.lost[:MOST_REVIEWED]):
+        # A list that has lost its space, as in `(-1,255)`.
+        text = source.line[first.start : second.end].replace(", ", ",", 1)
+        if new := next((s for s in pairing.extra[:MOST_REVIEWED] if s.text(output.line) == text), None):
+            pairing.excuse([first, second])
+            pairing.extra.remove(new)
+            pairing.report(WARNING, Span(first.start, second.end, "NUMBER"), new)
     before, after = _unique(source, pairing.lost), _unique(output, pairing.extra)
     # A part may have found a partner by chance, as the `1` of `1 1/2` and `1 h 30`.
     for old_group in groups(source, _unique(source, list(source.quantities))):
@@ -44,6 +51,14 @@ def settle_conversions(pairing: Pairing) -> None:
                 pairing.excuse([span for span in pairing.lost if source.quantities[span] in old_group])
                 pairing.extra = [span for span in pairing.extra if output.quantities[span] not in new_group]
                 break
+
+
+def compare_spelt(pairing: Pairing) -> None:
+    source = pairing.source
+    for old in pairing.spelt[:MOST_REVIEWED]:
+        if is_misspelt(source, source.quantities[old], pairing.output) and old not in pairing.fates:
+            pairing.fates[old] = "lost"
+            pairing.problems.append(problem_at("lost", source.quantities[old].whole, source.line))
 
 
 def report_strays(pairing: Pairing) -> None:

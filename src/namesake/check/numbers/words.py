@@ -19,7 +19,8 @@ _LONGEST_ENDING = 3
 _AND = r"(?:and|und|et|y|e|en)"
 _JOINT = rf"[\s,-]{{0,2}}(?:{_AND}[\s-]?)?"
 _LETTER = rf"[[\p{{L}}\p{{M}}]--[{ATTACHING}]]"
-_WORD = regex.compile(rf"(?:ال)?({_LETTER}+)", regex.V1)
+_ARABIC_ARTICLE = "ال"
+_WORD = regex.compile(rf"(?:{_ARABIC_ARTICLE})?({_LETTER}+)", regex.V1)
 _ENDINGS = {
     "de": r"(?:(?:jährig|monatig|wöchig|tägig|stündig|minütig|köpfig|stellig|prozentig|fach|mal)\p{L}*)?"
 }
@@ -56,7 +57,8 @@ class NumberWords:
     def has_stem(self, value: int, text: str, compounds: bool) -> bool:
         """Whether a word of case-folded text begins as the value's name does, and is no other number."""
         forms = {words[0] for words in self._forms(Decimal(value)) if len(words) == 1}
-        stems = {form[: max(len(form) - 2, _SHORTEST_STEM)] for form in forms if len(form) >= _SHORTEST_STEM}
+        bare = {form.removeprefix(_ARABIC_ARTICLE) for form in forms}
+        stems = {form[: max(len(form) - 2, _SHORTEST_STEM)] for form in bare if len(form) >= _SHORTEST_STEM}
         others = [name for name, other in self._values.items() if other >= 10 and other != value]
         for word in _WORD.findall(text):
             stem = next((stem for stem in stems if word.startswith(stem)), None)

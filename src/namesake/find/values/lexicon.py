@@ -62,7 +62,9 @@ class Lexicon:
         for (text, cased), known in self._names.items():
             as_word = self._names.get((_lower(text), False), {})
             meanings = frozenset(known | as_word)
-            form = next((form for form in (*known.values(), *as_word.values()) if form != "guess"), "guess")
+            form: Form = next(
+                (form for form in (*known.values(), *as_word.values()) if form != "guess"), "guess"
+            )
             entries.append(_Entry(text, meanings, form, cased, False))
             self._openers.update(_lower(text).split()[:-1][:1])
             stem = _LAST_VOWELS.sub("", text)

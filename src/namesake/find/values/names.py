@@ -35,6 +35,7 @@ _CURRENCY_SIGNS = {
 }
 # What CLDR lacks.
 _MORE_UNITS = {
+    "ar": {PERCENT: "في المائة, في المئة, بالمئة"},
     "de": {"speed-kilometer-per-hour": "Stundenkilometer", "mass-kilogram": "Kilo", "digital-byte": "Bytes"},
     "en": {
         PERCENT: "per cent, pct, percentage",
@@ -128,6 +129,8 @@ class Names:
             self.units.add(unit.partition("-")[2], unit, "guess")
             for symbol in symbols:
                 self.units.add(symbol, unit, "guess" if symbol in _ALSO_WORDS else "symbol")
+        self.units.add("'", "length-foot", "guess")
+        self.units.add('"', "length-inch", "guess")
         for signs, codes in _CURRENCY_SIGNS.items():
             for sign in signs.split():
                 for code in codes.split():
@@ -176,7 +179,8 @@ class Names:
             if word.endswith("."):
                 self._abbreviations.add(name.lower())
             if name not in _UNSURE_SCALES:
-                self.scales.add(name, str(factor), "guess" if len(name) == 1 and name.isascii() else "word")
+                form: Form = "word" if name[1:] == name[1:].lower() else "symbol"  # Catalan `kM` is no `km`.
+                self.scales.add(name, str(factor), "guess" if len(name) == 1 and name.isascii() else form)
         if locale.language == "en":
             self.scales.add("b", str(10**9), "guess")
 
@@ -188,7 +192,7 @@ def names(language: str) -> Names:
 
 def unit_patterns(locale: Locale, unit: str) -> Mapping[str, Mapping[str, str]]:
     """Patterns such as `{0} miles`, by length and then by plural category."""
-    return locale._data["unit_patterns"].get(unit, {})  # type: ignore[no-any-return]
+    return locale._data["unit_patterns"].get(unit, {})
 
 
 def currency_names(locale: Locale, code: str) -> dict[str, str]:

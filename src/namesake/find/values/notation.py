@@ -60,10 +60,12 @@ def notation(language: str) -> Notation | None:
         return None
     zero = _ZEROS.get(locale.default_numbering_system)
     system = "default" if zero else "latn"
+    last_group, other_groups = locale.decimal_formats[None].grouping
     return Notation(
         get_group_symbol(locale, numbering_system=system),
         get_decimal_symbol(locale, numbering_system=system),
-        *locale.decimal_formats[None].grouping,
+        last_group,
+        other_groups,
         _minimum_grouping(locale),
         {ord("0") + digit: zero + digit for digit in range(10)} if zero else {},
     )
