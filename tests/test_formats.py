@@ -11,8 +11,8 @@ from namesake.audit.inputs import bilingual_file
 from namesake.config.corpus import Layout
 from namesake.errors import NamesakeError
 from namesake.formats.archives import InputFile
-from namesake.formats.filling import translate_document
 from namesake.formats.registry import document_format
+from namesake.protect.filling import translate_document
 
 ODD_PO = r"""msgid ""
 msgstr "Language: de\nContent-Type: text/plain; char"
@@ -93,7 +93,7 @@ def test_an_xliff_segment_reads_the_same_everywhere(tmp_path, name):
     assert translate_document(path, lambda lines, _: shown.extend(lines) or lines, "en", "de").filled == 1
     path.write_text(SEGMENT.format('<target><x id="n"/> <bx id="b"/>öffnen<ex id="b"/></target>'))
     [unit] = document_format(path).read([InputFile(path)], ("en", "de"), Layout())
-    [segment] = bilingual_file(path, None).segments
+    [segment] = bilingual_file(path, None).rows
     assert shown == [unit.source] == [segment.source] == ["<g1>Open</g1> <x2/>"]
     assert [unit.target] == segment.outputs == ["<x2/> <g1>öffnen</g1>"]
 

@@ -5,8 +5,8 @@ import subprocess
 import pytest
 
 from namesake.errors import NamesakeError
-from namesake.formats.filling import translate_document
 from namesake.formats.registry import is_fillable
+from namesake.protect.filling import translate_document
 
 HEADER = r"""# A catalog.
 msgid ""

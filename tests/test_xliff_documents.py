@@ -5,7 +5,7 @@ import pytest
 from lxml import etree
 
 from namesake.errors import NamesakeError
-from namesake.formats.filling import translate_document
+from namesake.protect.filling import translate_document
 
 REVIEW = '<target state="needs-review-translation" state-qualifier="mt-suggestion">'
 

@@ -10,8 +10,8 @@ from namesake.errors import NamesakeError
 from namesake.find.casing import is_only_in
 from namesake.find.dialects import named
 from namesake.find.patterns import MAX_LINE_LENGTH
-from namesake.formats.filling import Dialects, translate_document
 from namesake.progress import log, track
+from namesake.protect.filling import Dialects, translate_document
 from namesake.protect.translation import Translation
 from namesake.text.files import arriving_lines
 from namesake.translator import Translator

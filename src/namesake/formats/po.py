@@ -10,7 +10,6 @@ from namesake.errors import NamesakeError
 from namesake.formats.archives import InputFile, decode
 from namesake.formats.directions import agreed_languages
 from namesake.formats.plurals import TWO_FORMS, Counts, counts_by_form, usual_rule
-from namesake.formats.po_formats import directives, format_names, may_stand_for
 from namesake.formats.po_syntax import Entry, parse, statement
 from namesake.formats.units import DeclaredLanguages, Gap, LanguagePair, PluralForm, Rejected, State, Unit
 from namesake.text.languages import language_named
@@ -48,11 +47,12 @@ class PoDocument:
         counts = self._complete_header(target_language)
         for entry in self.entries:
             unit = unit_of(entry, counts)
-            sources = _sources_by_form(unit, counts) if unit.forms else [unit.source]
             done = {form for form, part in enumerate(entry.msgstrs) if part.text}
-            if empty := {form: source for form, source in enumerate(sources) if form not in done}:
+            if empty := [form for form in range(len(counts) if unit.forms else 1) if form not in done]:
                 named = unit._replace(key=f'"{_shortened(unit.source)}"', line=entry.line)
-                yield Gap(named, list(empty.values()), partial(self._fill, entry, empty))
+                texts = [unit.plural_source or unit.source] * len(empty)
+                forms = [unit.forms[form] for form in empty] if unit.forms else []
+                yield Gap(named, texts, partial(self._fill, entry, empty), forms)
 
     def content(self) -> bytes:
         newline = "\r\n" if "\r\n" in self.text else "\n"
@@ -62,21 +62,17 @@ class PoDocument:
             position = end
         return "".join([*pieces, self.text[position:]]).encode()
 
-    def _fill(self, entry: Entry, sources: dict[int, str], translations: list[str]) -> None:
+    def _fill(self, entry: Entry, forms: list[int], translations: list[str]) -> None:
         msgid, first, last = entry.keywords["msgid"], entry.msgstrs[0], entry.msgstrs[-1]
         # Nothing would keep a control character from being lost in the model.
         if rare := set(re.findall(r"\\(.)", self.text[msgid.start : first.start])) - set('nrt"\\'):
             raise Rejected(f"the escape \\{min(rare)} is not supported")
-        # Java's directives have branches, which a translation words anew.
-        formats = [name for name in format_names(entry.flags) if name != "java"]
         written = {
             form: self.text[part.start : part.end].replace("\r\n", "\n")
             for form, part in enumerate(entry.msgstrs)
             if part.text
         }
-        for (form, source), translation in zip(sources.items(), translations, strict=True):
-            if directives(translation, formats) != directives(source, formats):
-                raise Rejected("the translation changed its format directives")
+        for form, translation in zip(forms, translations, strict=True):
             keyword = f"msgstr[{form}]" if "msgid_plural" in entry.keywords else "msgstr"
             written[form] = statement(keyword, translation)
         self._edits.append((first.start, last.end, "\n".join(written[form] for form in sorted(written))))
@@ -164,19 +160,6 @@ def _forms(entry: Entry, counts: Counts) -> Iterator[PluralForm]:
             yield PluralForm(part.text, line=part.line, misfit="surplus" if counts else None)
     for its_counts in counts[len(entry.msgstrs) :]:
         yield PluralForm("", its_counts, entry.msgstrs[-1].line, "missing")
-
-
-def _sources_by_form(unit: Unit, counts: Counts) -> list[str]:
-    singular, plural, formats = unit.source, unit.plural_source or "", format_names(unit.dialects)
-
-    def takes_singular(its_counts: frozenset[int]) -> bool:
-        # Russian uses the form for 1 for 21 too, and French for 0, so it cannot do without the number.
-        if len(its_counts) > 1:
-            likely = formats or ["c", "python-brace"]
-            return len(counts) > 1 and directives(singular, likely) == directives(plural, likely)
-        return may_stand_for(singular, plural, formats)
-
-    return [singular if 1 in its_counts and takes_singular(its_counts) else plural for its_counts in counts]
 
 
 def _fuzzy_flag(entry: Entry) -> tuple[int, int, str]:

@@ -1,6 +1,6 @@
 """The unit that every format reads, and what a format provides to be audited or filled."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Literal, NamedTuple, Protocol
 
 LanguagePair = tuple[str, str]
@@ -53,6 +53,7 @@ class Gap(NamedTuple):
     unit: Unit
     texts: list[str]
     fill: Callable[[list[str]], None]
+    forms: Sequence[PluralForm] = ()  # Where the texts are the plural, the form that each is for.
 
 
 class DeclaredLanguages(NamedTuple):

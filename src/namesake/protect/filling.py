@@ -5,7 +5,9 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from namesake.check.syntax import catalog_errors
 from namesake.errors import NamesakeError
+from namesake.find.dialects import named
 from namesake.formats.registry import FORMATS, document_format
 from namesake.formats.units import FillableDocument, Gap, Rejected, place
 from namesake.progress import log
@@ -13,6 +15,7 @@ from namesake.text.files import chunked
 from namesake.text.languages import same_language
 
 BATCH_LINES = 2000
+_LIKELY_DIALECTS = ("c", "python", "python-brace")
 
 Dialects = tuple[str, ...]
 # From whole texts of these formats to their translations, with None for one that failed.
@@ -46,14 +49,16 @@ def translate_document(
     document: FillableDocument = format.open(path)
     if not any_language:
         _check_languages(document, path, source_language, target_language)
-    gaps = list(document.gaps(target_language))
+    gaps = [_with_singular(gap) for gap in document.gaps(target_language)]
     translations = _translate_texts(gaps, translate, path, BATCH_LINES * batch_scale)
     failed = []
-    for unit, texts, fill in gaps:
+    for unit, texts, fill, _ in gaps:
         keys, where = [(text, unit.dialects) for text in texts], f"{place(path, unit.line)}: {unit.key}"
         try:
             if lacking := [key for key in keys if key not in translations]:
                 raise Rejected(remarks.get(lacking[0], "the model gave no usable translation"))
+            if any(catalog_errors(text, translations[text, names], names) for text, names in keys):
+                raise Rejected("the translation changed its format directives")
             fill([translations[key] for key in keys])
         except Rejected as reason:
             failed.append(f"{where} is left untranslated: {reason}.")
@@ -61,6 +66,20 @@ def translate_document(
             for remark in dict.fromkeys(remarks[key] for key in keys if key in remarks):
                 log.warning(f"{where}: {remark}.")
     return Result(document.content(), len(gaps) - len(failed), failed)
+
+
+def _with_singular(gap: Gap) -> Gap:
+    """The form for 1 translates the singular, if that can take the plural's arguments."""
+    unit, texts = gap.unit, list(gap.texts)
+    has_several = sum(form.misfit != "surplus" for form in unit.forms) > 1
+    for index, form in enumerate(gap.forms):
+        if has_several and 1 in form.counts:
+            # Russian uses this form for 21 too, and French for 0, so it cannot do without the number.
+            is_rare = len(form.counts) == 1
+            dialects = unit.dialects if is_rare or named(unit.dialects).declared else _LIKELY_DIALECTS
+            if not catalog_errors(texts[index], unit.source, dialects, is_rare):
+                texts[index] = unit.source
+    return gap._replace(texts=texts)
 
 
 def _check_languages(document: FillableDocument, path: str | Path, source: str, target: str) -> None:
@@ -79,7 +98,7 @@ def _translate_texts(
     """Each text is translated once. One that failed is left out."""
     translations, done = {}, 0
     waiting: defaultdict[Dialects, dict[str, None]] = defaultdict(dict)
-    for unit, texts, _ in gaps:
+    for unit, texts, *_ in gaps:
         waiting[unit.dialects] |= dict.fromkeys(text for text in texts if text.strip())
         translations |= {(text, unit.dialects): text for text in texts if not text.strip()}
     for dialects, own in waiting.items():
