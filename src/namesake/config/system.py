@@ -155,5 +155,7 @@ class Decoding(Section):
         "attention", "What matches masks without the guarantee."
     )
     localise_numbers: bool = setting(True, "Give masked numbers the target locale's separators.")
-    split_above: Count = setting(32, "A line with more subwords is split into sentences.")
+    split_above: Count = setting(
+        32, "Without the guarantee, only a line with more subwords is split into sentences."
+    )
     tag_loss: bool = setting(False, "Add the decoder's tag loss to the search's scores.")
