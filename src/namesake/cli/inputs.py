@@ -47,7 +47,12 @@ def translate_text(
 
 
 def fill_document(
-    translator: Translator, path: Path, sink: BinaryIO, any_language: bool, dialects: Sequence[str] = ()
+    translator: Translator,
+    path: Path,
+    output: Path | None,
+    sink: BinaryIO,
+    any_language: bool,
+    dialects: Sequence[str] = (),
 ) -> int:
     """Write the filled file. Returns how many units were left untranslated.
 
@@ -74,6 +79,7 @@ def fill_document(
         translate,
         languages.source,
         languages.target,
+        output=output,
         any_language=any_language,
         batch_scale=translator.backend.batch_scale,
         remarks=remarks,

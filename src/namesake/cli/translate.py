@@ -99,7 +99,7 @@ def translate(
         if (glossary or patterns) and not translator.decoding.guarantee:
             log.warning("without --guarantee, this model may drop terms and pattern matches.")
         if input_file and is_fillable(input_file):
-            failures = fill_document(translator, input_file, sink, any_language, dialects)
+            failures = fill_document(translator, input_file, output_file, sink, any_language, dialects)
         else:
             failures = translate_text(translator, source, name, sink, dialects)
     if failures:

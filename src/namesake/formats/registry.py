@@ -1,5 +1,6 @@
 """The formats that `translate`, `audit` and corpora know, and the file names that imply each."""
 
+import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
 
 BOTH_IN_ONE, ONE_EACH = ("file",), ("source", "target")
 TABLE_OPTIONS = ("columns", "group", "quoted", "ragged")
+OPENING_BYTES = 1 << 16
 
 
 class Format(NamedTuple):
@@ -25,16 +27,26 @@ class Format(NamedTuple):
     options: tuple[str, ...] = ()  # The keys of `Layout` that it reads.
     document: str | None = None  # A `Document`, if it can be audited.
     fillable: bool = False  # Whether that is a `FillableDocument`.
+    opening: bytes = b""  # If other files have such names too: a pattern that its first bytes hold.
+
+    @property
+    def has_file_per_language(self) -> bool:
+        """If so, `open` takes the source's file and then the target's, which may be left out."""
+        return self.files == ONE_EACH
 
     def read(self, files: list[InputFile], languages: LanguagePair, layout: "Layout") -> Iterator[Unit]:
         return resolve_name(f"{__package__}.{self.reader}")(*files, languages, layout)
 
     def open(self, *paths: str | Path) -> Any:
-        files = (InputFile(Path(path), is_limited=False) for path in paths)
+        files = (InputFile(Path(path), is_limited=self.has_file_per_language) for path in paths)
         return resolve_name(f"{__package__}.{self.document}")(*files)
 
     def is_implied_by(self, name: str) -> bool:
         return any(fnmatchcase(name.lower(), pattern) for pattern in self.names)
+
+
+def _per_language(document: str, *names: str, opening: bytes = b"") -> Format:
+    return Format(f"{document}.read", ONE_EACH, names, document=document, fillable=True, opening=opening)
 
 
 FORMATS = {
@@ -55,6 +67,9 @@ FORMATS = {
         document="xliff:XliffDocument",
         fillable=True,
     ),
+    "json": _per_language(
+        "json_messages:JsonDocument", "*.json", "*.jsonc", "*.arb", opening=rb'[{\[][^"]*+"[^"]*+"\s*+:'
+    ),
     "parallel": Format("parallel:read", ONE_EACH, ("*",)),
 }
 
@@ -72,6 +87,21 @@ def document_format(path: str | Path) -> Format | None:
     return next(
         (one for one in FORMATS.values() if one.document and one.is_implied_by(Path(path).name)), None
     )
+
+
+def localisation_format(path: Path) -> Format | None:
+    """For a walk through folders: the format of a file whose first bytes also fit it.
+
+    `package.json` and `README.md` fit. What makes them translations is a language in their path, which
+    `locale_paths.language_in_path` reads.
+    """
+    if (format := document_format(path)) and format.opening:
+        with path.open("rb") as stream:
+            # Without its zero bytes, UTF-16 reads as ASCII.
+            return (
+                format if re.search(format.opening, stream.read(OPENING_BYTES).replace(b"\0", b"")) else None
+            )
+    return format
 
 
 def is_fillable(path: str | Path) -> bool:

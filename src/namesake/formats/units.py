@@ -14,6 +14,7 @@ class PluralForm(NamedTuple):
     counts: frozenset[int] = frozenset()
     line: int | None = None
     misfit: Literal["missing", "surplus"] | None = None  # By the number of forms that the file declares.
+    category: str = ""  # CLDR's, in a format that names its forms. The unit's key then names it too.
 
 
 class Held(NamedTuple):
@@ -63,7 +64,10 @@ class DeclaredLanguages(NamedTuple):
 
 
 class Document(Protocol):
-    """A localisation file, made from an `InputFile` for each of its format's `files`."""
+    """A localisation file, made from an `InputFile` for each of its format's `files`.
+
+    With one file for each language, a unit's line is in the target's file, and None if that lacks it.
+    """
 
     def languages(self, given: LanguagePair | None) -> LanguagePair:
         """Those given, unless the file contradicts them, or else its own."""

@@ -34,6 +34,7 @@ def translate_document(
     source_language: str,
     target_language: str,
     *,
+    output: Path | None = None,
     any_language: bool = False,
     batch_scale: int = 1,
     remarks: Mapping[tuple[str, Dialects], str] = {},
@@ -46,7 +47,8 @@ def translate_document(
     if not (format and format.fillable):
         known = ", ".join(name for one in FORMATS.values() if one.fillable for name in one.names)
         raise NamesakeError(f"{path} cannot be filled. Give a file with a name such as {known}.")
-    document: FillableDocument = format.open(path)
+    existing = [output] if format.has_file_per_language and output and output.is_file() else []
+    document: FillableDocument = format.open(path, *existing)
     if not any_language:
         _check_languages(document, path, source_language, target_language)
     gaps = [_with_singular(gap) for gap in document.gaps(target_language)]

@@ -1,4 +1,4 @@
-"""Formats that put a text in the place of a name or a number: Qt, KDE, the shell and Perl's braces."""
+"""Formats that put a text in the place of a name or a number: Qt, KDE, the shell, and others."""
 
 import re
 from collections.abc import Callable
@@ -8,6 +8,7 @@ from namesake.find.dialects.directives import Dialect, Directive, Reading, flaw_
 _NAME = "[A-Za-z_][A-Za-z0-9_]*+"
 _QT = re.compile("%(L?)([0-9]{1,2})")
 _KDE = re.compile("%([1-9][0-9]{0,5})")
+_EXTENSION = re.compile(r"\$(?:([A-Za-z0-9_@]++)\$|([1-9])|\$)")
 _SHELL = re.compile(rf"\$(?:({_NAME})|\{{({_NAME})\}})?")
 
 
@@ -35,6 +36,15 @@ def _read_shell(text: str) -> Reading:
     return Reading(directives, min(flaws, default=None))
 
 
+def _read_extension(text: str) -> Reading:
+    """A browser extension's `$name$` ignores case, and its `$$` is a dollar sign."""
+    directives = []
+    for match in _EXTENSION.finditer(text):
+        name = match[1] or match[2]
+        directives.append(Directive(*match.span(), [(name.lower(), "")] if name else []))
+    return Reading(directives)
+
+
 def _reader(pattern: str) -> Callable[[str], Reading]:
     """For a format in which any text is valid. The pattern's group is the argument's name."""
     compiled = re.compile(pattern)
@@ -46,5 +56,6 @@ DIALECTS = {
     "qt-plural": Dialect("%n", _reader("%L?(n)")),
     "kde": Dialect("%", _read_kde, spare=lambda keys: int(len(keys) == max(map(int, keys), default=0))),
     "sh": Dialect("$", _read_shell),
+    "webextension": Dialect("$", _read_extension, needs_arguments=True),
     "perl-brace": Dialect("{", _reader(rf"\{{({_NAME})\}}")),
 }
