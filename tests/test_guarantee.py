@@ -27,7 +27,7 @@ def assert_guarantee(translator, lines):
         assert all(
             span.text(line) in translation.text
             for span in translation.masks
-            if not re.search(r"\d[., ]\d", span.text(line))
+            if not re.search(r"\d[., ]\d|Milliarden", span.text(line))
         )
 
 

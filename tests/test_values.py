@@ -106,6 +106,7 @@ ERRORS = """
     de-en | 12 km | 9 miles
     de-en | 1 km | 1,100 m
     de-en | 3 Dateien | 3 million files
+    de-en | 3 Milliarden | 3 billion million
     de-en | 3 Billionen | 3 billion
     de-en | Der Wert ist –5 | The value is 5
     de-en | ±5 mm | 5 mm

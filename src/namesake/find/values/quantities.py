@@ -153,7 +153,7 @@ def _read_scales(line: str, scale: Name, known: Names) -> tuple[Name, Name | Non
     """All of `5 thousand million`, and the unit after it."""
     for _ in range(2):
         more = known.scales.at(line, _after_gap(line, scale.end))
-        if not more or more.form == "guess" or _factor(more) < _factor(scale):
+        if not more or more.form == "guess" or _factor(more) < min(_factor(scale), 10**6):
             break
         scale = Name(scale.start, more.end, frozenset([str(_factor(scale) * _factor(more))]), scale.form)
     end = scale.end + (line.startswith(".", scale.end) and known.abbreviates(line[scale.start : scale.end]))
