@@ -31,7 +31,7 @@ def test_every_dialect_of_gettext_is_generated():
 
 @pytest.mark.parametrize("flag", msgfmt.DIRECTIVES)
 def test_no_entry_that_msgfmt_rejects_passes(flag):
-    entries = msgfmt.entries(flag, COUNT, seed=0)
+    entries = msgfmt.entries(flag, COUNT, seed=11)
     rejected = msgfmt.rejected(PROGRAM, flag, entries)
     if flag == "go" and all("\\n" in reason for reason in rejected.values()):
         pytest.skip("go-format needs gettext 0.25")

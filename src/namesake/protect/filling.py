@@ -98,7 +98,8 @@ def _translate_texts(
     gaps: Iterable[Gap], translate: Translate, path: str | Path, batch_size: int
 ) -> dict[tuple[str, Dialects], str]:
     """Each text is translated once. One that failed is left out."""
-    translations, done = {}, 0
+    translations: dict[tuple[str, Dialects], str] = {}
+    done = 0
     waiting: defaultdict[Dialects, dict[str, None]] = defaultdict(dict)
     for unit, texts, *_ in gaps:
         waiting[unit.dialects] |= dict.fromkeys(text for text in texts if text.strip())
