@@ -26,7 +26,8 @@ def passes(entry, flag):
 
 
 def test_every_dialect_of_gettext_is_generated():
-    assert DIALECTS.keys() - msgfmt.DIRECTIVES.keys() == {"android", "apple", "fluent", "i18next", "icu"}
+    no_flags = {"android", "apple", "fluent", "i18next", "icu", "webextension"}
+    assert DIALECTS.keys() - msgfmt.DIRECTIVES.keys() == no_flags
 
 
 @pytest.mark.parametrize("flag", msgfmt.DIRECTIVES)
