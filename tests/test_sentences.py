@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from namesake.text.sentence_ends import sentence_gaps
 from namesake.text.sentences import SentenceSplitter
 
 
@@ -36,3 +37,19 @@ def test_nothing_but_whitespace_is_left_out_and_no_piece_is_too_long(text, limit
     pieces = split(text, max_length=limit)
     assert "".join("".join(pieces).split()) == "".join(text.split())
     assert all(0 < len(piece) <= limit and piece == piece.strip() for piece in pieces)
+
+
+@pytest.mark.parametrize(
+    ("language", "parts"),
+    [
+        ("ja", "雨です。|帰ります。"),
+        ("en", "Mr. Lee left the U.S.| He is back, e.g. Monday.| It costs 5.| Pay now."),
+        ("de", "Am 3. Mai kam er.| Siehe Seite 5.| Details folgen!| „Gut.“| Ja"),
+        ("de", "1. Müllers 50. Geburtstag, max. 5 Gäste bzw. Freunde"),
+        ("fr", "Il dit « Bonjour. »| Puis il part."),
+    ],
+)
+def test_the_guarantees_sentences_end_after_no_abbreviation_or_ordinal(language, parts):
+    line = parts.replace("|", "")
+    ends = [start for start, _ in sentence_gaps(line, language)]
+    assert "|".join(line[a:b] for a, b in zip([0, *ends], [*ends, len(line)], strict=True)) == parts

@@ -223,7 +223,6 @@ def test_chinese_gets_its_accelerator_in_brackets():
         ("Obst usw. Das reicht.", ["Obst usw.", "Das reicht."]),
         ("Ist <b>falsch. Bitte</b> neu.", ["Ist @falsch.", "Bitte@ neu."]),
         ("<b>Fertig.</b> Weiter", ["Fertig.", "Weiter"]),
-        ("雨です。帰ります。", []),
         ("REST API", ["Rest API"]),
         ("PDF UND HTML", ["PDF und HTML"]),
         ("UUID", ["UUID"]),
@@ -309,15 +308,28 @@ def test_a_file_takes_nothing_in_the_source_language(tmp_path, capsys):
     (tmp_path / "a.po").write_text(
         entries + '#, java-format\nmsgid "{0} fehlt"\nmsgstr ""\n', encoding="utf-8"
     )
-    model = translator(lambda text: by_word(text))
-    assert fill_document(model, tmp_path / "a.po", sink := io.BytesIO(), any_language=False) == 2
+    model = translator()
+    sink = io.BytesIO()
+    assert fill_document(model, tmp_path / "a.po", sink, any_language=False) == 2
     content = sink.getvalue().decode()
     assert all(f'msgstr "{text}"' in content for text in ("Status", "file delete.", "{0} isn''t there"))
     assert "{You have # files}" in content
     assert capsys.readouterr().err.count("in the source language") == 2
 
 
-def test_a_doubtful_line_is_reported_and_is_no_failure(capsys):
-    lines = io.BytesIO("Danke\nDie Ports 80,443 haben Fehler.\n".encode())
-    assert translate_text(translator(), lines, "stdin", io.BytesIO()) == 0
-    assert "stdin, line 2: doubtful '80,443'" in capsys.readouterr().err
+def test_a_doubtful_line_is_reported_and_is_no_failure(tmp_path, capsys):
+    (tmp_path / "in").write_text("Danke\nDie Ports 80,443 haben Fehler.\n")
+    with (tmp_path / "in").open("rb") as lines:
+        assert translate_text(translator(), lines, "in", io.BytesIO()) == 0
+    assert "in, line 2: doubtful '80,443'" in capsys.readouterr().err
+
+
+def test_an_inline_code_is_repeated_in_the_branches_that_the_target_adds(tmp_path):
+    message = '{N, plural, =0 {hier} other {<x id="INTERPOLATION"/> Dateien}}'
+    (tmp_path / "a.xlf").write_text(
+        '<xliff xmlns="urn:oasis:names:tc:xliff:document:1.2" version="1.2"><file source-language="de"><body>'
+        f'<trans-unit id="1"><source>{message}</source></trans-unit></body></file></xliff>'
+    )
+    sink = io.BytesIO()
+    assert fill_document(translator(), tmp_path / "a.xlf", sink, any_language=False) == 0
+    assert sink.getvalue().count(b'<x id="INTERPOLATION"/> files}') == 2

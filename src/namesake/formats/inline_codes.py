@@ -16,6 +16,7 @@ from namesake.text.angular import CODE_NAME
 # The content of any other code is native markup, and no text to translate.
 _CONTAINERS = ("g", "mrk", "pc")
 _CODES = ("g", "pc", "bpt", "ept", "bx", "ex", "sc", "ec", "x", "ph", "it", "ut")
+_SELECTION = re.compile(r"\{\s*[\w.-]+\s*,\s*(?:plural|selectordinal|select)\s*,")
 _END_OF = {"bpt": "ept", "bx": "ex", "sc": "ec", "sm": "em"}
 
 
@@ -131,7 +132,9 @@ class InlineText:
         return "".join(part for part in parts if part not in lost), _held(found)
 
     def _check(self, tags: list[str]) -> None:
-        if sorted(tags) != sorted(self._codes):
+        # A language has its own number of plural branches, each with its codes. The check compares those.
+        has_branches = bool(_SELECTION.search(self.text)) and not self._is_fixed
+        if (not has_branches and sorted(tags) != sorted(self._codes)) or not set(tags) <= set(self._codes):
             raise Rejected("the translation lost, doubled or invented an inline code")
         if self._is_fixed and tags != list(self._codes):
             raise Rejected("the translation changed the order of inline codes")

@@ -11,7 +11,8 @@ from namesake.text.spans import Span, replace
 # `sentence_gaps` reads each character of a tag, a placeholder or any other span as one of these.
 _TAG, _FIELD, _OTHER = "\ue000", "\ue001", "\ue002"
 _STAND_INS = {"MARKUP": _TAG, "MARK_OPEN": _TAG, "MARK_CLOSE": _TAG, "PLACEHOLDER": _FIELD}
-_ANY_STOP = regex.compile(r"[.!?…؟।۔።։。！？][^.!?]*?\w")
+_ANY_STOP = regex.compile(r"[.!?…؟।۔።։。！？].")
+_LETTER = regex.compile(r"\p{L}")
 _STOP = regex.compile(
     rf"""[.!?…؟।۔።։] [\p{{Pi}}\p{{Pf}}\p{{Pe}}"'{_TAG}]*+ (?:\s»(?=\s))? (?P<gap>\s++)
     (?= [\p{{Ps}}\p{{Pi}}\p{{Pf}}"'¿¡\s{_TAG}]*+ (?P<next> [^\p{{Ll}},;:.!?\p{{Pe}}] \p{{L}}*+ ) )
@@ -53,9 +54,9 @@ def sentence_gaps(line: str, language: str, spans: Sequence[Span] = ()) -> list[
     if not _ANY_STOP.search(line):
         return []
     view = replace(line, spans, (_stand_in(span, span.text(line)) for span in spans))[0]
-    gaps, start = [], 0
+    gaps, start, letter = [], 0, _first_letter(view, 0)
     for stop in _STOP.finditer(view):
-        if stop.end() < len(view) and any(map(str.isalpha, view[start : stop.start()])):
+        if stop.end() < len(view) and letter < stop.start():
             before = _WORDS_BEFORE.search(view, max(start, stop.start() - 200), stop.start())
             if (
                 stop[0][0] != "."
@@ -63,8 +64,13 @@ def sentence_gaps(line: str, language: str, spans: Sequence[Span] = ()) -> list[
                 or _ends_sentence(before, stop["next"], base_language(language))
             ):
                 gaps.append(stop.span("gap"))
-                start = stop.end()
+                start, letter = stop.end(), _first_letter(view, stop.end())
     return gaps
+
+
+def _first_letter(text: str, start: int) -> int:
+    """A stop before it ends no sentence, as in `1. Datei öffnen`."""
+    return letter.start() if (letter := _LETTER.search(text, start)) else len(text)
 
 
 def _stand_in(span: Span, text: str) -> str:

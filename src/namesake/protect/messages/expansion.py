@@ -1,6 +1,7 @@
 """What a step of expansion takes and gives, and how steps are chained."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -56,8 +57,7 @@ def expand(line: Line, steps: Sequence[Step], setting: Setting) -> Expansion | N
 def part_of(line: Line, pieces: Iterable[Piece]) -> Part:
     """A dialect in which the whole is not valid holds for no part either."""
     variant = Variant(line.text, pieces)
-    dialects = only(line.dialects, [dialect for dialect, _ in readings(line.text, line.dialects)])
-    return Part(line._replace(text=variant.text, dialects=tuple(dialects)), variant.in_message)
+    return Part(line._replace(text=variant.text, dialects=_held(line)), variant.in_message)
 
 
 def copied(line: Line, start: int, end: int) -> Piece:
@@ -69,6 +69,11 @@ def in_place(line: Line, ranges: Sequence[Range]) -> Expansion:
     places = [Span(start, end, "") for start, end in ranges]
     parts = [part_of(line, [copied(line, *place)]) for place in ranges]
     return Expansion(parts, lambda texts: replace(line.text, places, texts)[0])
+
+
+@lru_cache(1)
+def _held(line: Line) -> tuple[str, ...]:
+    return tuple(only(line.dialects, [dialect for dialect, _ in readings(line.text, line.dialects)]))
 
 
 def _chained(outer: Expansion, inner: Sequence[Expansion | None]) -> Expansion:

@@ -56,8 +56,8 @@ def plural_forms(
         # Russian's form for 1 also serves 21, and French's 0, so `One file` cannot stand for it.
         is_singular = category != "other" and 1 in counts and 1 in free
         chosen[category] = 1 if is_singular and sorted(spans(1)) == sorted(spans(count)) else count
-    shared = Counter(wordings[count] for count in chosen.values())
+    is_shared = len({wordings[count] for count in chosen.values()}) < len(chosen)
     return [
-        Form(name, count, shared[wordings[count]] > 1 and category_of(count, language, ordinal) == name)
+        Form(name, count, is_shared and category_of(count, language, ordinal) == name)
         for name, count in chosen.items()
     ]

@@ -24,7 +24,7 @@ from namesake.text.sentence_ends import sentence_gaps
 MOST_FOR_A_SENTENCE, MOST_FOR_A_UNIT = 120, 300
 MOST_CHARACTERS = 200_000
 
-_LAYOUT = re.compile(r"\A\s+|\s+\Z|\s*\n\s*\n\s*")
+_SPACE = re.compile(r"\s++")
 # What a model would take for syntax. Some libraries read a `#` at any depth as the count.
 _LITERAL = re.compile(r"(\{[^{}\s]*\}|[{}]+|(?<![\w\"'&/=])#(?![\w{]))")
 
@@ -200,7 +200,10 @@ def _sentences(message: Message, setting: Setting) -> Iterator[list[Part]]:
     """The sentences and the space around them, so that no sentence's branches multiply another's."""
     outlines = list(map(_outline, message.parts))
     text = "".join(outlines)
-    gaps = [found.span() for found in _LAYOUT.finditer(text)]
+    spaces = _SPACE.finditer(text)
+    gaps = [
+        one.span() for one in spaces if not one.start() or one.end() == len(text) or one[0].count("\n") > 1
+    ]
     if any(isinstance(part, Selection) for part in walk(message.parts)):
         gaps += sentence_gaps(text, setting.source, setting.finder.patterns.find(text))
     cuts = sorted({place for gap in gaps for place in gap}, reverse=True)
