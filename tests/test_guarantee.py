@@ -27,7 +27,7 @@ def assert_guarantee(translator, lines):
         assert all(
             span.text(line) in translation.text
             for span in translation.masks
-            if not re.search(r"\d[., ]\d|Milliarden", span.text(line))
+            if not re.search(r"\d[., ]\d|Milliarden| %%", span.text(line))
         )
 
 
@@ -107,6 +107,7 @@ def test_a_line_that_no_search_can_keep_comes_back_as_it_is_with_a_warning(guard
         ("030/123-456", "030/123-456"),
         ("1,5–2,5", "1.5–2.5"),
         ("1e-5", "1e-5"),
+        ("5 %%", "5%%"),
         ("😆 ❤️ 🫠", "😆 ❤️ 🫠"),
         ("%d.%m.%Y", "%d.%m.%Y"),
         ("2.%d.%d", "2.%d.%d"),

@@ -42,11 +42,12 @@ def group_values(
 ) -> tuple[list[Group], dict[Span, str]]:
     """The groups once each number among `spans` is widened to its value, and the text of those values."""
     starts = [span.start for span in spans]
-    values = {
-        span: text
-        for span, text, _ in written
-        if bisect_left(starts, span.start) < bisect_left(starts, span.end)
-    }
+    values = {}
+    for span, text, _ in written:
+        if bisect_left(starts, span.start) < (last := bisect_left(starts, span.end)):
+            # The value of `5 %%` ends inside the placeholder, which must stay whole.
+            end = max(span.end, spans[last - 1].end) if line[span.end - 1] == "%" else span.end
+            values[span._replace(end=end)] = text + line[span.end : end]
     # Only numbers give way to code, so that a term or a tag is never hidden in it.
     others = [span for span in spans if span.label != "NUMBER"]
     code = [Span(*match.span(), "IDENTIFIER") for match in CODE.finditer(line)] if values else []
