@@ -17,7 +17,7 @@ from namesake.progress import log, track
 # By `decoding.precision`. Never float16, in which T5 overflows.
 WEIGHTS = {"auto": "int8_float32", "float32": "float32"}
 # Source tokens times beam size, in one batch.
-BATCH_WORK = {"cpu": 3_000, "cuda": 24_000}
+BATCH_WORK = {"cpu": 6_000, "cuda": 24_000}
 # One search gains little from more threads, so further cores run further searches.
 THREADS_PER_SEARCH = 4
 # The longest translation, as a factor on the source's tokens and a margin.
