@@ -1,4 +1,5 @@
 ROOT, WORK, LOGS = plan.root, plan.work, plan.logs
+PINNED = [f"{ROOT}/models/{system}" for system in plan.pretrained]
 
 
 wildcard_constraints:

@@ -85,6 +85,7 @@ rule prefetch:
             for name in names
             for file in plan.fetched(group, name)
         ],
+        PINNED,
     log:
         f"{LOGS}/prefetch.log",
     localrule: True

@@ -2,6 +2,7 @@ rule describe:
     input:
         data=DATA_FILES,
         histories=[] if JUDGING else list(plan.histories().values()),
+        pretrained=[] if JUDGING else PINNED,
     output:
         config=f"{ROOT}/config.yaml",
         provenance=f"{ROOT}/provenance.json",

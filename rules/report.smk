@@ -5,7 +5,7 @@ DATA = {name: plan.data(name) for name in ("train", "valid", *plan.test_sets)}
 DATA_FILES = [file for files in DATA.values() for file in files]
 TABLE_FILES = [f"{ROOT}/tables/{name}.{suffix}" for name in TABLES for suffix in TABLE_FORMATS]
 FIGURE_FILES = [f"{ROOT}/figures/{name}.svg" for name in FIGURES]
-MODELS = [f"{ROOT}/models/{system}" for system in plan.systems]
+MODELS = [f"{ROOT}/models/{system}" for system in plan.with_models()]
 TRANSLATIONS = [plan.translation(system, testset) for system, testset in plan.scored()]
 # Snakemake makes a deleted file again only if it is asked for by name.
 RESULTS = [f"{ROOT}/report.html", *TABLE_FILES, *FIGURE_FILES, *MODELS, *TRANSLATIONS]

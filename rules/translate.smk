@@ -1,3 +1,23 @@
+from namesake.pipeline.pretrained import description_of
+
+
+# Local, because it downloads.
+rule pin:
+    input:
+        unpack(lambda w: plan.pin_inputs(w.pretrained)),
+    output:
+        directory(f"{ROOT}/models/{{pretrained}}"),
+    log:
+        f"{LOGS}/pin/{{pretrained}}.log",
+    wildcard_constraints:
+        pretrained=one_of(plan.pretrained),
+    localrule: True
+    params:
+        description=lambda w: description_of(plan.pretrained[w.pretrained], plan.experiment),
+    script:
+        "../scripts/pin.py"
+
+
 rule decode:
     input:
         model=f"{ROOT}/models/{{system}}",
@@ -6,6 +26,8 @@ rule decode:
         f"{WORK}/decoded/{{system}}/{{testset}}.{{shard}}-of-{{shards}}.jsonl",
     log:
         f"{LOGS}/decode/{{system}}/{{testset}}.{{shard}}-of-{{shards}}.log",
+    wildcard_constraints:
+        system=one_of(plan.with_models()),
     resources:
         **needs(mb=4000, minutes=30, minutes_per_mb=1),
         gpu=1,
@@ -22,6 +44,8 @@ rule demask:
         record=f"{ROOT}/translations/{{system}}/{{testset}}.jsonl",
     log:
         f"{LOGS}/demask/{{system}}/{{testset}}.log",
+    wildcard_constraints:
+        system=one_of(plan.with_models()),
     resources:
         **needs(mb=2500),
     script:

@@ -3,4 +3,4 @@ from namesake.pipeline.provenance import describe
 
 with job(snakemake.log[0]):
     files = snakemake.input
-    describe(snakemake.params.config, files.data, files.histories, *snakemake.output)
+    describe(snakemake.params.config, files.data, files.histories, files.pretrained, *snakemake.output)

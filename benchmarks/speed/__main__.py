@@ -3,10 +3,11 @@
 import argparse
 
 from speed.decoding import decoding, guarantee
+from speed.pretrained import pretrained
 from speed.rows import TABLE, record
 from speed.training import throughput, time_to_bleu
 
-GROUPS = {group.__name__: group for group in (throughput, time_to_bleu, decoding, guarantee)}
+GROUPS = {group.__name__: group for group in (throughput, time_to_bleu, decoding, guarantee, pretrained)}
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--only", nargs="+", choices=list(GROUPS), default=list(GROUPS))

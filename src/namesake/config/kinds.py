@@ -67,6 +67,21 @@ class CommandSystem(OutsideSystem):
     )
 
 
+class PretrainedSystem(RunningSystem):
+    chosen_by = "pretrained"
+    pretrained: str = Field(
+        min_length=1,
+        description="A Hugging Face model: its folder, `ID` or `ID@revision`. `masks` protects it.",
+    )
+    prefix: str | None = Field(
+        default=None, description="What a pretrained model reads before each sentence, if not the usual."
+    )
+
+    @property
+    def is_protected(self) -> bool:
+        return self.masks is not None or self.decoding.guarantee
+
+
 class TrainedSystem(RunningSystem):
     names: str | None = Field(
         default=None,
@@ -137,7 +152,14 @@ class FairseqSystem(TrainedSystem):
             )
 
 
-KINDS: tuple[type[System], ...] = (FinishedSystem, CommandSystem, EndpointSystem, FairseqSystem, NativeSystem)
+KINDS: tuple[type[System], ...] = (
+    FinishedSystem,
+    CommandSystem,
+    EndpointSystem,
+    PretrainedSystem,
+    FairseqSystem,
+    NativeSystem,
+)
 
 _FIELDS: dict[str, Any] = {
     key: (field.rebuild_annotation() | None, Field(default=None, description=field.description))

@@ -49,11 +49,11 @@ class Masks(Section):
     loss_weight: Positive = setting(1.0, "Weight of target masks in the translation loss.")
     spellings: list[Spelling] = setting(
         ["X#", "[#]", "9#9"],
-        "For an outside engine: how masks are written at each try, with `#` for their number.",
+        "For an outside or pretrained system: how masks are written, with `#` for their number.",
         min_length=1,
     )
     show_numbers: bool = setting(
-        True, "For a `command` with no `labels`: mask numbers only from the second try."
+        True, "For a `command` with no `labels`, or `pretrained`: show numbers at first."
     )
 
 

@@ -6,7 +6,14 @@ from pathlib import Path
 
 from namesake.config.corpus import HELD_OUT_SETS, Corpus, DataSet, Source, TestSet
 from namesake.config.experiment import Experiment
-from namesake.config.kinds import CommandSystem, EndpointSystem, FinishedSystem, RunningSystem, TrainedSystem
+from namesake.config.kinds import (
+    CommandSystem,
+    EndpointSystem,
+    FinishedSystem,
+    PretrainedSystem,
+    RunningSystem,
+    TrainedSystem,
+)
 from namesake.config.loading import check_choice
 from namesake.corpus.sources import resolve
 from namesake.errors import NamesakeError
@@ -14,6 +21,7 @@ from namesake.find.glossary_files import read_glossary
 from namesake.find.patterns import Patterns
 from namesake.find.taggers import TAGGERS
 from namesake.network.subwords import SPLITTERS
+from namesake.pipeline.pretrained import check_model_name
 from namesake.protect.names import NAME_TREATMENTS
 from namesake.text.spans import GLOSSARY_LABEL, NAME_LABELS, PATTERN_LABELS
 
@@ -56,6 +64,8 @@ def check_outside_systems(experiment: Experiment, test_sets: list[str]) -> None:
             check_choice(f"systems.{name}.translations", testset, [*test_sets, *experiment.test_sets])
             if testset in test_sets:
                 check_file(f"systems.{name}.translations.{testset}", experiment.locate(path))
+    for name, pretrained in experiment.systems_of(PretrainedSystem).items():
+        check_model_name(f"systems.{name}.pretrained", pretrained, experiment)
     for name, system in experiment.systems_of(CommandSystem).items():
         if not shutil.which(system.command[0]):
             raise NamesakeError(

@@ -1,5 +1,6 @@
 """Translating as steps of the workflow. Each set gets its text, and a record of what became of its masks."""
 
+import os
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any
@@ -17,12 +18,10 @@ from namesake.text import files
 
 
 def decode_shard(model: str, shard: files.Shard, output: str, threads: int) -> None:
-    # Imported here, so that the other steps start without torch.
-    import torch
-
     from namesake.translator import Translator
 
-    torch.set_num_threads(threads)
+    # torch and CTranslate2 both read it. Neither is loaded before the model is.
+    os.environ["OMP_NUM_THREADS"] = str(threads)
     name, first_line = str(shard.path), shard.start + 1
     translations = Translator.load(model, trust_command=True).stream(shard, name, first_line)
     files.write_records(output, _records(track(translations, f"decode {name}"), name, first_line))

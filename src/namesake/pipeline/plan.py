@@ -7,7 +7,13 @@ from os.path import isfile
 from typing import Any
 
 from namesake.backends.folder import ENTITY_TABLE, WEIGHTS
-from namesake.config.kinds import CommandSystem, FinishedSystem, OutsideSystem, TrainedSystem
+from namesake.config.kinds import (
+    CommandSystem,
+    FinishedSystem,
+    OutsideSystem,
+    PretrainedSystem,
+    TrainedSystem,
+)
 from namesake.config.loading import load_experiment
 from namesake.config.parts import Treatment, name_labels, network_of
 from namesake.config.released import stable_dump
@@ -15,6 +21,7 @@ from namesake.config.system import Training
 from namesake.pipeline.checks import check_experiment, check_outside_systems
 from namesake.pipeline.data_plan import DataPlan
 from namesake.pipeline.fine_tuning import borrowed_subwords, start_folder, with_size_of_start
+from namesake.pipeline.pretrained import local_files
 
 REFERENCE = "reference"
 LINES_PER_SHARD = 20_000
@@ -43,6 +50,7 @@ class Plan(DataPlan):
             experiment.systems_of(OutsideSystem),
             experiment.systems_of(FinishedSystem),
         )
+        self.pretrained = experiment.systems_of(PretrainedSystem)
         # The runs that are trained here.
         self.systems = {
             run: with_size_of_start(name, trained[name], experiment)
@@ -116,6 +124,15 @@ class Plan(DataPlan):
         files = {"named": [argument for argument in command if isfile(argument)]}  # noqa: PTH113
         return files | self.span_sources(dictionary=False, glossary=outside.masks is not None)
 
+    def with_models(self) -> list[str]:
+        """The runs that have a model folder, and so decode as ordinary jobs."""
+        return [*self.systems, *self.pretrained]
+
+    def pin_inputs(self, name: str) -> dict[str, Any]:
+        system = self.pretrained[name]
+        files = {"local": local_files(system, self.experiment)}
+        return files | self.span_sources(dictionary=False, glossary=system.is_protected)
+
     def network_files(self, system: str) -> dict[str, str]:
         return {
             "weights": f"{self.trained(system)}/weights.safetensors",
@@ -154,7 +171,7 @@ class Plan(DataPlan):
         files = {"source": source, "reference": reference, "hypothesis": self.translation(system, testset)}
         if testset in self.synthetic_sets:
             files["values"] = self.values(testset)
-        if system in self.systems or system in self.engines:
+        if system in (*self.with_models(), *self.engines):
             files["record"] = f"{self.root}/translations/{system}/{testset}.jsonl"
         if system != REFERENCE and testset in self.named_sets() and self.target in self.tagged:
             files["training_target"] = self.data("train")[1]
@@ -197,7 +214,7 @@ class Plan(DataPlan):
 
     def latencies(self) -> dict[str, str]:
         timed = self.experiment.systems if self.experiment.scoring.latency_lines else ()
-        return {name: f"{self.work}/latency/{name}.json" for name in timed if name in self.systems}
+        return {name: f"{self.work}/latency/{name}.json" for name in timed if name in self.with_models()}
 
     def encoder_tags(self) -> dict[str, str]:
         """For the runs whose encoder tags plain text, where a tagger can say what is right."""

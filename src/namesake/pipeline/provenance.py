@@ -8,13 +8,23 @@ from typing import Any
 
 import yaml
 
+from namesake.pipeline.pretrained import pinned_models
 from namesake.text.files import checksum, open_output, read_json, write_json
 
-PACKAGES = ("namesake", "torch", "transformers", "sentencepiece", "subword-nmt", "sacrebleu", "snakemake")
+PACKAGES = (
+    "namesake",
+    "torch",
+    "transformers",
+    "ctranslate2",
+    "sentencepiece",
+    "subword-nmt",
+    "sacrebleu",
+    "snakemake",
+)
 
 
 def describe(
-    config: Mapping[str, Any], data: Iterable[str], histories: Iterable[str], config_file: str, output: str
+    config: Mapping[str, Any], data: Iterable[str], histories: Iterable[str], pretrained: Iterable[str], config_file: str, output: str
 ) -> None:
     """The hardware is that of training: on a cluster, this job runs on the login node."""
     with open_output(config_file) as stream:
@@ -22,4 +32,5 @@ def describe(
     hardware = "; ".join(sorted({read_json(path)["hardware"] for path in histories}))
     versions = {"python": platform.python_version()} | {name: version(name) for name in PACKAGES}
     provenance = {"versions": versions, "data": {Path(path).name: checksum(path) for path in data}}
-    write_json(output, provenance | ({"hardware": hardware} if hardware else {}))
+    optional = {"pretrained": pinned_models(pretrained), "hardware": hardware}
+    write_json(output, provenance | {key: value for key, value in optional.items() if value})

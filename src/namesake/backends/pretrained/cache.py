@@ -6,7 +6,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from namesake.backends.pretrained.hub import Checkpoint
+from namesake.backends.pretrained.hub import Checkpoint, model_files
 from namesake.progress import log
 from namesake.runtime.environments import cache_folder
 
@@ -23,8 +23,8 @@ def converted(checkpoint: Checkpoint, weights: str) -> Path:
     parent.mkdir(parents=True, exist_ok=True)
     with FileLock(f"{parent}.lock"):
         if not folder.is_dir():
+            log.info(f"Preparing {checkpoint.id or checkpoint.folder} for CTranslate2, once, in {parent}.")
             source = checkpoint.with_weights()
-            log.info(f"Converting {checkpoint.id or source} for CTranslate2, once, into {parent}.")
             from namesake.backends.pretrained.conversion import convert
 
             # What a killed job left, and conversions of the folder's earlier contents.
@@ -44,10 +44,8 @@ def _label(checkpoint: Checkpoint) -> str:
 
 
 def _file_stamps(folder: Path) -> list[tuple[str, int, int]]:
-    """Of the files that can be part of a model. Reading gigabytes of weights would slow every start."""
-    kinds = (".json", ".safetensors", ".bin", ".spm", ".model")
-    files = sorted(path for path in folder.iterdir() if path.suffix in kinds and path.is_file())
-    return [(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in files]
+    """Reading gigabytes of weights for a checksum would slow every start."""
+    return [(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in model_files(folder)]
 
 
 def _digest(value: object) -> str:

@@ -3,10 +3,12 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from namesake.backends.pretrained.placing import emptied_pairs
 from namesake.check.checker import Checker
 from namesake.check.problems import Problem
 from namesake.protect.demasking import demask_sentence
 from namesake.protect.interface import Output, Sentence
+from namesake.protect.mask_order import MaskOrder
 from namesake.text.spans import GLOSSARY_LABEL
 
 # What a model translates better when it sees it. The check notices if it does not keep one.
@@ -15,7 +17,7 @@ NUMBER_LABELS = ("NUMBER", "TIME")
 
 class Choice(NamedTuple):
     output: Output
-    # What the check allows a translator, and a later attempt can mend: a mask left out, a number in doubt.
+    # What the check may allow a translator, but a later attempt can mend.
     faults: list[Problem]
 
 
@@ -29,7 +31,7 @@ def choose(sentence: Sentence, beam: Iterable[tuple[Output, bool]], checker: Che
         if span.label == GLOSSARY_LABEL
     ]
     sees_numbers = any(spans[index].label in NUMBER_LABELS for index in sentence.shown)
-    ranked = []
+    order, ranked = MaskOrder(sentence.line, [mask.span for mask in sentence.masks]), []
     for output, ended in beam:
         sentence.output = output
         verdict = checker.check(source, demask_sentence(sentence), terms)
@@ -37,6 +39,10 @@ def choose(sentence: Sentence, beam: Iterable[tuple[Output, bool]], checker: Che
             Problem("lost", spans[index].label, mask.text, spans[index])
             for index, mask in enumerate(sentence.masks)
             if index not in sentence.shown and index not in output.matches
+        ]
+        faults += [
+            Problem("emptied", spans[index].label, sentence.masks[index].text, spans[index])
+            for index, _ in emptied_pairs(output, order)
         ]
         faults += [problem for problem in verdict.problems if sees_numbers and problem.label in NUMBER_LABELS]
         flaws = (not ended, len(faults) + len(verdict.errors), len(verdict.problems), None in output.matches)

@@ -6,17 +6,16 @@ from typing import NamedTuple
 
 from namesake.config.corpus import Languages
 from namesake.errors import NamesakeError
-from namesake.progress import log
 from namesake.text.files import read_json
 from namesake.text.languages import base_language
 
-CONFIG = "config.json"
+CONFIG, CARD = "config.json", "README.md"
 MODEL_TYPES = ("marian", "m2m_100", "mbart", "t5", "mt5", "umt5")
 HUB_NAME = re.compile(r"(?P<id>(?:\w[\w.-]*/)?\w[\w.-]*)(?:@(?P<revision>\w[\w./-]*))?", re.ASCII)
 LICENCE = re.compile(r"^license: *['\"]?([\w.+-]+)", re.MULTILINE)
 # Data only. Nothing that is code is even downloaded.
 SMALL_FILES = [
-    *(CONFIG, "generation_config.json", "README.md"),
+    *(CONFIG, CARD, "generation_config.json"),
     *("tokenizer*.json", "special_tokens_map.json", "added_tokens.json", "*vocab.json", "*.spm", "*.model"),
 ]
 # Older checkpoints come only as the second kind, of which nothing but tensors is ever unpickled.
@@ -39,19 +38,23 @@ class Checkpoint(NamedTuple):
 
     @property
     def licence(self) -> str | None:
-        card = self.folder / "README.md"
+        card = self.folder / CARD
         found = card.is_file() and LICENCE.search(card.read_text(encoding="utf-8", errors="replace"))
         return found[1] if found else None
 
     def with_weights(self) -> Path:
         """The folder, ready for transformers' `from_pretrained`."""
-        if self.id:
-            for patterns in sorted(WEIGHT_FILES, key=lambda kind: not self._has_all(kind)):
+        if not self.id:
+            return self.folder
+        for patterns in sorted(WEIGHT_FILES, key=lambda kind: not self._has_all(kind)):
+            try:
+                # Also where the weights are there: a download that was cut off may lack the tokenizer.
+                _download(self.id, self.folder.name, [*SMALL_FILES, *patterns])
+            except _Unavailable:
                 if not self._has_all(patterns):
-                    log.info(f"Downloading {self.id} ({patterns[0]}).")
-                    _download(self.id, self.folder.name, [*SMALL_FILES, *patterns])
-                if self._has_all(patterns):
-                    break
+                    raise
+            if self._has_all(patterns):
+                break
         return self.folder
 
     def _has_all(self, patterns: list[str]) -> bool:
@@ -80,6 +83,11 @@ def find_checkpoint(name: str | Path) -> Checkpoint:
     return checkpoint
 
 
+def model_files(folder: Path) -> list[Path]:
+    patterns = [*SMALL_FILES, *(pattern for kind in WEIGHT_FILES for pattern in kind)]
+    return sorted({path for pattern in patterns for path in folder.glob(pattern) if path.name != CARD})
+
+
 def opus_checkpoint(languages: Languages) -> Checkpoint:
     """The pair's OPUS-MT model. Some pairs have only a big one."""
     pair = "-".join(map(base_language, languages.both()))
@@ -105,7 +113,15 @@ class _Unavailable(NamesakeError):
 
 
 def _snapshot(model: str, revision: str | None) -> Path:
-    return _cached(model, revision) or _download(model, revision, SMALL_FILES)
+    cached = _cached(model, revision)
+    if cached and (cached / CARD).is_file():
+        return cached
+    try:
+        return _download(model, cached.name if cached else revision, SMALL_FILES)
+    except _Unavailable:
+        if cached:  # transformers fetched it, and left out the card.
+            return cached
+        raise
 
 
 def _cached(model: str, revision: str | None) -> Path | None:

@@ -5,6 +5,7 @@ The idea is that of CODEC (Le et al. 2024), with one mask placed at a time.
 
 from collections.abc import Callable, Sequence
 from difflib import SequenceMatcher
+from itertools import pairwise
 from typing import NamedTuple
 
 import regex
@@ -48,6 +49,7 @@ def place_masks(sentence: Sentence, output: Output, score: Scorer) -> Output:
     plan = _nearest_order(order, written, len(sentence.masks))
     agreed = SequenceMatcher(None, written, plan, autojunk=False).get_matching_blocks()
     kept = {mask for block in agreed for mask in written[block.a : block.a + block.size]}
+    kept -= {mask for pair in emptied_pairs(output, order) for mask in pair}
     pieces = _pieces(output, kept)
     missing = [mask for mask in plan if mask not in kept]
     count = min(max(PLACES_PER_SENTENCE // max(len(missing), 1), FEWEST_PLACES), MOST_PLACES)
@@ -60,6 +62,19 @@ def place_masks(sentence: Sentence, output: Output, score: Scorer) -> Output:
         best = places[max(range(len(places)), key=scores.__getitem__)]
         pieces, plan = _inserted(pieces, best, mask), plans[best]
     return _output(pieces)._replace(tokens=output.tokens)
+
+
+def emptied_pairs(output: Output, order: MaskOrder) -> list[tuple[int, int]]:
+    """The pairs of tags that hold something in the source, and nothing here."""
+    gaps = list(between(*output.text))[1:-1]
+    return [
+        (left, right)
+        for (left, right), gap in zip(pairwise(output.matches), gaps, strict=True)
+        if left is not None
+        and right is not None
+        and order.closing_tags.get(left) == right
+        and not gap.strip()
+    ]
 
 
 def _nearest_order(order: MaskOrder, written: Sequence[int], count: int) -> list[int]:

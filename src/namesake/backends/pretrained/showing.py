@@ -38,8 +38,10 @@ class Shown:
         gaps, source_gaps = list(between(*text)), list(between(*self.source))
         for at, match in enumerate(matches):
             if match is not None:
-                gaps[at] = _rejoined(gaps[at][::-1], source_gaps[match][::-1])[::-1]
-                gaps[at + 1] = _rejoined(gaps[at + 1], source_gaps[match + 1])
+                mask = self.sentence.masks[self.masks[match]]
+                is_lone_tag = mask.is_markup and not mask.role
+                gaps[at] = _rejoined(gaps[at][::-1], source_gaps[match][::-1], is_lone_tag)[::-1]
+                gaps[at + 1] = _rejoined(gaps[at + 1], source_gaps[match + 1], is_lone_tag)
         return with_gaps(Output(text, [None if one is None else self.masks[one] for one in matches]), gaps)
 
     def spelt(self, output: Output) -> str:
@@ -58,12 +60,10 @@ class Shown:
         return with_gaps(output, [remains.sub("", gap) for gap in between(*output.text)])
 
 
-def _rejoined(gap: str, source_gap: str) -> str:
-    """Take out the space that spelling put beside a mask, where the word is still the same: `{n}px`, `m²`."""
-    word = WORD.match(source_gap)
-    return (
-        gap[1:] if word and (found := WORD.match(gap, 1)) and gap[0] == " " and found[0] == word[0] else gap
-    )
+def _rejoined(gap: str, source_gap: str, any_word: bool) -> str:
+    """Take out the space that spelling put beside a mask, where the word is the same: `{n}px`, `m²`."""
+    word, found = WORD.match(source_gap), WORD.match(gap, 1)
+    return gap[1:] if word and found and gap[0] == " " and (any_word or found[0] == word[0]) else gap
 
 
 def with_gaps(output: Output, gaps: list[str]) -> Output:
