@@ -149,6 +149,15 @@ def test_a_term_may_be_inflected_and_else_is_put_in_as_written(watched, tmp_path
     assert translations == ["files has", "files and", "File was"]
 
 
+def test_tags_that_the_model_leaves_empty_are_placed_in_its_translation_of_the_bare_text(watched):
+    answers = {
+        "Datei X1 wurde X2 gelöscht": ["file was X1 X2 deleted"],
+        "Datei wurde gelöscht": ["size has deleted"],
+    }
+    (translation,), _ = watched(["Datei <b>wurde</b> gelöscht"], answers)
+    assert re.search(r"<b>\w.*</b>", translation) and re.sub("</?b>", "", translation) == "size has deleted"
+
+
 def placed(line, answer, wanted):
     """With scores that grow with the likeness to the `wanted` answer."""
     spans = FullPatterns(None, "en").find(line)
@@ -171,7 +180,7 @@ def placed(line, answer, wanted):
         ("Click <b>here</b> now", "Jetzt hier X1 X2 klicken", "Jetzt X1 hier X2 klicken", None),
         ("{a} of {b}", "X2 von allen X2", "X2 von X1 allen", None),
         # The model may not have its way: specifiers keep their order.
-        ("%s of %d items", "von X2 Dingen", "von X2 X1 Dingen", "von X1 X2 Dingen"),
+        ("%s of %d items", "von X2 Dingen", "von X2 X1 Dingen", "X1 von X2 Dingen"),
     ],
 )
 def test_a_lost_mask_goes_where_the_scores_say(line, answer, wanted, result):

@@ -189,6 +189,7 @@ COPIED = """
     de-en | Rufen Sie range(1,10) auf.
     de-en | Nimm werte[1,2] oder x=1,5.
     de-en | Python 3.100
+    en-de | 2.1. General rules
     de-en | Blender 3.100 ist da
     de-en | Die Adresse beginnt mit 192.168
     de-en | Die IP-Adresse beginnt mit 10.100.

@@ -1,4 +1,4 @@
-"""t5-small on news: ours with the guarantee, against transformers' `generate` and against bare CTranslate2."""
+"""t5-small on news: ours with the guarantee, against transformers' `generate` and bare CTranslate2."""
 
 import os
 import resource

@@ -24,7 +24,12 @@ PACKAGES = (
 
 
 def describe(
-    config: Mapping[str, Any], data: Iterable[str], histories: Iterable[str], pretrained: Iterable[str], config_file: str, output: str
+    config: Mapping[str, Any],
+    data: Iterable[str],
+    histories: Iterable[str],
+    pretrained: Iterable[str],
+    config_file: str,
+    output: str,
 ) -> None:
     """The hardware is that of training: on a cluster, this job runs on the login node."""
     with open_output(config_file) as stream:

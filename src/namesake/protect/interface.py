@@ -58,6 +58,7 @@ class Sentence:
     factors: list[Span]  # In `source`.
     line: str
     escape: Callable[[str], str] = str  # Writes plain text as the line's format needs it.
+    dialects: Sequence[str] = ()
     # What the earlier attempts left.
     output: Output | None = None
     problems: list[Problem] = field(default_factory=list)

@@ -74,7 +74,7 @@ def mask_line(
         nearby = factors[max(bisect_left(factors, (start,)) - 1, 0) : bisect_left(factors, (end,))]
         own_factors = [span.shifted(-start) for span in nearby]
         sentences.append(
-            Sentence(raw.start, raw.end, marked.cut(start, end), inside, own_factors, text, escaped)
+            Sentence(raw.start, raw.end, marked.cut(start, end), inside, own_factors, text, escaped, dialects)
         )
     return MaskedLine(source, list(terms.items()), text, masks, sentences, found, dialects)
 

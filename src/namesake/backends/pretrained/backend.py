@@ -39,17 +39,22 @@ PLACING_TRIES, PLAIN_TRIES = 3, 3
 class _Try(Attempt):
     spelling: str
     checker: Checker
-    # `visible` shows numbers and terms as they are. `terms` shows those that it then missed in the target
-    # language, to copy or inflect. `masked` shows neither, and `placed` cannot lose a mask.
-    way: Literal["visible", "terms", "masked", "placed"]
+    # visible: numbers and terms stay as they are.
+    # terms: a term that was missed is shown in the target language, to be copied or inflected.
+    # untagged: pairs of tags are left out too, and then placed by the model's scores.
+    # masked: every span is a mask.
+    # placed: lost masks are placed by the model's scores, so none can stay lost.
+    way: Literal["visible", "terms", "untagged", "masked", "placed"]
 
 
 @dataclass
-class _Searches:
+class _State:
     """What is kept of a sentence from one attempt to the next."""
 
     beams: dict[str, list[Hypothesis]] = field(default_factory=dict)  # By the text that the model read.
     banned: set[str] = field(default_factory=set)
+    missed_terms: set[int] = field(default_factory=set)  # By where they start in the line.
+    numbers_broke: bool = False
     was_placed: bool = False
 
 
@@ -98,6 +103,7 @@ class PretrainedBackend(Backend):
         return [
             attempt(way="visible"),
             attempt(way="terms"),
+            attempt(way="untagged"),
             attempt(way="masked"),
             *(attempt(way="masked", spelling=spelling) for spelling in others[:1]),
             *[attempt(way="placed")] * PLACING_TRIES,
@@ -109,14 +115,14 @@ class PretrainedBackend(Backend):
 
     def translate(self, sentences: Sequence[Sentence], attempt: Attempt) -> list[Output]:
         attempt = cast(_Try, attempt)
+        for sentence in sentences:
+            sentence.state = sentence.state or _State()
         shown = [self._show(sentence, attempt) for sentence in sentences]
         if not self.decoding.guarantee:
             beams = self._search([one.text for one in shown])
             return [self._read(one, beam[0]) for one, beam in zip(shown, beams, strict=True)]
-        for sentence in sentences:
-            sentence.state = sentence.state or _Searches()
         self._fill_beams(shown)
-        finish = self._placed if attempt.way == "placed" else self._chosen
+        finish = {"untagged": self._tagged, "placed": self._placed}.get(attempt.way, self._chosen)
         return [finish(one, attempt.checker) for one in shown]
 
     def _load(self, weights: str) -> Network:
@@ -144,19 +150,22 @@ class PretrainedBackend(Backend):
 
     def _written_out(self, sentence: Sentence, attempt: _Try) -> dict[int, str]:
         """The text that the model sees in place of some masks."""
-        if attempt.way not in ("visible", "terms"):
+        if attempt.way not in ("visible", "terms", "untagged"):
             return {}
-        missed = {
-            problem.span.start + sentence.start for problem in sentence.problems if problem.kind == "term"
+        state = sentence.state
+        state.missed_terms |= {
+            one.span.start + sentence.start for one in sentence.problems if one.kind == "term"
         }
-        numbers_broke = any(problem.label in NUMBER_LABELS for problem in sentence.problems)
+        state.numbers_broke |= any(problem.label in NUMBER_LABELS for problem in sentence.problems)
         never = {*self.description.always_masked, *attempt.checker.patterns.custom}
         texts = {}
         for index, mask in enumerate(sentence.masks):
             label, text = mask.span.label, mask.span.text(sentence.line)
-            if label == GLOSSARY_LABEL:
-                texts[index] = mask.text if mask.span.start in missed else text
-            elif label in NUMBER_LABELS and not numbers_broke and _is_plain(text, attempt.checker):
+            if mask.role and attempt.way == "untagged":
+                texts[index] = ""
+            elif label == GLOSSARY_LABEL:
+                texts[index] = mask.text if mask.span.start in state.missed_terms else text
+            elif label in NUMBER_LABELS and not state.numbers_broke and _is_plain(text, attempt.checker):
                 texts[index] = text
         return {
             index: text
@@ -198,6 +207,14 @@ class PretrainedBackend(Backend):
         output, sentence.faults = choose(sentence, beam, checker)
         return output
 
+    def _tagged(self, shown: Shown, checker: Checker) -> Output:
+        sentence, output = shown.sentence, self._chosen(shown, checker)
+        if tags := {index for index in sentence.shown if sentence.masks[index].role}:
+            sentence.shown -= tags
+            output = place_masks(sentence, output, partial(self._scores, shown.with_quotes(tags)))
+            output, sentence.faults = choose(sentence, [(output, True)], checker)
+        return output
+
     def _placed(self, shown: Shown, checker: Checker) -> Output:
         """Each further try at a sentence bans more of the tokens that broke it."""
         sentence, state = shown.sentence, shown.sentence.state
@@ -206,11 +223,12 @@ class PretrainedBackend(Backend):
             (state.beams[shown.text],) = self._search([shown.text], state.banned, no_loops=True)
         output = shown.without_remains(self._chosen(shown, checker))
         state.was_placed, sentence.faults = True, []
+        output = plainly(output) if sentence.plain else output
+        return place_masks(sentence, output, partial(self._scores, shown))
 
-        def scores(outputs: Sequence[Output]) -> list[float]:
-            return self.network.scores(shown.text, list(map(shown.spelt, outputs)))
-
-        return place_masks(sentence, plainly(output) if sentence.plain else output, scores)
+    def _scores(self, shown: Shown, outputs: Sequence[Output]) -> list[float]:
+        simplified = self.network.tokeniser.simplified
+        return self.network.scores(simplified(shown.text), list(map(shown.spelt, outputs)))
 
 
 def _is_plain(number: str, checker: Checker) -> bool:

@@ -34,7 +34,7 @@ def choose(sentence: Sentence, beam: Iterable[tuple[Output, bool]], checker: Che
     order, ranked = MaskOrder(sentence.line, [mask.span for mask in sentence.masks]), []
     for output, ended in beam:
         sentence.output = output
-        verdict = checker.check(source, demask_sentence(sentence), terms)
+        verdict = checker.check(source, demask_sentence(sentence), terms, sentence.dialects)
         faults = [
             Problem("lost", spans[index].label, mask.text, spans[index])
             for index, mask in enumerate(sentence.masks)

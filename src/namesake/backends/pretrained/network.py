@@ -12,7 +12,7 @@ from namesake.backends.pretrained.framing import Frame
 from namesake.backends.pretrained.tokeniser import Tokeniser
 from namesake.config.system import Decoding
 from namesake.errors import NamesakeError
-from namesake.progress import log, track
+from namesake.progress import Tally, log
 
 # By `decoding.precision`. Never float16, in which T5 overflows.
 WEIGHTS = {"auto": "int8_float32", "float32": "float32"}
@@ -52,6 +52,7 @@ class Network:
         # Marian's padding token only starts the decoder.
         banned = [*search.banned, *([self._facts.padding] if self._facts.family == "marian" else [])]
         pending: list[tuple[int, Any]] = []
+        tally = Tally("search", "sentences")
         for batch in self._batches(sources, decoding.beam):
             results = self._model.translate_batch(
                 [sources[index] for index in batch],
@@ -67,9 +68,10 @@ class Network:
                 max_decoding_length=len(forced) + limits[batch[0]],
                 min_decoding_length=len(forced) + 1 if decoding.guarantee else 0,
             )
-            pending += zip(batch, results, strict=True)
+            # Handing over a batch waits while the queue is full, so this counts finished work closely.
+            pending += tally.over(zip(batch, results, strict=True))
         beams: list[list[Hypothesis]] = [[] for _ in texts]
-        for index, result in track(pending, "search", "sentences"):
+        for index, result in pending:
             for written in _awaited(result).hypotheses:
                 tokens = [token for token in written if token not in forced]
                 beams[index].append(Hypothesis(tokens[: limits[index]], len(tokens) < limits[index]))
@@ -122,7 +124,12 @@ def _on_cpu(folder: Path, weights: str) -> ctranslate2.Translator:
     searches = max(1, cores // THREADS_PER_SEARCH)
     kind = weights if weights in ctranslate2.get_supported_compute_types("cpu") else "float32"
     return ctranslate2.Translator(
-        str(folder), "cpu", compute_type=kind, inter_threads=searches, intra_threads=cores // searches
+        str(folder),
+        "cpu",
+        compute_type=kind,
+        inter_threads=searches,
+        intra_threads=cores // searches,
+        max_queued_batches=searches,
     )
 
 

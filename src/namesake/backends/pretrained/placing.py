@@ -21,7 +21,7 @@ PIECE = regex.compile(
     rf"\s*(?:[{UNSPACED}]\p{{M}}*|[\w--[{UNSPACED}]]+(?:[-'’.,][\w--[{UNSPACED}]]+)*|\X)", regex.V1
 )
 # How many places are scored for one mask: the nearest to where the source suggests. Many masks get few each.
-MOST_PLACES, FEWEST_PLACES, PLACES_PER_SENTENCE = 24, 3, 96
+MOST_PLACES, FEWEST_PLACES, PLACES_PER_SENTENCE = 16, 3, 96
 
 Scorer = Callable[[Sequence[Output]], Sequence[float]]
 
@@ -43,7 +43,7 @@ def _is_permitted(order: MaskOrder, masks: Sequence[int]) -> bool:
 
 
 def place_masks(sentence: Sentence, output: Output, score: Scorer) -> Output:
-    """The translation with each of the sentence's masks exactly once, in a permitted order."""
+    """The translation with each mask once, in a permitted order. Those shown as text need no place."""
     order = MaskOrder(sentence.line, [mask.span for mask in sentence.masks])
     written = [mask for mask in output.matches if mask is not None]
     plan = _nearest_order(order, written, len(sentence.masks))
@@ -51,14 +51,24 @@ def place_masks(sentence: Sentence, output: Output, score: Scorer) -> Output:
     kept = {mask for block in agreed for mask in written[block.a : block.a + block.size]}
     kept -= {mask for pair in emptied_pairs(output, order) for mask in pair}
     pieces = _pieces(output, kept)
-    missing = [mask for mask in plan if mask not in kept]
+    missing = [mask for mask in plan if mask not in kept and mask not in sentence.shown]
     count = min(max(PLACES_PER_SENTENCE // max(len(missing), 1), FEWEST_PLACES), MOST_PLACES)
     for mask in missing:
         plans = _open_places(pieces, mask, plan, order)
         filled = [at for at in plans if _encloses_text(_inserted(pieces, at, mask), order)]
         expected = _expected_place(sentence, pieces, mask)
         places = sorted(filled or plans, key=lambda at: abs(at - expected))[:count]
-        scores = score([_output(_inserted(pieces, at, mask)) for at in places]) if len(places) > 1 else [0.0]
+        trials = [_inserted(pieces, at, mask) for at in places]
+        if (closing := order.closing_tags.get(mask, -1)) in missing:
+            # A tag that never closes is unlikely anywhere. Until its turn, it spans as many words.
+            marks = sentence.source.marks
+            length = max(
+                len(PIECE.findall(sentence.source.text[marks[mask].end : marks[closing].start].strip())), 1
+            )
+            trials = [
+                _inserted(one, at + 1 + length, closing) for one, at in zip(trials, places, strict=True)
+            ]
+        scores = score(list(map(_output, trials))) if len(places) > 1 else [0.0]
         best = places[max(range(len(places)), key=scores.__getitem__)]
         pieces, plan = _inserted(pieces, best, mask), plans[best]
     return _output(pieces)._replace(tokens=output.tokens)

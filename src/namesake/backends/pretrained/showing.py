@@ -1,6 +1,6 @@
 """A sentence as a pretrained model reads it, and the way back from its answer."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import accumulate
 
@@ -11,6 +11,7 @@ from namesake.protect.interface import Output, Sentence
 from namesake.protect.masks import GENERIC
 from namesake.text.spans import MARK, Marked, Span, between, replace
 
+QUOTE = '"'
 WORD = regex.compile(r"\w+")
 
 
@@ -18,6 +19,7 @@ WORD = regex.compile(r"\w+")
 class Shown:
     sentence: Sentence
     spelling: str
+    written_out: Mapping[int, str]
     masks: list[int]  # Those of the sentence's masks that the model sees as masks.
     source: Marked  # With a mark for each of them.
     text: str
@@ -29,7 +31,7 @@ class Shown:
         text, places = replace(sentence.source.text, sentence.source.marks, texts)
         masks = [index for index in range(len(texts)) if index not in written_out]
         source = Marked(text, [places[index] for index in masks])
-        return cls(sentence, spelling, masks, source, spell_masks(source, spelling))
+        return cls(sentence, spelling, written_out, masks, source, spell_masks(source, spelling))
 
     def read(self, answer: str) -> Output:
         if not self.masks:
@@ -45,11 +47,24 @@ class Shown:
         return with_gaps(Output(text, [None if one is None else self.masks[one] for one in matches]), gaps)
 
     def spelt(self, output: Output) -> str:
-        """The answer that would be read as this output, whose masks are all matched."""
+        """The answer that would be read as this output. A tag shown as a quotation mark is one here."""
         spelt = dict(zip(self.masks, spelt_masks(self.source, self.spelling), strict=True))
-        return spell_masks(
-            output.text, self.spelling, [spelt[one] for one in output.matches if one is not None]
-        )
+        first, *rest = between(*output.text)
+        gaps, masks = [first], []
+        for match, gap in zip(output.matches, rest, strict=True):
+            assert match is not None
+            if match in spelt:
+                gaps.append(gap)
+                masks.append(spelt[match])
+            elif self.sentence.masks[match].role == "open":
+                gaps[-1] = f"{gaps[-1].rstrip()} {QUOTE}{gap.lstrip()}"
+            else:
+                gaps[-1] = f"{gaps[-1].rstrip()}{QUOTE}{' ' * gap[:1].isalnum()}{gap}"
+        return spell_masks(with_gaps(output, gaps).text, self.spelling, masks)
+
+    def with_quotes(self, tags: Iterable[int]) -> "Shown":
+        """A model knows where quotation marks belong in a translation far better than where masks do."""
+        return Shown.of(self.sentence, self.spelling, {**self.written_out, **dict.fromkeys(tags, QUOTE)})
 
     def without_remains(self, output: Output) -> Output:
         """A model that loses a mask may still write its letters, as `X` for `X1`."""

@@ -52,7 +52,7 @@ _CALL = regex.compile(r"(?r)(?:[A-Za-z_][(\[]|\[)[\w\s,.'\"=+*/-]*").match
 _CALL_END = regex.compile(r"[\w\s,.'\"=+*/-]*+[)\]]").match
 _FIELD_BEFORE = regex.compile(r"(?<=[\p{Latin}\p{Cyrillic}\"'\d][,;]|[A-Za-z_]=)").match
 _FIELD_AFTER = regex.compile(r"[,;][\p{Latin}\p{Cyrillic}\"]").match
-_SECTION = regex.compile(r"\d{1,2}\.\d{1,2}\.\s+\p{L}").match  # As in `2.1. Scope`.
+_SECTION = regex.compile(r"\d{1,2}\.\d{1,2}\.\s*\p{L}").match  # As in `2.1. Scope`.
 _POINT = re.compile(r"\(\d+,\d+\)").match
 _ZEROS_ONLY = re.compile(r"[1-9][0-9]{1,2}[.,]000").fullmatch
 _DEGREES = r"[-−+]?(?:1[0-7][0-9]|[1-9]?[0-9])\.[0-9]{3,}"
