@@ -200,6 +200,16 @@ def test_the_record_has_each_span_of_the_source_once():
     assert [one["source"] for one in result.record()["emitted"]] == [0, 1, 3, 2]
 
 
+def test_another_script_takes_accelerators_and_capitals():
+    assert translated("&SPEICHERN", lambda _: "Сохранить", "ru") == "&СОХРАНИТЬ"
+
+
+def test_an_ordinal_is_translated_with_a_number():
+    endings = {"1": "1st", "2": "2nd", "3": "3rd", "4": "4th"}
+    text = translated("{n, selectordinal, other {#. Versuch}}", lambda text: endings[text[0]] + " try")
+    assert text == "{n, selectordinal, one {#st try} two {#nd try} few {#rd try} other {#th try}}"
+
+
 def test_chinese_gets_its_accelerator_in_brackets():
     assert translated("&Öffnen...", lambda _: "打开...", "zh") == "打开(&O)..."
 
@@ -310,7 +320,7 @@ def test_a_file_takes_nothing_in_the_source_language(tmp_path, capsys):
     )
     model = translator()
     sink = io.BytesIO()
-    assert fill_document(model, tmp_path / "a.po", sink, any_language=False) == 2
+    assert fill_document(model, tmp_path / "a.po", None, sink, any_language=False) == 2
     content = sink.getvalue().decode()
     assert all(f'msgstr "{text}"' in content for text in ("Status", "file delete.", "{0} isn''t there"))
     assert "{You have # files}" in content
@@ -331,5 +341,5 @@ def test_an_inline_code_is_repeated_in_the_branches_that_the_target_adds(tmp_pat
         f'<trans-unit id="1"><source>{message}</source></trans-unit></body></file></xliff>'
     )
     sink = io.BytesIO()
-    assert fill_document(translator(), tmp_path / "a.xlf", sink, any_language=False) == 0
+    assert fill_document(translator(), tmp_path / "a.xlf", None, sink, any_language=False) == 0
     assert sink.getvalue().count(b'<x id="INTERPOLATION"/> files}') == 2

@@ -31,6 +31,7 @@ class Masking(NamedTuple):
     names: NameTreatment | None = None
     # The stretches of a text that the back end cannot read. They are masked too, and so copied.
     unreadable: Callable[[str], Iterable[Span]] | None = None
+    lists: bool = True  # Whether a line's first `1.` or `-` marks a list item, and stays in place.
 
 
 @dataclass(frozen=True)

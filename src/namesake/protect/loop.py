@@ -103,7 +103,7 @@ class ProtectionLoop:
                 masking = attempt.masking
                 for index in broken:
                     with _naming(name, source := sources[index]):
-                        own = _showing(masking, source.samples)
+                        own = _showing(masking, source)
                         lines[index] = mask_line(
                             source.text, self._finder, self._backend, own, names[index], source.dialects
                         )
@@ -195,10 +195,16 @@ def _badness(result: Translation) -> tuple[bool, int]:
     return result.fell_back, sum(_must_mend(one) or one.kind in INCOMPLETE for one in result.problems)
 
 
-def _showing(masking: Masking, samples: Sequence[str]) -> Masking:
-    if not (samples and (hides := masking.hides)):
+def _showing(masking: Masking, line: Line) -> Masking:
+    """The line's samples are not masked, and one that begins it is an ordinal."""
+    if not line.samples:
         return masking
-    return masking._replace(hides=lambda line, span: span.text(line) not in samples and hides(line, span))
+    masking, hides = masking._replace(lists=not line.text.startswith(line.samples)), masking.hides
+    if not hides:
+        return masking
+    return masking._replace(
+        hides=lambda text, span: span.text(text) not in line.samples and hides(text, span)
+    )
 
 
 @contextmanager

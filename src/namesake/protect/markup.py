@@ -27,9 +27,9 @@ class EnclosingMarkup:
         self._partner = pair_spans(line, spans)
         self._partner |= {closing: opening for opening, closing in self._partner.items()}
 
-    def blocks(self) -> Iterator[Range]:
+    def blocks(self, lists: bool = True) -> Iterator[Range]:
         """The stretches between block tags and the cells of a table, after any heading or list marker."""
-        start = self._after_list_marker()
+        start = self._after_list_marker() if lists else 0
         for span, mark in zip(self._spans, self._marked.marks, strict=True):
             element = ELEMENT.match(span.text(self._line)) if span.label == "MARKUP" else None
             if mark.start >= start and (

@@ -138,7 +138,7 @@ def _sentence_ranges(
         yield from splitter.split(marked.text, size)
         return
     markup = EnclosingMarkup(line, places, marked)
-    for block in markup.blocks():
+    for block in markup.blocks(masking.lists):
         for sentence in splitter.split(marked.text, size, *block):
             start, end = markup.stripped(*sentence)
             if start < end:

@@ -36,7 +36,7 @@ def without_accelerator(line: Line, setting: Setting) -> Expansion | None:
 
     def join(texts: Sequence[str]) -> str:
         (label,) = texts
-        free = _free(line, label, setting)
+        free = blank(label, setting.spans_in_translation(label, line))
         # The toolkit would take the translation's own `&` for the accelerator.
         if found.marker == "&" and not _LONE_AMPERSAND.search(found.removed_from(text)):
             for sign in reversed(list(_LONE_AMPERSAND.finditer(free))):
@@ -62,10 +62,6 @@ def _plain(line: Line, start: int, end: int) -> Iterator[Piece]:
         yield from (copied(line, start, place + 1), Piece("&", place + 1, place + 3))
         start = place + 3
     yield copied(line, start, end)
-
-
-def _free(line: Line, label: str, setting: Setting) -> str:
-    return blank(label, setting.finder.patterns.find_ungrouped(label, line.dialects, any_length=True))
 
 
 def _marked(label: str, free: str, old: Accelerator, source: str, language: str) -> str:

@@ -68,9 +68,7 @@ def _in_capitals(translation: str, source: Line, setting: Setting) -> str:
         for text in sorted(kept, key=len, reverse=True)
         for found in regex.finditer(regex.escape(text), translation)
     )
-    spans = merge(
-        setting.finder.patterns.find_ungrouped(translation, source.dialects, any_length=True), copies
-    )
+    spans = merge(setting.spans_in_translation(translation, source), copies)
     edges = [0, *(place for span in spans for place in span[:2]), len(translation)]
     texts = [translation[start:end] for start, end in pairwise(edges)]
     return "".join(text if index % 2 else upper(text, setting.target) for index, text in enumerate(texts))

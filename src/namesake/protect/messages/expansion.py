@@ -8,6 +8,7 @@ from typing import NamedTuple
 from namesake.check.variants import Piece, Variant
 from namesake.find.dialects import only, readings
 from namesake.find.finder import Finder
+from namesake.find.labels import FOREIGN
 from namesake.text.sentences import Range
 from namesake.text.spans import Span, replace
 
@@ -30,6 +31,11 @@ class Setting(NamedTuple):
     def spans(self, line: Line) -> list[Span]:
         """Those of the patterns, without the glossary's terms."""
         return self.finder.patterns.find(line.text, line.dialects)
+
+    def spans_in_translation(self, text: str, line: Line) -> list[Span]:
+        """The target's script may be foreign to the source, but its words are text."""
+        spans = self.finder.patterns.find_ungrouped(text, line.dialects, any_length=True)
+        return [span for span in spans if span.label != FOREIGN]
 
 
 class Part(NamedTuple):

@@ -153,7 +153,7 @@ def _wrapped(translation: Line, run: Sequence[_Cell], source: str, setting: Sett
     text, width = translation.text, max(cell.column + cell.end - cell.start for cell in run)
     if len(run) == 1 or width < WRAPPED_WIDTH:
         return text
-    spans = setting.finder.patterns.find_ungrouped(text, translation.dialects, any_length=True)
+    spans = setting.spans_in_translation(text, translation)
     line_break = source[run[0].end : run[1].start].lstrip(" \t")
     breaks, start = [], -run[0].column
     for word in _NEXT_WORD.finditer(blank(text, spans)):

@@ -8,10 +8,10 @@ from namesake.text.plurals import SAMPLED_COUNTS, plural_counts
 
 
 class Form(NamedTuple):
-    """It is translated from the source's wording for `count`."""
+    """It is translated from the source's wording for the count `example`."""
 
     category: str
-    count: int
+    example: int
     is_sample: bool  # Whether a model needs the count to tell this form from another.
 
 
@@ -56,8 +56,9 @@ def plural_forms(
         # Russian's form for 1 also serves 21, and French's 0, so `One file` cannot stand for it.
         is_singular = category != "other" and 1 in counts and 1 in free
         chosen[category] = 1 if is_singular and sorted(spans(1)) == sorted(spans(count)) else count
-    is_shared = len({wordings[count] for count in chosen.values()}) < len(chosen)
+    # An ordinal's ending, as in `#th`, means nothing without its number.
+    helps = ordinal or len({wordings[count] for count in chosen.values()}) < len(chosen)
     return [
-        Form(name, count, is_shared and category_of(count, language, ordinal) == name)
+        Form(name, count, helps and category_of(count, language, ordinal) == name)
         for name, count in chosen.items()
     ]
