@@ -66,6 +66,22 @@ def test_a_broken_line_is_told_its_problems_then_masked_then_reported():
     assert third == {"keep": ["X1"], "text": "Open X1 now"}
 
 
+def test_plain_words_are_escaped_as_the_format_needs_beside_shown_spans():
+    with serving(lambda _: "Ouvrez l'image {0} 3 fois") as (url, requests):
+        translator = Translator.from_endpoint(url, "small", "en-fr")
+        assert translator.translate(["Open the image {0} 3 times"], dialects="java") == [
+            "Ouvrez l''image {0} 3 fois"
+        ]
+    assert len(requests) == 1
+
+
+def test_each_branch_of_a_message_is_asked_as_a_sentence():
+    with serving() as (url, requests):
+        (found,) = texts(url, ["{n, plural, one {Open # file} other {Delete # now}}"])
+    assert found == "{n, plural, one {Öffne # Datei} other {Lösche # jetzt}}"
+    assert not any("plural" in request.text for request in requests)
+
+
 def test_a_tag_that_is_written_twice_is_a_problem():
     def respond(request):
         return german(request.text) + " <b>gleich</b>" * ("problems" not in request.given)

@@ -4,6 +4,7 @@ That model hardly translates, which makes it a hard case for the guarantee. `pyt
 """
 
 import json
+import re
 import shutil
 import socket
 import subprocess
@@ -153,21 +154,24 @@ def translate(server, *options):
     return done.returncode, done.stdout.splitlines(), done.stderr
 
 
-def test_every_line_is_intact_or_reported_and_a_rerun_is_free(server, own_cache, monkeypatch):
+def test_every_line_is_intact_or_reported_and_a_rerun_is_free(server, own_cache, monkeypatch, tmp_path):
     monkeypatch.setenv("NAMESAKE_API_KEY", KEY)
-    checker = Checker("en", "de")
-    for options in (["--no-guarantee"], []):
+    (tmp_path / "terms.csv").write_text("en,de\neditor,Texteditor\nmeeting,Sitzung\n")
+    checker, glossary = Checker("en", "de"), ["--glossary", tmp_path / "terms.csv"]
+    for options in (["--no-guarantee"], glossary):
         status, output, messages = translate(server, *options)
         pairs = list(zip(LINES, output, strict=True))
-        reported = [pair for number, pair in enumerate(pairs, 1) if f"stdin, line {number}:" in messages]
+        fell_back = [pairs[int(number) - 1] for number in re.findall(r"line (\d+): could not", messages)]
         broken = [pair for pair in pairs if not checker.check(*pair).intact]
-        changed = [pair for pair in pairs if pair[0] != pair[1]]
-        print(*options, f"{len(broken)} broken, {len(reported)} reported, {len(changed)} changed", messages)
-        print(*(f"{source}\t{target}" for source, target in pairs), sep="\n")
-    assert changed and not broken
-    assert status == (3 if reported else 0) and all(source == target for source, target in reported)
+        unchanged = [pair for pair in pairs if pair[0] == pair[1]]
+        print(options[0], f"{len(broken)} broken, {len(fell_back)} fell back, {len(unchanged)} unchanged")
+        print(messages, *(f"{source}\t{target}" for source, target in pairs), sep="\n")
+    assert len(unchanged) < len(LINES) and not broken
+    assert status == (3 if fell_back else 0) and set(fell_back) <= set(unchanged)
+    for term, wanted in (("editor", "Texteditor"), ("meeting", "Sitzung")):
+        assert all(wanted in pair[1] or pair in fell_back for pair in pairs if term in pair[0])
     before = tokens_written(server)
-    assert translate(server)[:2] == (status, output)
+    assert translate(server, *glossary)[:2] == (status, output)
     assert tokens_written(server) == before > 0
 
 

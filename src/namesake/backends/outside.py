@@ -16,7 +16,7 @@ from namesake.config.corpus import Languages
 from namesake.config.system import Decoding, Masks
 from namesake.protect.interface import Attempt, Backend, Masking, Output, Sentence
 from namesake.protect.masks import GENERIC, mark
-from namesake.protect.restore import Mask
+from namesake.protect.restore import SPACED_LETTER, Mask
 from namesake.text.spans import GLOSSARY_LABEL, Marked, Span, merge, remap, replace
 
 MORE_THAN_A_VALUE = regex.compile(r"[{<#@_\\]|[%$]\S*[A-Za-z]")
@@ -157,23 +157,29 @@ def _with_copies_marked(output: Output, sentence: Sentence) -> tuple[Output, lis
             sentence.shown.remove(index)
     if not waiting:
         return output, []
-    copies = regex.compile("|".join(map(_as_whole, sorted(waiting, key=len, reverse=True))))
     places, surplus = dict(zip(output.text.marks, output.matches, strict=True)), []
     plain = [sentence.source.text, *(sentence.masks[index].text for index in sentence.shown)]
-    for found in copies.finditer(output.text.text):
-        if waiting[found[0]]:
-            places[Span(*found.span(), "")] = waiting[found[0]].pop()
-        elif not any(found[0] in text for text in plain):
-            surplus.append(found[0])
+    for span in merge(_copies(output.text.text, sorted(waiting, key=len, reverse=True))):
+        if indices := waiting[copy := span.text(output.text.text)]:
+            places[span] = indices.pop()
+        elif not any(copy in text for text in plain):
+            surplus.append(copy)
     spans = merge(places)
-    return Output(
-        mark(output.text.text, spans, [GENERIC] * len(spans)), [places[one] for one in spans]
-    ), surplus
+    marked = mark(output.text.text, spans, [GENERIC] * len(spans))
+    return Output(marked, [places[span] for span in spans]), surplus
 
 
-def _as_whole(text: str) -> str:
-    """A pattern for the text. A word is not looked for inside a longer one."""
-    return rf"(?<!\p{{Latin}}){regex.escape(text)}(?!\p{{Latin}})" if text.isalpha() else regex.escape(text)
+def _copies(answer: str, texts: Sequence[str]) -> Iterator[Span]:
+    """The surest first: those that touch no letter or digit. A word is not looked for inside another."""
+    for may_touch in (False, True):
+        for text in texts:
+            start = answer.find(text)
+            while start >= 0:
+                end = start + len(text)
+                touches = SPACED_LETTER.search(answer[max(start - 1, 0) : start] + answer[end : end + 1])
+                if not touches or (may_touch and not text.isalpha()):
+                    yield Span(start, end, "")
+                start = answer.find(text, end)
 
 
 def _of_whole(sentence: Sentence, kind: str, text: str) -> Problem:

@@ -12,7 +12,8 @@ def demask_sentence(sentence: Sentence) -> str:
     assert sentence.output is not None
     text, matches, _ = sentence.output
     # Where a directive is not behind a mask, the model's text cannot be told from it.
-    is_masked = len(set(matches) - {None}) == len(sentence.masks)
+    harmless = {i for i in sentence.shown if sentence.escape(shown := sentence.masks[i].text) == shown}
+    is_masked = len({*matches, *harmless} - {None}) == len(sentence.masks)
     if is_masked and sentence.escape(sentence.source.text) == sentence.source.text:
         text = _escaped(text, sentence.escape)
     terms = capitalisable(sentence.line, sentence.start, sentence.masks)

@@ -17,7 +17,7 @@ from namesake.config.corpus import Languages
 from namesake.config.endpoint import Endpoint
 from namesake.config.system import Decoding, Masks
 from namesake.find.patterns import Patterns
-from namesake.progress import log, track
+from namesake.progress import track
 from namesake.protect.interface import Attempt
 
 # A longer line goes sentence by sentence, so that it fits a small context.
@@ -51,18 +51,8 @@ class EndpointBackend(OutsideBackend):
         keys = [digest([prompt.system, prompt.user]) for prompt in prompts]
         replies = self._answers.reuse(set(keys))
         missing = {key: prompt for key, prompt in zip(keys, prompts, strict=True) if key not in replies}
-        name = self._client.address.origin
-        replies |= track(self._ask_all(missing), name, "sentences")
-        answers = [self._read(replies[key], question) for key, question in zip(keys, questions, strict=True)]
-        unchanged = sum(
-            problem.kind == "untranslated"
-            for question, answer in zip(questions, answers, strict=True)
-            if answer.text == question.text
-            for problem in self._completeness.problems(question.text, answer.text, [])
-        )
-        if unchanged:
-            log.warning(f"sentences that {name} gave back untranslated: {unchanged:,}.")
-        return answers
+        replies |= track(self._ask_all(missing), self._client.address.origin, "sentences")
+        return [self._read(replies[key], question) for key, question in zip(keys, questions, strict=True)]
 
     def _prompt(self, question: Question, attempt: TextAttempt) -> Prompt:
         sentence = question.sentence
