@@ -1,6 +1,7 @@
 """What commands and endpoints share: engines that take text and give text, and whose search is not ours."""
 
 import math
+import re
 from abc import abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -17,7 +18,7 @@ from namesake.config.system import Decoding, Masks
 from namesake.protect.interface import Attempt, Backend, Masking, Output, Sentence
 from namesake.protect.masks import GENERIC, mark
 from namesake.protect.restore import SPACED_LETTER, Mask
-from namesake.text.spans import GLOSSARY_LABEL, Marked, Span, merge, remap, replace
+from namesake.text.spans import GLOSSARY_LABEL, Marked, Span, remap, replace
 
 MORE_THAN_A_VALUE = regex.compile(r"[{<#@_\\]|[%$]\S*[A-Za-z]")
 WORD = regex.compile(r"\p{L}{2,}")
@@ -157,29 +158,32 @@ def _with_copies_marked(output: Output, sentence: Sentence) -> tuple[Output, lis
             sentence.shown.remove(index)
     if not waiting:
         return output, []
-    places, surplus = dict(zip(output.text.marks, output.matches, strict=True)), []
+    answer, places = output.text.text, dict(zip(output.text.marks, output.matches, strict=True))
+    taken, spare = {place for span in places for place in range(span.start, span.end)}, []
+    for text in sorted(waiting, key=len, reverse=True):
+        for span in _copies(text, answer):
+            if not waiting[text]:
+                spare.append(span)
+            elif taken.isdisjoint(own := range(span.start, span.end)):
+                places[span] = waiting[text].pop()
+                taken.update(own)
     plain = [sentence.source.text, *(sentence.masks[index].text for index in sentence.shown)]
-    for span in merge(_copies(output.text.text, sorted(waiting, key=len, reverse=True))):
-        if indices := waiting[copy := span.text(output.text.text)]:
-            places[span] = indices.pop()
-        elif not any(copy in text for text in plain):
-            surplus.append(copy)
-    spans = merge(places)
-    marked = mark(output.text.text, spans, [GENERIC] * len(spans))
-    return Output(marked, [places[span] for span in spans]), surplus
+    again = (span.text(answer) for span in spare if taken.isdisjoint(range(span.start, span.end)))
+    spans = sorted(places)
+    output = Output(mark(answer, spans, [GENERIC] * len(spans)), [places[span] for span in spans])
+    return output, [copy for copy in again if not any(copy in text for text in plain)]
 
 
-def _copies(answer: str, texts: Sequence[str]) -> Iterator[Span]:
+def _copies(text: str, answer: str) -> list[Span]:
     """The surest first: those that touch no letter or digit. A word is not looked for inside another."""
-    for may_touch in (False, True):
-        for text in texts:
-            start = answer.find(text)
-            while start >= 0:
-                end = start + len(text)
-                touches = SPACED_LETTER.search(answer[max(start - 1, 0) : start] + answer[end : end + 1])
-                if not touches or (may_touch and not text.isalpha()):
-                    yield Span(start, end, "")
-                start = answer.find(text, end)
+
+    def touches(span: Span) -> bool:
+        return bool(
+            SPACED_LETTER.search(answer[span.start - 1 : span.start] + answer[span.end : span.end + 1])
+        )
+
+    found = [Span(*one.span(), "") for one in re.finditer(re.escape(text), answer)]
+    return sorted((span for span in found if not (text.isalpha() and touches(span))), key=touches)
 
 
 def _of_whole(sentence: Sentence, kind: str, text: str) -> Problem:
