@@ -1,3 +1,4 @@
+import os
 import random
 import re
 import shutil
@@ -7,12 +8,13 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from difflib import SequenceMatcher
 from functools import partial
+from pathlib import Path
 
 import pytest
 import torch
 from crowded import crowded_lines
 from safetensors.torch import load_file
-from tiny_pretrained import FAMILIES, WORDS, generate, tiny_model
+from tiny_pretrained import FAMILIES, WORDS, generate, tiny_model, with_tiny_weights
 from toy import write_corpus
 from workflow import planned, scores, snakemake
 
@@ -49,6 +51,10 @@ def models(tmp_path_factory):
     return lambda family: root / family if (root / family).exists() else tiny_model(root / family, family)
 
 
+def limit(tokens):
+    return LENGTH_LIMIT[0] * tokens + LENGTH_LIMIT[1]
+
+
 @pytest.mark.parametrize("family", FAMILIES)
 def test_without_the_guarantee_each_family_writes_what_transformers_writes(models, family):
     chance = random.Random(2)
@@ -56,8 +62,7 @@ def test_without_the_guarantee_each_family_writes_what_transformers_writes(model
     translator = Translator.load(
         models(family), languages="de-en", guarantee=False, beam=1, precision="float32"
     )
-    factor, margin = LENGTH_LIMIT
-    expected = list(generate(models(family), family, lines, lambda tokens: factor * tokens + margin))
+    expected = list(generate(models(family), family, lines, limit))
     assert [" ".join(text.split()) for text in translator.translate(lines)] == expected
     assert len(set(expected)) > 3
 
@@ -72,6 +77,24 @@ def test_a_random_network_of_each_family_keeps_crowded_lines_intact(models, fami
         ordered, copied = r"%s|%d|%5\.2f|\{\}", r"</?[abip]\b|%1\$s|\{\w+\}|\w+@\w+\.\w+|://\w+"
         assert re.findall(ordered, translation) == re.findall(ordered, line)
         assert Counter(re.findall(copied, translation)) == Counter(re.findall(copied, line))
+
+
+@pytest.mark.skipif(
+    "NAMESAKE_MARIAN" not in os.environ, reason="NAMESAKE_MARIAN names no folder of Marian models"
+)
+def test_real_marian_tokenisers_agree_with_transformers_and_harm_no_span(tmp_path):
+    """Each subfolder, named after its languages, has a real config and tokenizer. The weights are random."""
+    lines = ["Écrivez à a@b.org #aide pour {n} fois 5 € à Straße, Peña et 3 m².", "你好，请打开 %s 文件。"]
+    real = sorted(Path(os.environ["NAMESAKE_MARIAN"]).iterdir())
+    assert real
+    for source in real:
+        folder = with_tiny_weights(shutil.copytree(source, tmp_path / source.name))
+        bare = Translator.load(folder, languages=source.name, guarantee=False, beam=1, precision="float32")
+        assert [" ".join(one.split()) for one in bare.translate(lines)] == list(
+            generate(folder, "marian-real", lines, limit)
+        )
+        first, second = Translator.load(folder, languages=source.name, beam=1).translate(lines)
+        assert all(text in first for text in ("a@b.org", "#aide", "{n}", "€", "m²")) and "%s" in second
 
 
 def copy_of(folder, tmp_path):

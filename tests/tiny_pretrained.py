@@ -22,6 +22,11 @@ LANGUAGES = {
     "mbart": ("de_DE", "en_XX"),
     "mbart50": ("de_DE", "en_XX"),
 }
+SHAPE = {"d_model": 32} | {
+    f"{side}_{key}": value
+    for side in ("encoder", "decoder")
+    for key, value in (("layers", 2), ("attention_heads", 2), ("ffn_dim", 64))
+}
 PREFIXES = {"marian": ">>eng<< ", "t5": "translate German to English: ", "madlad": "<2en> "}
 
 
@@ -29,15 +34,26 @@ def tiny_model(folder, family):
     """It translates German into English, as far as its tokenizer knows."""
     folder.mkdir(parents=True, exist_ok=True)
     tokenizer = _tokenizer(folder, family)
+    tokenizer.save_pretrained(folder)
+    return _save_random_network(folder, _config(family, tokenizer))
+
+
+def with_tiny_weights(folder):
+    """For a real Marian model's config and tokenizer."""
+    return _save_random_network(
+        folder, transformers.AutoConfig.from_pretrained(folder, dtype="float32", **SHAPE)
+    )
+
+
+def _save_random_network(folder, config):
     torch.manual_seed(1)
-    network = transformers.AutoModelForSeq2SeqLM.from_config(_config(family, tokenizer))
+    network = transformers.AutoModelForSeq2SeqLM.from_config(config)
     with torch.no_grad():
         # Left as they start, the layers add so little that each token only repeats the one before.
         for name, weight in network.named_parameters():
             if weight.dim() == 2 and "embed_positions" not in name:
                 weight.normal_(std=0.3)
     network.save_pretrained(folder)
-    tokenizer.save_pretrained(folder)
     return folder
 
 
@@ -132,9 +148,7 @@ def _config(family, tokenizer):
         )
         shape = {"d_model": 32, "d_kv": 16, "d_ff": 64, "num_layers": 2, "num_heads": 2}
         return transformers.T5Config(vocab_size=size, decoder_start_token_id=0, **shape, **ids, **gated)
-    shape = {"vocab_size": size, "d_model": 32, "max_position_embeddings": 512, "scale_embedding": False}
-    for side in ("encoder", "decoder"):
-        shape |= {f"{side}_layers": 2, f"{side}_attention_heads": 2, f"{side}_ffn_dim": 64}
+    shape = SHAPE | {"vocab_size": size, "max_position_embeddings": 512, "scale_embedding": False}
     if family.startswith("marian"):
         shape |= {"share_encoder_decoder_embeddings": family == "marian", "activation_function": "swish"}
         return transformers.MarianConfig(decoder_start_token_id=tokenizer.pad_token_id, **shape, **ids)
