@@ -144,6 +144,11 @@ def test_a_number_that_the_model_changes_is_masked_and_only_its_sentence_is_tran
     assert shown == ["Datei hat 5 Seiten.", "Seite hat 8 Dateien.", "Datei hat X1 Seiten."]
 
 
+def test_other_numbers_stay_visible_and_a_mask_that_the_source_lacks_is_dropped(watched):
+    answers = {"Datei 5 hat 8": ["file has 8"], "Datei X1 hat 8": ["file X1 has 8"], "Datei": ["file X2"]}
+    assert watched(["Datei 5 hat 8", "Datei"], answers)[0] == ["file 5 has 8", "file"]
+
+
 def test_a_sentence_that_ends_in_a_span_is_translated_by_itself(watched):
     assert watched(["Datei in %s. Seite hat 3000. Datei wurde."], {})[1][:2] == [
         "Datei in X1.",

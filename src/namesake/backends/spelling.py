@@ -24,12 +24,15 @@ def spelt_masks(source: Marked, spelling: str) -> list[str]:
     return [spelling.replace("#", number) for number in _numbers(source, spelling)]
 
 
-def read_masks(answer: str, source: Marked, spelling: str) -> Output:
-    """The translation of what `spell_masks` gave. A mask that comes out twice counts the first time."""
+def read_masks(answer: str, source: Marked, spelling: str, expected: bool = False) -> Output:
+    """The translation of what `spell_masks` gave. A mask that comes out twice counts the first time.
+
+    If masks are `expected`, they are sought even where the source has none.
+    """
     index_of = {number: index for index, number in enumerate(_numbers(source, spelling))}
     # A mask that the source lacks is matched with none, unless its spelling may be a real number.
     own = {one[1] for one in _pattern(spelling).finditer(source.text)}
-    is_distinct = bool(index_of) and not spelling.replace("#", "0").isdecimal()
+    is_distinct = bool(expected or index_of) and not spelling.replace("#", "0").isdecimal()
     found = [
         one
         for one in _pattern(spelling).finditer(answer)

@@ -40,7 +40,7 @@ class _Try(Attempt):
     spelling: str
     checker: Checker
     # visible: numbers and terms stay as they are.
-    # terms: a term that was missed is shown in the target language, to be copied or inflected.
+    # terms: a missed term is shown in the target language, to copy or inflect. A missed number is masked.
     # untagged: pairs of tags are left out too, and then placed by the model's scores.
     # masked: every span is a mask.
     # placed: lost masks are placed by the model's scores, so none can stay lost.
@@ -53,8 +53,7 @@ class _State:
 
     beams: dict[str, list[Hypothesis]] = field(default_factory=dict)  # By the text that the model read.
     banned: set[str] = field(default_factory=set)
-    missed_terms: set[int] = field(default_factory=set)  # By where they start in the line.
-    numbers_broke: bool = False
+    missed: set[int] = field(default_factory=set)  # Masks that were shown as text, and not kept.
     was_placed: bool = False
 
 
@@ -153,10 +152,10 @@ class PretrainedBackend(Backend):
         if attempt.way not in ("visible", "terms", "untagged"):
             return {}
         state = sentence.state
-        state.missed_terms |= {
-            one.span.start + sentence.start for one in sentence.problems if one.kind == "term"
+        blamed = [one.span.shifted(sentence.start) for one in sentence.problems if one.kind != "invented"]
+        state.missed |= {
+            index for index in sentence.shown if any(map(sentence.masks[index].span.overlaps, blamed))
         }
-        state.numbers_broke |= any(problem.label in NUMBER_LABELS for problem in sentence.problems)
         never = {*self.description.always_masked, *attempt.checker.patterns.custom}
         texts = {}
         for index, mask in enumerate(sentence.masks):
@@ -164,8 +163,8 @@ class PretrainedBackend(Backend):
             if mask.role and attempt.way == "untagged":
                 texts[index] = ""
             elif label == GLOSSARY_LABEL:
-                texts[index] = mask.text if mask.span.start in state.missed_terms else text
-            elif label in NUMBER_LABELS and not state.numbers_broke and _is_plain(text, attempt.checker):
+                texts[index] = mask.text if index in state.missed else text
+            elif label in NUMBER_LABELS and index not in state.missed and _is_plain(text, attempt.checker):
                 texts[index] = text
         return {
             index: text
@@ -198,6 +197,8 @@ class PretrainedBackend(Backend):
 
     def _read(self, shown: Shown, hypothesis: Hypothesis) -> Output:
         answer = self.network.tokeniser.decode(hypothesis.tokens)
+        if not (shown.masks or self.decoding.guarantee or self.description.always_masked):
+            return Output(Marked(answer), [], len(hypothesis.tokens) + 1)
         answer = with_wanted_separators(answer, shown.sentence, self.languages)
         return shown.read(answer)._replace(tokens=len(hypothesis.tokens) + 1)
 

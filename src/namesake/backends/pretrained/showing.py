@@ -34,9 +34,7 @@ class Shown:
         return cls(sentence, spelling, written_out, masks, source, spell_masks(source, spelling))
 
     def read(self, answer: str) -> Output:
-        if not self.masks:
-            return Output(Marked(answer), [])
-        text, matches, _ = read_masks(answer, self.source, self.spelling)
+        text, matches, _ = read_masks(answer, self.source, self.spelling, expected=True)
         gaps, source_gaps = list(between(*text)), list(between(*self.source))
         for at, match in enumerate(matches):
             if match is not None:
