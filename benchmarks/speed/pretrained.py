@@ -26,15 +26,10 @@ EVERY_NTH_LINE, GENERATE_BATCH, FIRST_LINE_AIM = 30, 16, 3.0
 TURNS = ("ours", "ct2", "generate", "ct2", "ours")
 
 
-def news():
+def news_files():
     if folder := os.environ.get("NAMESAKE_TEST_DATA"):
-        files = [Path(folder) / f"newstest/en-de/newstest2017.{language}" for language in ("en", "de")]
-    else:
-        files = [
-            sacrebleu.get_source_file("wmt17", "en-de"),
-            *sacrebleu.get_reference_files("wmt17", "en-de"),
-        ]
-    return [list(read_lines(file))[::EVERY_NTH_LINE] for file in files]
+        return [f"{folder}/newstest/en-de/newstest2017.{language}" for language in ("en", "de")]
+    return [sacrebleu.get_source_file("wmt17", "en-de"), sacrebleu.get_reference_files("wmt17", "en-de")[0]]
 
 
 def contestants(threads):
@@ -69,7 +64,7 @@ def contestants(threads):
 
 def first_line():
     """From the start of the command, whose model is converted already. Gives seconds, and CPU seconds."""
-    command = [Path(sys.executable).with_name("namesake"), "translate", MODEL, "--languages", "en-de"]
+    command = [str(Path(sys.executable).with_name("namesake")), "translate", MODEL, "--languages", "en-de"]
     start, before = time.perf_counter(), resource.getrusage(resource.RUSAGE_CHILDREN)
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
         print("Cannot open %s. Please try again in 5 minutes.", file=process.stdin, flush=True)
@@ -81,7 +76,8 @@ def first_line():
 
 
 def pretrained(threads):
-    (sources, references), translators = news(), contestants(threads)
+    sources, references = (list(read_lines(file))[::EVERY_NTH_LINE] for file in news_files())
+    translators = contestants(threads)
     clock = time.process_time if threads == 1 else time.perf_counter
     seconds, chrf = {name: [] for name in translators}, {}
     for name in TURNS:

@@ -5,10 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from namesake.backends.folder import GLOSSARY
-from namesake.backends.pretrained.description import Description, read_description
+from namesake.backends.pretrained.description import NUMBER_LABELS, Description, read_description
 from namesake.backends.pretrained.hub import HUB_NAME, find_checkpoint, model_files
 from namesake.config.experiment import Experiment
 from namesake.config.kinds import PretrainedSystem
+from namesake.config.system import Masks
 from namesake.errors import NamesakeError
 from namesake.text.files import write_records
 
@@ -32,15 +33,16 @@ def local_files(system: PretrainedSystem, experiment: Experiment) -> list[str]:
 
 def description_of(system: PretrainedSystem, experiment: Experiment) -> dict[str, Any]:
     """As plain values, in which Snakemake can see a change."""
-    masks, decoding = system.masks, system.decoding.model_copy(update={"guarantee": system.is_protected})
+    masks, decoding = (
+        system.masks or Masks(),
+        system.decoding.model_copy(update={"guarantee": system.is_protected}),
+    )
     return Description(
         model=model_name(system, experiment),
         languages=experiment.languages,
         prefix=system.prefix,
-        **({"spellings": masks.spellings} if masks else {}),
-        always_masked=[*(masks.labels or ()), *(() if masks.show_numbers else ("NUMBER", "TIME"))]
-        if masks
-        else [],
+        spellings=masks.spellings,
+        always_masked=[*(masks.labels or ()), *(() if masks.show_numbers else NUMBER_LABELS)],
         patterns=dict(experiment.patterns) if system.is_protected else {},
         decoding=decoding,
     ).model_dump()

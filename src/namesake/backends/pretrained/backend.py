@@ -10,8 +10,8 @@ from typing import Any, Literal, Self, cast
 from namesake.backends.folder import ENTITY_TABLE, GLOSSARY
 from namesake.backends.hints import Hinter
 from namesake.backends.pretrained.cache import converted
-from namesake.backends.pretrained.choosing import NUMBER_LABELS, choose
-from namesake.backends.pretrained.description import Description, read_description
+from namesake.backends.pretrained.choosing import choose
+from namesake.backends.pretrained.description import NUMBER_LABELS, Description, read_description
 from namesake.backends.pretrained.facts import FACTS, Facts
 from namesake.backends.pretrained.framing import frame_of
 from namesake.backends.pretrained.hub import Checkpoint, find_checkpoint

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from namesake.backends.pretrained.description import NUMBER_LABELS
 from namesake.backends.pretrained.placing import emptied_pairs
 from namesake.check.checker import Checker
 from namesake.check.problems import Problem
@@ -10,9 +11,6 @@ from namesake.protect.demasking import demask_sentence
 from namesake.protect.interface import Output, Sentence
 from namesake.protect.mask_order import MaskOrder
 from namesake.text.spans import GLOSSARY_LABEL
-
-# What a model translates better when it sees it. The check notices if it does not keep one.
-NUMBER_LABELS = ("NUMBER", "TIME")
 
 
 class Choice(NamedTuple):

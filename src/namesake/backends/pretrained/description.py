@@ -12,6 +12,8 @@ from namesake.text.files import read_json, write_json
 
 DESCRIPTION = "namesake.json"
 FORMAT_VERSION = 1
+# What a model translates better when it sees it. The check notices if it does not keep one.
+NUMBER_LABELS = ("NUMBER", "TIME")
 
 
 class Description(Section):

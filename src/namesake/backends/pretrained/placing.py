@@ -60,14 +60,9 @@ def place_masks(sentence: Sentence, output: Output, score: Scorer) -> Output:
         places = sorted(filled or plans, key=lambda at: abs(at - expected))[:count]
         trials = [_inserted(pieces, at, mask) for at in places]
         if (closing := order.closing_tags.get(mask, -1)) in missing:
-            # A tag that never closes is unlikely anywhere. Until its turn, it spans as many words.
-            marks = sentence.source.marks
-            length = max(
-                len(PIECE.findall(sentence.source.text[marks[mask].end : marks[closing].start].strip())), 1
-            )
-            trials = [
-                _inserted(one, at + 1 + length, closing) for one, at in zip(trials, places, strict=True)
-            ]
+            # A tag that never closes is unlikely anywhere. Until its turn, it closes as in the source.
+            ends = [at + 1 + _pieces_between(sentence.source, mask, closing) for at in places]
+            trials = [_inserted(trial, end, closing) for trial, end in zip(trials, ends, strict=True)]
         scores = score(list(map(_output, trials))) if len(places) > 1 else [0.0]
         best = places[max(range(len(places)), key=scores.__getitem__)]
         pieces, plan = _inserted(pieces, best, mask), plans[best]
@@ -135,6 +130,11 @@ def _expected_place(sentence: Sentence, pieces: list[Piece], mask: int) -> float
     return first + (last - first) * (starts[mask] - left) / (right - left)
 
 
+def _pieces_between(source: Marked, opening: int, closing: int) -> int:
+    inside = source.text[source.marks[opening].end : source.marks[closing].start]
+    return max(len(PIECE.findall(inside.strip())), 1)
+
+
 def _inserted(pieces: list[Piece], at: int, mask: int) -> list[Piece]:
     """The mask takes over the spacing of its place. Restoring keeps it apart from letters."""
     before, after = pieces[:at], pieces[at:]
@@ -147,7 +147,8 @@ def _inserted(pieces: list[Piece], at: int, mask: int) -> list[Piece]:
 
 
 def _pieces(output: Output, kept: set[int]) -> list[Piece]:
-    pieces, text = [], ""
+    pieces: list[Piece] = []
+    text = ""
     for gap, mask in zip(between(*output.text), [*output.matches, -1], strict=True):
         text = text.rstrip(" ") + gap if gap[:1] in " .," else text + gap
         if mask in kept or mask == -1:
