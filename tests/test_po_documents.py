@@ -75,7 +75,7 @@ def test_only_untranslated_entries_change(run, newline):
     entry = '# why\n#. hint\n#: a.c:1\n{}msgctxt "menu"\nmsgid "\\n One\\n\\nTwo\\n"\nmsgstr "{}"\n\n'
     before = HEADER + entry.format("", "") + DONE
     after = HEADER + entry.format("#, fuzzy\n", '"\n"\\n"\n" «One»\\n"\n"\\n"\n"«Two»\\n') + DONE
-    assert run(before.replace("\n", newline)) == (after.replace("\n", newline).encode(), 1, [])
+    assert run(before.replace("\n", newline)) == (after.replace("\n", newline).encode(), ['"One Two"'], [])
 
 
 @pytest.mark.parametrize(

@@ -54,7 +54,7 @@ def test_only_untranslated_units_change(run):
     <trans-unit id="3"><source>Close</source><target state="new">Zu</target></trans-unit>
     <group translate="no"><trans-unit id="4"><source>Brand</source></trans-unit></group>"""
     after = version_1(body.format(f"\n      {REVIEW}«Open»</target>"))
-    assert run(version_1(body.format(""))) == (after.encode(), 1, [])
+    assert run(version_1(body.format(""))) == (after.encode(), ['unit "1"'], [])
 
 
 @pytest.mark.parametrize("target", ["<target/>", "<target> </target>", '<target state="new">Open</target>'])

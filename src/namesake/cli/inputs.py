@@ -10,13 +10,18 @@ from namesake.errors import NamesakeError
 from namesake.find.casing import is_only_in
 from namesake.find.dialects import named
 from namesake.find.patterns import MAX_LINE_LENGTH
+from namesake.formats.registry import document_format
 from namesake.progress import log, track
 from namesake.protect.filling import Dialects, translate_document
 from namesake.protect.translation import Translation
 from namesake.text.files import arriving_lines
 from namesake.translator import Translator
 
-DOCUMENT_START = re.compile(r'msgstr ""\s*$|\s*(<\?xml[^>]*>\s*)?<xliff[\s>]')
+# Any of a catalog's first lines, and the very first line of XML, HTML or JSON.
+CATALOG_LINE = re.compile(r'msgstr ""\s*$|\s*(<\?xml[^>]*>\s*)?<xliff[\s>]')
+DOCUMENT_START = re.compile(
+    r'\s*+(?:<\?xml\s+version|<!(?i:doctype)\s|<(?:tmx|resources|html)[\s>]|[\[{]\s*+$|\[?\s*+\{\s*+"[^"]*+"\s*+:)'
+)
 
 
 def translate_text(
@@ -26,10 +31,12 @@ def translate_text(
 
     def translated() -> Iterator[tuple[Translation, str]]:
         for block in arriving_lines(source, name, MAX_LINE_LENGTH, translator.backend.batch_scale):
-            if block.first_number == 1 and any(map(DOCUMENT_START.match, block.lines)):
+            if block.first_number == 1 and (
+                DOCUMENT_START.match(block.lines[0]) or any(map(CATALOG_LINE.match, block.lines))
+            ):
                 raise NamesakeError(
-                    f"{name} looks like a PO or XLIFF file. Give it with -i, under a name that ends in "
-                    ".po or .xlf, so that only its text is translated."
+                    f"{name} looks like a PO or XLIFF file, or other XML or JSON. Give it with -i, under a "
+                    "name that tells its format, such as .po or .json, so that only its text is translated."
                 )
             results = translator.stream(block.lines, name, block.first_number, dialects=dialects)
             yield from zip(results, block.ends, strict=True)
@@ -83,10 +90,19 @@ def fill_document(
         any_language=any_language,
         batch_scale=translator.backend.batch_scale,
         remarks=remarks,
+        is_intact=lambda unit: (
+            translator.checker.check(unit.source, unit.target, dialects=unit.dialects).intact
+        ),
     )
     for message in result.failed:
         log.info(message)
-    log.info(f"{path}: filled {result.filled:,} units and marked them for review.")
+    if (format := document_format(path)) and format.has_file_per_language:
+        keys = "".join(f"\n  {key}" for key in result.filled_keys)
+        log.info(
+            f"{output or path}: filled {result.filled:,} units" + (f". Review them:{keys}" if keys else ".")
+        )
+    else:
+        log.info(f"{output or path}: filled {result.filled:,} units and marked them for review.")
     sink.write(result.content)
     return len(result.failed)
 

@@ -12,6 +12,7 @@ from namesake.cli.options import (
     Input,
     Output,
     PatternOptions,
+    is_stream,
     reading,
     writing,
 )
@@ -53,7 +54,7 @@ def translate(
         typer.Option("--localise-numbers/--copy-numbers", help="Swap separators for the target locale's."),
     ] = None,
     any_language: Annotated[
-        bool, typer.Option("--any-language", help="Accept a PO or XLIFF file that names other languages.")
+        bool, typer.Option("--any-language", help="Accept a file that names other languages.")
     ] = False,
     trust_command: Annotated[
         bool, typer.Option("--trust-command", help="Let the model run the tagger command that it names.")
@@ -66,10 +67,11 @@ def translate(
     timeout: engines.Timeout = None,
     cache: engines.Cache = True,
 ) -> None:
-    """Translate lines of text, or fill in a PO or XLIFF file.
+    """Translate lines of text, or fill in what a localisation file lacks.
 
     Exits with 3 if anything had to be left untranslated.
     """
+    from namesake.cli.destinations import check_formats, check_not_an_input
     from namesake.find.dialects import parse_dialect_options
     from namesake.find.patterns import parse_pattern_options
     from namesake.formats.registry import is_fillable
@@ -80,8 +82,14 @@ def translate(
         raise NamesakeError("--prefix is for a pretrained MODEL. Remove it.")
     patterns = parse_pattern_options(pattern or [])
     dialects = parse_dialect_options(dialect or [])
-    if output_file and is_fillable(output_file) and not (input_file and is_fillable(input_file)):
-        raise NamesakeError(f"To write {output_file}, give a PO or XLIFF file by its name, with -i.")
+    # A stream such as /dev/stdout may lead to a file, but that is only added to.
+    output = output_file if output_file and not is_stream(output_file) else None
+    check_formats(input_file, output)
+    check_not_an_input(
+        output,
+        input_file,
+        [*(glossary or []), *(hints or []), *filter(None, [model]), *(command or "").split()],
+    )
     switches = {"beam": beam, "guarantee": guarantee, "localise_numbers": localise_numbers}
     with reading(input_file) as (source, name), writing(output_file) as sink:
         from namesake.cli.inputs import fill_document, translate_text
@@ -99,7 +107,7 @@ def translate(
         if (glossary or patterns) and not translator.decoding.guarantee:
             log.warning("without --guarantee, this model may drop terms and pattern matches.")
         if input_file and is_fillable(input_file):
-            failures = fill_document(translator, input_file, output_file, sink, any_language, dialects)
+            failures = fill_document(translator, input_file, output, sink, any_language, dialects)
         else:
             failures = translate_text(translator, source, name, sink, dialects)
     if failures:

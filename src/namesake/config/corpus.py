@@ -87,7 +87,8 @@ class Layout(Section):
     format: str | None = setting(
         None,
         "`parallel`, `tsv`, `csv`, `jsonl`, `tmx`, `xliff`, `po`, `mo`, `gettext`, `sgml`, "
-        "`wmt-xml` or `iwslt-tags`. By default, the file's name tells.",
+        "`wmt-xml`, `iwslt-tags`, `json`, `android`, `properties`, `fluent`, `apple-strings`, `xcstrings` or "
+        "`markdown`. By default, the file's name tells.",
     )
     columns: dict[Language, Column] | None = setting(
         None,

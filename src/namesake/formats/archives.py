@@ -43,7 +43,7 @@ def uncompressed_name(name: str) -> str:
 class InputFile:
     path: Path
     member: str | None = None
-    is_limited: bool = True  # A corpus, which may be a download, is read whole only up to a limit.
+    is_limited: bool = True  # A corpus, which may be a download, has a lower limit than a file that is named.
 
     def __str__(self) -> str:
         return f"{self.path}: {self.member}" if self.member else str(self.path)
@@ -54,12 +54,14 @@ class InputFile:
 
     def content(self) -> bytes:
         """For the formats that cannot be streamed."""
+        limit = MAX_WHOLE_BYTES * (1 if self.is_limited else 10)
         with self.open() as stream:
-            content = stream.read(MAX_WHOLE_BYTES + 1 if self.is_limited else -1)
-        if self.is_limited and len(content) > MAX_WHOLE_BYTES:
+            is_over = not self.member and self.path.stat().st_size > limit
+            content = b"" if is_over else stream.read(limit + 1)
+        if is_over or len(content) > limit:
             raise NamesakeError(
-                f"{self} is larger than this format's limit of {MAX_WHOLE_BYTES // MEGABYTE} MB. "
-                "Split it, and list the files under `parts`."
+                f"{self} is larger than this format's limit of {limit // MEGABYTE} MB. "
+                "Split it. A corpus lists its files under `parts`."
             )
         return content
 
@@ -104,6 +106,10 @@ def decode(content: bytes, path: object, encoding: str = "UTF-8") -> str:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise NamesakeError(f"{path}, line {line}: not {encoding} text. Save the file as UTF-8.")
     return text.removeprefix("\ufeff")
+
+
+def is_utf8(content: bytes) -> bool:
+    return content.decode(errors="replace").encode() == content
 
 
 class _Bounded(RawIOBase):

@@ -4,6 +4,7 @@ import re
 import struct
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain, repeat
 from pathlib import PurePosixPath
 from zipfile import BadZipFile, ZipFile
 
@@ -14,7 +15,7 @@ from namesake.config.corpus import Layout
 from namesake.errors import NamesakeError
 from namesake.formats.archives import InputFile
 from namesake.formats.directions import is_forward
-from namesake.formats.po import PoDocument, header_languages, unit_of
+from namesake.formats.po import PoDocument, counts_by_form, header_languages, unit_of
 from namesake.formats.units import LanguagePair, PluralForm, Unit
 from namesake.text.languages import base_language, same_language
 
@@ -72,8 +73,9 @@ def _catalogs(names: list[str], language: str) -> list[str]:
 
 def _po(file: InputFile) -> Catalog:
     document, units = PoDocument(file), []
+    counts = counts_by_form(document.header.get("Plural-Forms")) or []
     for entry in document.entries:
-        unit = unit_of(entry, [])
+        unit = unit_of(entry, counts[: len(entry.msgstrs)])
         defaults = (DEFAULT_TEXT.fullmatch(comment.text) for comment in entry.comments)
         if default := next(filter(None, defaults), None):
             unit = unit._replace(source=default[1].replace('\\"', '"'), plural_source=None)
@@ -86,9 +88,9 @@ def _mo(file: InputFile) -> Catalog:
         catalog = polib.mofile(file.content())
     except (OSError, ValueError, LookupError, struct.error) as error:
         raise NamesakeError(f"{file} is not a valid catalog: {error}.") from None
-    units = []
+    units, counts = [], counts_by_form(catalog.metadata.get("Plural-Forms")) or []
     for entry in (entry for entry in catalog if entry.msgid):
-        forms = tuple(map(PluralForm, entry.msgstr_plural.values()))
+        forms = tuple(map(PluralForm, entry.msgstr_plural.values(), chain(counts, repeat(frozenset()))))
         target = forms[0].target if forms else entry.msgstr
         units.append(Unit(entry.msgid, target, plural_source=entry.msgid_plural or None, forms=forms))
     return catalog.metadata, units
@@ -99,7 +101,8 @@ def _sentences(units: Iterable[Unit], forward: bool) -> Iterator[Unit]:
         if unit.state != "translated" or not unit.target:
             continue
         # With one form only, a translation stands for the plural.
-        texts = [(unit.source, unit.target)] if unit.plural_source and len(unit.forms) > 1 else []
+        singular = next((form.target for form in unit.forms if 1 in form.counts), unit.target)
+        texts = [(unit.source, singular)] if unit.plural_source and len(unit.forms) > 1 else []
         last_form = unit.forms[-1].target if unit.forms else unit.target
         texts.append((unit.plural_source or unit.source, last_form))
         for source, target in texts:

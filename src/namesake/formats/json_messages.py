@@ -28,14 +28,13 @@ class JsonDocument(KeyedDocument):
         root = parse_json(file)
         if root.children is None:
             raise file.mistake(root.start, "no messages are here. Give an object of keys and texts.")
-        root.is_whole = root.is_whole and any(entry.text is not None for entry in root.children)
         text_key = _text_key(root)
         for entry in root.children:
             if text_key and (text := member(entry, text_key)):
                 name = member(entry, "id") if file.text[root.start] == "[" else None
                 entry.name = (name and name.text) or entry.name
                 entry.text, entry.value, entry.children = text.text, text.value, None
-        root.is_whole |= file.text[root.start] == "[" and not text_key
+        root.is_whole &= not text_key
         _mark(root, file, _dialects(root, file, text_key))
         return root
 

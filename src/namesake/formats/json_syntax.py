@@ -5,9 +5,15 @@ The `json` module decodes each string, but gives no offsets and takes no comment
 
 import json
 import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
 
 from namesake.errors import NamesakeError
-from namesake.formats.entries import MAX_DEPTH, Entry, FileText
+from namesake.formats.entries import MAX_DEPTH, Edit, Entry, FileText
+
+Tree = dict[str, Any]
 
 _COMMENT = r"//[^\r\n]*+|/\*(?s:.*?)\*/"
 _SPACE = re.compile(rf"(?:[ \t\r\n]++|{_COMMENT})*+")
@@ -30,6 +36,42 @@ def member(group: Entry | None, *path: str) -> Entry | None:
         members = (group.children if group else None) or []
         group = next((child for child in reversed(members) if child.name == name), None)
     return group
+
+
+def plain(entry: Entry | None, file: FileText) -> Any:
+    """The entry's value, as `json.loads` gives it."""
+    if entry is None or entry.children is None:
+        return entry and json.loads(file.text[slice(*entry.value)])
+    if file.text[entry.stop - 1] == "]":
+        return [plain(child, file) for child in entry.children]
+    return {child.name: plain(child, file) for child in entry.children}
+
+
+def additions(group: Entry, tree: Tree, file: FileText, margin: str = "\n  ") -> Iterator[Edit]:
+    """The edits that put the tree's values into an object, sorted and laid out as Xcode does it."""
+    members, inner = group.children or [], margin + "  "
+    present, names = {one.name: one for one in members}, [one.name for one in members]
+
+    def spelt(value: Any) -> str:
+        text = json.dumps(value, ensure_ascii=False, indent=2, separators=(",", " : "), sort_keys=True)
+        return file.with_newlines(text.replace("\n", inner))
+
+    new, line = defaultdict(list), file.with_newlines(inner)
+    for name, value in sorted(tree.items()):
+        if not (old := present.get(name)):
+            new[bisect_left(names, name)].append(f"{spelt(name)} : {spelt(value)}")
+        elif old.children is not None and isinstance(value, dict):
+            yield from additions(old, value, file, inner)
+        else:
+            yield *old.value, spelt(value)
+    for index, pairs in new.items():
+        text = f",{line}".join(pairs)
+        if not members:
+            yield *group.value, line + text + file.with_newlines(margin)
+        elif index:
+            yield members[index - 1].stop, members[index - 1].stop, f",{line}{text}"
+        else:
+            yield members[0].start, members[0].start, f"{text},{line}"
 
 
 def _value(file: FileText, name: str, start: int, position: int, depth: int) -> Entry:

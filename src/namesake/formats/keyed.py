@@ -1,5 +1,6 @@
 """The formats with one file for each language, whose messages are matched by key."""
 
+import json
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from functools import partial
@@ -27,9 +28,11 @@ Named = tuple[tuple[str, ...], Slot]
 class PairedFiles(ABC):
     """A source file and its translation, which may not exist yet."""
 
+    encoding_of = staticmethod(json.detect_encoding)
+
     def __init__(self, source: InputFile, target: InputFile | None = None) -> None:
-        self.file, self.source = source, FileText(source)
-        self.target = FileText(target) if target else None
+        self.file, self.source = source, FileText(source, self.encoding_of)
+        self.target = FileText(target, self.encoding_of) if target else None
         if self.target and not self.target.text.strip():
             self.target = None
         self._paths = source.path / (source.member or ""), target and target.path / (target.member or "")
@@ -38,13 +41,7 @@ class PairedFiles(ABC):
     def read(
         cls, source: InputFile, target: InputFile, languages: LanguagePair, layout: object
     ) -> Iterator[Unit]:
-        """The pairs to train on."""
-        for unit in cls(source, target).units(languages):
-            is_other_form = unit.forms and unit.forms[0].category not in ("one", "other")
-            is_plural = unit.forms and unit.forms[0].category == "other"
-            if unit.state == "translated" and not is_other_form:
-                text = unit.plural_source if is_plural else unit.source
-                yield Unit(one_line(text or ""), one_line(unit.target))
+        return training_pairs(cls(source, target).units(languages))
 
     def declared_languages(self) -> list[DeclaredLanguages]:
         return []
@@ -104,11 +101,23 @@ class KeyedDocument(PairedFiles):
         if not self.target:
             return self.source.encoded(self.finished(splicer.new_file(self.root)))
         text = edited(self.target.text, splicer.insertions(self.root, self.target))
-        return self.target.encoded(text if text == self.target.text else self.finished(text))
+        if text == self.target.text:
+            return self.target.raw
+        self._check_kept(text := self.finished(text))
+        return self.target.encoded(text)
 
     def finished(self, text: str) -> str:
         """The filled file, with whatever else its new entries need."""
         return text
+
+    def _check_kept(self, text: str) -> None:
+        """An odd end, such as a last backslash, could make an entry run on into a new one."""
+        assert self.target and self.target_root
+        filled = self.target.changed(text)
+        found = {path: entry.text for path, entry in self.parse(filled).messages()}
+        for path, entry in dict(self.target_root.messages()).items():
+            if entry.text and found.get(path) != entry.text:
+                raise self.target.mistake(entry.start, "nothing can be added after this entry. Mend its end.")
 
     def _fill(self, slots: list[Slot], clashes: bool, translations: list[str]) -> None:
         if clashes:
@@ -116,7 +125,7 @@ class KeyedDocument(PairedFiles):
         newlines = (self.target or self.source).with_newlines
         spellings = [self.spell(text, slot) for text, slot in zip(translations, slots, strict=True)]
         for slot, spelt in zip(slots, spellings, strict=True):
-            slot.spelt = newlines(spelt)
+            slot.spelt = newlines(spelt).join((slot.target or slot.source).shell)
 
     def _unit(self, path: tuple[str, ...], slot: Slot) -> Unit:
         source, target = slot.source, slot.target
@@ -138,6 +147,15 @@ class KeyedDocument(PairedFiles):
         singular = source if source is not other else slot.forms.get("one", other)
         form = PluralForm(text, slot.counts, line, category=slot.category)
         return unit._replace(source=singular.text or "", plural_source=other.text, forms=(form,))
+
+
+def training_pairs(units: Iterable[Unit]) -> Iterator[Unit]:
+    """Of a plural, the forms that every language with a singular has."""
+    for unit in units:
+        category = unit.forms[0].category if unit.forms else "one"
+        if unit.state == "translated" and category in ("one", "other"):
+            source = unit.source if category == "one" else unit.plural_source
+            yield Unit(one_line(source or ""), one_line(unit.target))
 
 
 def _filled_together(group: Slot, path: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], list[Named]]]:

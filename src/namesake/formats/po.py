@@ -3,15 +3,27 @@
 import codecs
 import gettext
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import partial
+from typing import Self
 
 from namesake.errors import NamesakeError
-from namesake.formats.archives import InputFile, decode
+from namesake.formats.archives import InputFile, decode, is_utf8
 from namesake.formats.directions import agreed_languages
+from namesake.formats.entries import Edit, edited
+from namesake.formats.po_merging import merging_edits
 from namesake.formats.po_syntax import Entry, parse, statement
-from namesake.formats.units import DeclaredLanguages, Gap, LanguagePair, PluralForm, Rejected, State, Unit
+from namesake.formats.units import (
+    DeclaredLanguages,
+    Gap,
+    LanguagePair,
+    PluralForm,
+    Rejected,
+    State,
+    Unit,
+    shortened,
+)
 from namesake.text.languages import base_language, language_named
 
 _CHARSET = re.compile(r"charset= *([\w.:-]+)")
@@ -32,16 +44,19 @@ _CUSTOMARY = {
 class PoDocument:
     def __init__(self, file: InputFile) -> None:
         self.file = file
-        raw = file.content()
-        charset = self._charset(raw)
-        self.text = _with_line_feeds(decode(raw, file, charset))
-        entries = list(parse(self.text, file, charset))
-        self.entries = [entry for entry in entries if entry.text("msgid")]
-        self.header_entry = next((entry for entry in entries if entry.is_header), None)
+        self.raw = file.content()
+        self._charset = self._declared_charset(self.raw)
+        self.text = self._first_text = _with_line_feeds(decode(self.raw, file, self._charset))
+        self._index()
+
+    def _index(self) -> None:
+        self._all = list(parse(self.text, self.file, self._charset))
+        self.entries = [entry for entry in self._all if entry.text("msgid")]
+        self.header_entry = next((entry for entry in self._all if entry.is_header), None)
         self.header_line = self.header_entry.line if self.header_entry else 1
         self.header = _fields(self.header_entry)
         self._new_fields: dict[str, str] = {}
-        self._edits: list[tuple[int, int, str]] = []
+        self._edits: list[Edit] = []
 
     def declared_languages(self) -> list[DeclaredLanguages]:
         return [DeclaredLanguages(self.header_line, *header_languages(self.header))]
@@ -60,18 +75,24 @@ class PoDocument:
             unit = unit_of(entry, counts)
             done = {form for form, part in enumerate(entry.msgstrs) if part.text}
             if empty := [form for form in range(len(counts) if unit.forms else 1) if form not in done]:
-                named = unit._replace(key=f'"{_shortened(unit.source)}"', line=entry.line)
+                named = unit._replace(key=f'"{shortened(unit.source)}"', line=entry.line)
                 texts = [unit.plural_source or unit.source] * len(empty)
                 forms = [unit.forms[form] for form in empty] if unit.forms else []
                 yield Gap(named, texts, partial(self._fill, entry, empty), forms)
 
+    def merge(self, other: Self) -> None:
+        self.text = self._edited(merging_edits(self.text, self._all, other.text, other.entries))
+        self._index()
+
     def content(self) -> bytes:
+        if not self._edits and self.text == self._first_text:
+            return self.raw
+        mark = codecs.BOM_UTF8 if self.raw.startswith(codecs.BOM_UTF8) else b""
+        return mark + self._edited([*self._header_edits(), *self._edits]).encode()
+
+    def _edited(self, edits: Iterable[Edit]) -> str:
         newline = "\r\n" if "\r\n" in self.text else "\n"
-        pieces, position = [], 0
-        for start, end, text in sorted([*self._header_edits(), *self._edits], key=lambda edit: edit[:2]):
-            pieces += [self.text[position:start], text.replace("\n", newline)]
-            position = end
-        return "".join([*pieces, self.text[position:]]).encode()
+        return edited(self.text, [(start, end, text.replace("\n", newline)) for start, end, text in edits])
 
     def _fill(self, entry: Entry, forms: list[int], translations: list[str]) -> None:
         msgid, first, last = entry.keywords["msgid"], entry.msgstrs[0], entry.msgstrs[-1]
@@ -113,7 +134,7 @@ class PoDocument:
             )
         return counts or []
 
-    def _header_edits(self) -> Iterator[tuple[int, int, str]]:
+    def _header_edits(self) -> Iterator[Edit]:
         if not self._new_fields:
             return
         old = self.header_entry.msgstrs[0] if self.header_entry else None
@@ -124,7 +145,7 @@ class PoDocument:
         msgstr = statement("msgstr", "".join(f"{line}\n" for line in lines.values()), wrap=False)
         yield (old.start, old.end, msgstr) if old else (0, 0, f'msgid ""\n{msgstr}\n\n')
 
-    def _charset(self, raw: bytes) -> str:
+    def _declared_charset(self, raw: bytes) -> str:
         header = None
         if not raw.startswith(codecs.BOM_UTF8):
             # Any byte is Latin-1. What is malformed is reported once the file has been decoded.
@@ -141,6 +162,11 @@ class PoDocument:
                 f"{self.file}, line {header.msgstrs[0].line}: unknown charset {declared[1]}. "
                 "Declare UTF-8, and save it so."
             ) from None
+        if codecs.lookup(declared[1]).name != "utf-8" and not raw.isascii() and is_utf8(raw):
+            raise NamesakeError(
+                f"{self.file}, line {header.msgstrs[0].line}: the header says {declared[1]}, but the file is "
+                "UTF-8. Write charset=UTF-8 there."
+            )
         return declared[1]
 
 
@@ -157,7 +183,7 @@ def unit_of(entry: Entry, counts: Counts) -> Unit:
     source, context, flags = entry.keywords["msgid"].text, entry.text("msgctxt"), entry.flags
     first, plural = entry.msgstrs[0], entry.text("msgid_plural")
     state: State = "unreviewed" if "fuzzy" in flags else "translated" if first.text else "untranslated"
-    key = (f'msgctxt "{_shortened(context)}", ' if context else "") + f'msgid "{_shortened(source)}"'
+    key = (f'msgctxt "{shortened(context)}", ' if context else "") + f'msgid "{shortened(source)}"'
     dialects = ("gettext", *(flag for flag in flags if flag.endswith("-format")))
     forms = () if plural is None else tuple(_forms(entry, counts))
     return Unit(source, first.text, state, key, first.line, dialects, plural, forms)
@@ -173,7 +199,7 @@ def _forms(entry: Entry, counts: Counts) -> Iterator[PluralForm]:
         yield PluralForm("", its_counts, entry.msgstrs[-1].line, "missing")
 
 
-def _fuzzy_flag(entry: Entry) -> tuple[int, int, str]:
+def _fuzzy_flag(entry: Entry) -> Edit:
     """The edit that puts it first among the flags, or else above the previous source and the keywords."""
     if flags := [comment for comment in entry.comments if comment.text.startswith("#,")]:
         return flags[-1].start, flags[-1].start + 2, "#, fuzzy,"
@@ -189,11 +215,6 @@ def _fields(header: Entry | None) -> dict[str, str]:
 
 def _with_line_feeds(text: str) -> str:
     return re.sub(r"\r++(\n)?", lambda end: "\r\n" if end[1] else "\n" * len(end[0]), text)
-
-
-def _shortened(text: str) -> str:
-    words = " ".join(text.split())
-    return words if len(words) <= 40 else words[:39] + "…"
 
 
 def counts_by_form(rule: str | None) -> Counts | None:

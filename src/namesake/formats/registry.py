@@ -50,16 +50,33 @@ def _per_language(document: str, *names: str, opening: bytes = b"") -> Format:
 
 
 FORMATS = {
+    "apple-strings": _per_language("apple_strings:StringsDocument", "*.strings"),
     "csv": Format("corpus_tables:read", BOTH_IN_ONE, ("*.csv",), TABLE_OPTIONS),
+    "fluent": _per_language("fluent:FluentDocument", "*.ftl", opening=rb"(?m)^-?[A-Za-z][\w-]*+ *+="),
     "gettext": Format("catalogs:read_archive", BOTH_IN_ONE, ("*.whl",)),
     "iwslt-tags": Format("parallel:read_iwslt", ONE_EACH, ("train.tags.*",)),
     "jsonl": Format("jsonl:read", BOTH_IN_ONE, ("*.jsonl", "*.ndjson"), ("columns", "group")),
+    "markdown": _per_language("markdown:MarkdownDocument", "*.md", "*.markdown"),
     "mo": Format("catalogs:read", BOTH_IN_ONE, ("*.mo", "*.gmo")),
     "po": Format("catalogs:read", BOTH_IN_ONE, ("*.po", "*.pot"), document="po:PoDocument", fillable=True),
+    "properties": _per_language("properties:PropertiesDocument", "*.properties"),
     "sgml": Format("sgml:read", ONE_EACH, ("*.sgm", "*.sgml", "*.xml"), ("unescape",)),
     "tmx": Format("tmx:read", BOTH_IN_ONE, ("*.tmx",), document="tmx:TmxDocument"),
     "tsv": Format("corpus_tables:read", BOTH_IN_ONE, ("*.tsv", "*.tab", "*.txt"), TABLE_OPTIONS),
     "wmt-xml": Format("wmt_xml:read", BOTH_IN_ONE, ("*.xml",), ("translator",)),
+    "android": _per_language(
+        "android:AndroidDocument",
+        "*.xml",
+        "*strings*.xml",
+        opening=rb"(?s)\A(?>.*?<resources[\s>]).*?<(?:string|plurals)[\s-]",
+    ),
+    "xcstrings": Format(
+        "xcstrings:CatalogDocument.read",
+        BOTH_IN_ONE,
+        ("*.xcstrings",),
+        document="xcstrings:CatalogDocument",
+        fillable=True,
+    ),
     "xliff": Format(
         "xliff:read",
         BOTH_IN_ONE,
@@ -75,9 +92,17 @@ FORMATS = {
 
 
 def corpus_format(name: str, files: tuple[str, ...]) -> str | None:
-    """The name of the first format that takes these config keys and this file, which may be compressed."""
-    fitting = (key for key, one in FORMATS.items() if one.files == files)
-    return next((key for key in fitting if FORMATS[key].is_implied_by(uncompressed_name(name))), None)
+    """The format that takes these config keys and has the longest pattern for this file, or the first such.
+
+    The file may be compressed.
+    """
+    fitting = [
+        (key, pattern)
+        for key, one in FORMATS.items()
+        for pattern in one.names
+        if one.files == files and fnmatchcase(uncompressed_name(name).lower(), pattern)
+    ]
+    return max(fitting, key=lambda found: len(found[1]))[0] if fitting else None
 
 
 def document_format(path: str | Path) -> Format | None:

@@ -62,7 +62,8 @@ class Splicer:
             new = "\n" + new
         if not target.children and "\n" in new and "\n" not in self._target[slice(*target.value)]:
             new += _last_space(self._source[slice(*source.value)])
-        yield position, position, self._indented(new)
+        end = target.value[1] if any(target.shell) else position
+        yield position, end, self._indented(new).join(target.shell)
 
     def _new_lead(self, leads: dict[Entry, str], entry: Entry) -> str:
         """An entry brings its comments along, unless the target has them already."""

@@ -77,6 +77,8 @@ class Document(Protocol):
 
 
 class FillableDocument(Document, Protocol):
+    """One with both languages also has `merge(other)`, which takes what only another such file has."""
+
     def declared_languages(self) -> Iterable[DeclaredLanguages]: ...
 
     def gaps(self, target_language: str) -> Iterable[Gap]: ...
@@ -92,3 +94,9 @@ def place(file: object, line: int | None) -> str:
 def one_line(text: str) -> str:
     """A line break, with the indentation around it, becomes a space."""
     return " ".join(filter(None, (line.strip(" \t") for line in text.replace("\r", "\n").split("\n"))))
+
+
+def shortened(text: str) -> str:
+    """For a key that is a whole text."""
+    words = " ".join(text.split())
+    return words if len(words) <= 40 else words[:39] + "…"

@@ -1,25 +1,32 @@
 """XLIFF 1.2 and 2."""
 
 import codecs
+import json
+import re
 from collections.abc import Callable, Iterator
 from copy import deepcopy
 from functools import cache, partial
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from lxml import etree
 
 from namesake.errors import NamesakeError
-from namesake.formats.archives import InputFile
+from namesake.formats.archives import InputFile, decode
 from namesake.formats.directions import agreed_languages, is_forward, other_languages
 from namesake.formats.inline_codes import InlineText, Protection, switches_translation_on, tagged_unit
 from namesake.formats.units import DeclaredLanguages, Gap, LanguagePair, State, Unit, one_line
+from namesake.formats.xliff_merging import merge_units
+from namesake.formats.xml_edits import XmlEdits
 from namesake.formats.xml_files import Element, child, local_name, parse_xml, stream_xml
 
 _XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 # In these states, tools put a copy of the source where the translation will go.
 _WAITING_STATES = ("new", "needs-translation", "initial")
 # Like gettext's fuzzy entries. Namesake marks its own output so.
-_UNREVIEWED_STATES = {"needs-review-translation", "namesake:needs-review"}
+_UNREVIEWED = re.compile(
+    r"needs-.*|new|initial|namesake:needs-review|mt-suggestion|leveraged-mt|fuzzy-match|rejected-.*"
+)
+_REVIEWED_STATES = ("final", "signed-off", "reviewed")
 
 _Store = Callable[[list[Element]], None]
 
@@ -68,7 +75,6 @@ class XliffDocument:
             )
         self.namespace = self.root.tag.removesuffix("xliff")
         self.is_version_2 = ":document:2" in self.namespace or self.root.get("version", "").startswith("2")
-        self.is_changed = False
 
     def declared_languages(self) -> list[DeclaredLanguages]:
         return [_declared(file) for file in self.root.iter(self.namespace + "file")]
@@ -92,7 +98,7 @@ class XliffDocument:
                 yield unit._replace(state="unreviewed") if "unreviewed" in states else unit
 
     def gaps(self, target_language: str) -> Iterator[Gap]:
-        language = target_language.replace("_", "-")
+        language, self._edits = target_language.replace("_", "-"), self._new_edits()
         for unit in self._elements():
             translate = _is_translatable(unit)
             if self.is_version_2 and (translate or switches_translation_on(unit)):
@@ -100,16 +106,28 @@ class XliffDocument:
             elif translate:
                 yield from self._trans_unit(unit, language)
 
+    def merge(self, other: Self) -> None:
+        if other.namespace != self.namespace:
+            raise NamesakeError(
+                f"{self.file} and {other.file} are different versions of XLIFF. Export both as one."
+            )
+
+        def is_translated(unit: Element) -> bool:
+            return any(part.state in ("translated", "unreviewed") for part in _parts(unit, self.file))
+
+        merge_units(self.root, other.root, edits := self._new_edits(), is_translated, self.file)
+        self.raw = edits.content() or self.raw
+        self.root = parse_xml(self.raw, self.file)
+
     def content(self) -> bytes:
-        if not self.is_changed:
-            return self.raw
-        tree = self.root.getroottree()
-        standalone = ' standalone="yes"' if tree.docinfo.standalone else ""
-        declaration = f'<?xml version="1.0" encoding="UTF-8"{standalone}?>\n'.encode()
-        content = declaration + etree.tostring(tree, encoding="UTF-8", xml_declaration=False) + b"\n"
-        if b"\r\n" in self.raw:
-            content = content.replace(b"\n", b"\r\n")
-        return codecs.BOM_UTF8 + content if self.raw.startswith(codecs.BOM_UTF8) else content
+        return self._edits.content() or self.raw
+
+    def _new_edits(self) -> XmlEdits:
+        encoding = json.detect_encoding(self.raw)
+        if encoding.startswith("utf-8"):
+            encoding = self.root.getroottree().docinfo.encoding
+        mark = "\ufeff" if self.raw.startswith(codecs.BOM_UTF8) else ""
+        return XmlEdits(mark + decode(self.raw, self.file, encoding), self.root)
 
     def _elements(self) -> Iterator[Element]:
         return self.root.iter(self.namespace + ("unit" if self.is_version_2 else "trans-unit"))
@@ -117,8 +135,9 @@ class XliffDocument:
     def _segments(self, unit: Element, protection: Protection, language: str) -> Iterator[Gap]:
         def store(segment: Element, contents: list[Element]) -> None:
             _move_content(contents[0], self._target(segment, _source_of(segment, self.file)))
-            segment.attrib.update({"state": "translated", "subState": "namesake:needs-review"})
-            self.root.set("trgLang", self.root.get("trgLang") or language)
+            self._edits.set(segment, "state", "translated")
+            self._edits.set(segment, "subState", "namesake:needs-review")
+            self._edits.set(self.root, "trgLang", self.root.get("trgLang") or language)
 
         for part in unit.iterchildren(self.namespace + "segment", self.namespace + "ignorable"):
             source = _source_of(part, self.file)
@@ -156,9 +175,9 @@ class XliffDocument:
             _move_content(new_target, filled)
             filled.attrib.update({"state": "needs-review-translation", "state-qualifier": "mt-suggestion"})
             if unit.get("approved") == "yes":
-                unit.set("approved", "no")
+                self._edits.set(unit, "approved", "no")
             for file in unit.iterancestors(self.namespace + "file"):
-                file.set("target-language", file.get("target-language") or language)
+                self._edits.set(file, "target-language", file.get("target-language") or language)
 
         if waiting:
             yield self._gap(unit, unit, [InlineText([part], Protection(True)) for part, _ in waiting], store)
@@ -167,7 +186,6 @@ class XliffDocument:
         def fill(translations: list[str]) -> None:
             texts = iter(translations)
             store([inline.rebuilt(next(texts) if inline.has_words else inline.text) for inline in inlines])
-            self.is_changed = True
 
         texts = [inline.text for inline in inlines if inline.has_words]
         return Gap(Unit(" ".join(texts), "", "untranslated", _key(unit), part.sourceline), texts, fill)
@@ -180,7 +198,7 @@ class XliffDocument:
             if space := source.get(_XML_SPACE):
                 target.set(_XML_SPACE, space)
             parent.insert(parent.index(source) + 1, target)
-            target.tail, source.tail = source.tail, None if (parent.text or "").strip() else parent.text
+        self._edits.write(target)
         return target
 
 
@@ -236,7 +254,9 @@ def _parts(unit: Element, file: InputFile) -> Iterator[_Part]:
             yield _Part(source, source if target is None else target, None)
             continue
         marks = dict([] if target is None else target.items() + part.items())
-        is_unreviewed = _UNREVIEWED_STATES & {marks.get("state"), marks.get("subState")}
+        is_unreviewed = _is_unreviewed(
+            marks.get("state"), marks.get("subState"), marks.get("state-qualifier")
+        )
         translations = _marked_segments(target)
         originals = _marked_segments(child(part, "seg-source")) if translations else {}
         segments = [(original, translations.get(mid)) for mid, original in originals.items()]
@@ -245,6 +265,13 @@ def _parts(unit: Element, file: InputFile) -> Iterator[_Part]:
                 yield _Part(original, translation, "untranslated")
             elif translation is not None:
                 yield _Part(original, translation, "unreviewed" if is_unreviewed else "translated")
+
+
+@cache
+def _is_unreviewed(state: str | None, *qualifiers: str | None) -> bool:
+    return state not in _REVIEWED_STATES and any(
+        _UNREVIEWED.fullmatch(mark or "") for mark in (state, *qualifiers)
+    )
 
 
 def _in_order(targets: list[Element]) -> list[Element]:
