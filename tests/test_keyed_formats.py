@@ -113,7 +113,7 @@ def test_fluent_keeps_its_comments_and_what_is_for_the_program(tmp_path):
 
 def test_fluent_gains_messages_and_attributes(tmp_path):
     assert text_of(tmp_path, ".ftl", FLUENT, "title = Hallo\n    .accesskey = a\n") == (
-        "## Files\n\n-brand = «Fox»\n    .gender = male\ntitle = Hallo\n    .accesskey = a\n"
+        "-brand = «Fox»\n    .gender = male\ntitle = Hallo\n    .accesskey = a\n"
         "    .label =\n        «Two\n        lines»\nbye = «Bye»\n"
     )
 
