@@ -86,6 +86,7 @@ rule prefetch:
             for file in plan.fetched(group, name)
         ],
         PINNED,
+        [f"{WORK}/starts/{start}" for start in plan.starts],
     log:
         f"{LOGS}/prefetch.log",
     localrule: True

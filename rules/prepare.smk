@@ -1,3 +1,6 @@
+from namesake.pipeline.pretrained import local_files, start_description
+
+
 rule learn_bpe:
     input:
         plan.data("train"),
@@ -38,12 +41,50 @@ rule bpe:
         f"{WORK}/treated/{{treatment}}/{{split}}.ids.jsonl",
     log:
         f"{LOGS}/bpe/{{treatment}}.{{split}}.log",
+    wildcard_constraints:
+        treatment=one_of(key for key, one in plan.treatments.items() if not one.start),
     resources:
         **needs(),
     params:
         settings=plan.settings("languages"),
     script:
         "../scripts/bpe.py"
+
+
+# The model that is fine-tuned. Local, because it downloads.
+rule pin_start:
+    input:
+        lambda w: local_files(plan.starts[w.start].model, plan.experiment),
+    output:
+        directory(f"{WORK}/starts/{{start}}"),
+    log:
+        f"{LOGS}/pin_start/{{start}}.log",
+    wildcard_constraints:
+        start=one_of(plan.starts),
+    localrule: True
+    params:
+        description=lambda w: start_description(plan.starts[w.start], plan.experiment),
+    script:
+        "../scripts/pin_start.py"
+
+
+# In place of `bpe`, for a pretrained model.
+rule tokenise:
+    input:
+        treated=f"{WORK}/treated/{{treatment}}/{{split}}.jsonl",
+        start=lambda w: plan.subwords(plan.treatments[w.treatment]),
+    output:
+        f"{WORK}/treated/{{treatment}}/{{split}}.ids.jsonl",
+    log:
+        f"{LOGS}/tokenise/{{treatment}}.{{split}}.log",
+    wildcard_constraints:
+        treatment=one_of(key for key, one in plan.treatments.items() if one.start),
+    resources:
+        **needs(mb=2500),
+    params:
+        spelling=lambda w: plan.treatments[w.treatment].spelling,
+    script:
+        "../scripts/tokenise.py"
 
 
 rule align_tags:

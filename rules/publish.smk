@@ -2,7 +2,7 @@ rule describe:
     input:
         data=DATA_FILES,
         histories=[] if JUDGING else list(plan.histories().values()),
-        pretrained=[] if JUDGING else PINNED,
+        pretrained=[] if JUDGING else [*PINNED, *(f"{ROOT}/models/{run}" for run in plan.fine_tuned)],
     output:
         config=f"{ROOT}/config.yaml",
         provenance=f"{ROOT}/provenance.json",

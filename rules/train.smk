@@ -1,3 +1,4 @@
+from namesake.pipeline.pretrained import fine_tuned_description
 from namesake.pipeline.resources import training_memory, training_minutes
 
 
@@ -17,10 +18,10 @@ rule train:
         # One task, which starts a process for each GPU. SLURM would otherwise start one for each.
         tasks=0,
         mem_mb=lambda w, input, attempt: training_memory(
-            plan.networks[w.network], plan.training_of(w.network).gpus, input.size_mb, attempt
+            plan.networks[w.network], plan.training_of(w.network).gpus, input.size_mb, attempt, input.subwords
         ),
         runtime=lambda w, input, threads, attempt: training_minutes(
-            plan.networks[w.network], training_gpus(w), threads, input.size_mb, attempt
+            plan.networks[w.network], training_gpus(w), threads, input.size_mb, attempt, input.subwords
         ),
     params:
         network=lambda w: stable_dump(plan.networks[w.network], "network"),
@@ -51,6 +52,8 @@ rule export:
         directory(f"{ROOT}/models/{{system}}"),
     log:
         f"{LOGS}/export/{{system}}.log",
+    wildcard_constraints:
+        system=one_of(run for run in plan.systems if run not in plan.fine_tuned),
     localrule: True
     params:
         treatment=lambda w: stable_dump(plan.network_of[w.system].treatment, "treatment"),
@@ -59,3 +62,23 @@ rule export:
         settings=plan.settings("languages"),
     script:
         "../scripts/export.py"
+
+
+# Not local, because it holds the whole model in memory, twice.
+rule export_fine_tuned:
+    input:
+        unpack(lambda w: plan.export_inputs(w.system)),
+    output:
+        directory(f"{ROOT}/models/{{system}}"),
+    log:
+        f"{LOGS}/export/{{system}}.log",
+    wildcard_constraints:
+        system=one_of(plan.fine_tuned),
+    resources:
+        **needs(mb=2500, mb_per_mb=3, minutes_per_mb=0.01),
+    params:
+        description=lambda w: fine_tuned_description(
+            plan.systems[w.system], plan.network_of[w.system].treatment, plan.experiment
+        ),
+    script:
+        "../scripts/export_fine_tuned.py"

@@ -67,8 +67,7 @@ class CommandSystem(OutsideSystem):
     )
 
 
-class PretrainedSystem(RunningSystem):
-    chosen_by = "pretrained"
+class WithPretrainedModel(RunningSystem):
     pretrained: str = Field(
         min_length=1,
         description="A Hugging Face model: its folder, `ID` or `ID@revision`. `masks` protects it.",
@@ -80,6 +79,10 @@ class PretrainedSystem(RunningSystem):
     @property
     def is_protected(self) -> bool:
         return self.masks is not None or self.decoding.guarantee
+
+
+class PretrainedSystem(WithPretrainedModel):
+    chosen_by = "pretrained"
 
 
 class TrainedSystem(RunningSystem):
@@ -107,8 +110,13 @@ class TrainedSystem(RunningSystem):
             raise ValueError("`decoding.tag_loss` needs the decoder's tag head; add `entities: {}`")
         if self.decoding.guarantee and self.names not in (None, "placeholder"):
             raise ValueError("with the guarantee, `names` can only be `placeholder`")
-        if self.masks is None and (self.decoding.guarantee or self.decoding.demask == "aligner"):
-            raise ValueError("the guarantee and the aligner work on masks; add `masks: {}` to this system")
+        if not isinstance(self, WithPretrainedModel):
+            if self.masks is None and (self.decoding.guarantee or self.decoding.demask == "aligner"):
+                raise ValueError(
+                    "the guarantee and the aligner work on masks; add `masks: {}` to this system"
+                )
+            if self.training.learning_rate is None:
+                raise ValueError("give `training.learning_rate` a number")
         if self.training.r_drop and not self.model.dropout:
             raise ValueError("`training.r_drop` compares two draws of dropout; set `model.dropout` too")
         factors = self.factors
@@ -122,6 +130,25 @@ class TrainedSystem(RunningSystem):
 
 class NativeSystem(TrainedSystem):
     """Namesake's own network: the kind of a system that chooses no other."""
+
+
+class FineTunedSystem(WithPretrainedModel, TrainedSystem):
+    chosen_by = "fine_tune: true"
+    fine_tune: bool = Field(default=False, description="Train the `pretrained` model further on the corpora.")
+
+    def _check_backend(self) -> None:
+        ours_alone = {
+            "names": self.names,
+            "factors": self.factors,
+            "pointer": self.pointer,
+            "masks.loss_weight": self.masks and self.masks.loss_weight != 1,
+            "decoding.demask: aligner": self.decoding.demask == "aligner",
+            "decoding.tag_loss": self.decoding.tag_loss,
+            "training.optimiser: muon": self.training.optimiser == "muon",
+            "training.start_from": self.training.start_from,
+        }
+        if given := [key for key, value in ours_alone.items() if value]:
+            raise ValueError(f"a pretrained model cannot be fine-tuned with `{given[0]}`; remove that")
 
 
 class FairseqSystem(TrainedSystem):
@@ -156,6 +183,7 @@ KINDS: tuple[type[System], ...] = (
     FinishedSystem,
     CommandSystem,
     EndpointSystem,
+    FineTunedSystem,
     PretrainedSystem,
     FairseqSystem,
     NativeSystem,
@@ -192,6 +220,8 @@ def _parse(settings: Any) -> Any:
     kind = kind_of(settings)
     foreign = set(WrittenSystem.model_fields) - set(kind.model_fields)
     if key := next((key for key in _given(settings) if key in foreign and key not in SHARED_KEYS), None):
+        if kind is PretrainedSystem and key in FineTunedSystem.model_fields:
+            raise ValueError(f"`{key}` is for training; add `fine_tune: true`, or remove it")
         if kind.chosen_by:
             raise ValueError(f"a system with `{kind.chosen_by}` cannot have `{key}`; remove one of them")
         owner = next(other for other in KINDS if key in other.model_fields)

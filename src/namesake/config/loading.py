@@ -13,8 +13,14 @@ from pydantic_core import ErrorDetails
 
 from namesake.config.corpus import Cleaning
 from namesake.config.experiment import Experiment
-from namesake.config.kinds import SHARED_KEYS, TrainedSystem, kind_of
-from namesake.config.presets import EXPERIMENT_PRESETS, ONLY_WHEN_TRAINED, ONLY_WITH_TAGGER, SYSTEM_PRESETS
+from namesake.config.kinds import SHARED_KEYS, FineTunedSystem, PretrainedSystem, TrainedSystem, kind_of
+from namesake.config.presets import (
+    EXPERIMENT_PRESETS,
+    FINE_TUNING,
+    ONLY_WHEN_TRAINED,
+    ONLY_WITH_TAGGER,
+    SYSTEM_PRESETS,
+)
 from namesake.config.reference import section_in
 from namesake.config.system import Decoding, Model, Section, Training
 from namesake.errors import NamesakeError
@@ -60,9 +66,11 @@ def load_experiment(raw: Mapping[str, Any]) -> Experiment:
         for name in skipped:
             check_choice("skip_systems", name, systems)
         validate(_Shared, shared)
+        for_fine_tuning = _shared_with_fine_tuned(shared, systems.values())
         settings["systems"] = {}
         for entry in (name for name in systems if name not in skipped):
-            system = _expand(entry, systems[entry], shared, bool(settings.get("taggers")))
+            sections = for_fine_tuning if _kind(systems[entry]) is FineTunedSystem else shared
+            system = _expand(entry, systems[entry], sections, bool(settings.get("taggers")))
             is_mapping = isinstance(system, Mapping)
             for name, point in expand_sweep(entry, system) if is_mapping else [(entry, system)]:
                 if name in settings["systems"]:
@@ -118,6 +126,17 @@ def _with_cleaning(own: Any, shared: Mapping[str, Any]) -> Any:
     return overlay({"cleaning": shared}, own)
 
 
+def _kind(own: Any) -> type:
+    return kind_of(own if isinstance(own, Mapping) else {})
+
+
+def _shared_with_fine_tuned(shared: Mapping[str, Any], systems: Iterable[Any]) -> dict[str, Any]:
+    """A rate that was chosen for networks that start from nothing would ruin a pretrained one."""
+    kinds = set(map(_kind, systems)) - {FineTunedSystem}
+    is_mixed = any(issubclass(kind, TrainedSystem) for kind in kinds)
+    return overlay(shared, FINE_TUNING) if is_mixed else overlay(FINE_TUNING, shared)
+
+
 def _expand(name: str, own: Any, shared: Mapping[str, Any], has_tagger: bool) -> Any:
     """A system is the experiment's sections, then its preset, then its own settings."""
     if not own and name not in SYSTEM_PRESETS:
@@ -130,7 +149,11 @@ def _expand(name: str, own: Any, shared: Mapping[str, Any], has_tagger: bool) ->
     preset = own.get("preset") or (name if name in SYSTEM_PRESETS else "baseline")
     check_choice(f"systems.{name}.preset", preset, SYSTEM_PRESETS)
     left_out: tuple[str, ...] = () if has_tagger else ONLY_WITH_TAGGER
-    left_out += () if issubclass(kind_of(own), TrainedSystem) else ONLY_WHEN_TRAINED
+    kind = kind_of(own)
+    if kind is PretrainedSystem and own.get("training"):
+        raise NamesakeError(f"`systems.{name}` has `training`. Add `fine_tune: true`, or remove it.")
+    left_out += () if issubclass(kind, TrainedSystem) else ONLY_WHEN_TRAINED
+    left_out += ("pointer",) if kind is FineTunedSystem else ()
     parts = {key: value for key, value in SYSTEM_PRESETS[preset].items() if key not in left_out}
     own = overlay(parts, own)
     # Muon is the default, and fairseq lacks it.

@@ -2,16 +2,16 @@
 
 import hashlib
 from collections.abc import Iterable
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from pydantic import Field
 from pydantic_core import to_json
 
 from namesake.config.experiment import Experiment
-from namesake.config.kinds import FairseqSystem, TrainedSystem
+from namesake.config.kinds import FairseqSystem, FineTunedSystem, TrainedSystem
 from namesake.config.released import stable_dump
 from namesake.config.system import RUN_KEYS, Entities, Factors, Model, Pointer, Section, Swaps, Training
-from namesake.text.spans import NAME_LABELS, Span
+from namesake.text.spans import NAME_LABELS, NUMBER_LABELS, PATTERN_LABELS, Span
 
 
 class Part(Section):
@@ -20,6 +20,14 @@ class Part(Section):
     def key(self) -> str:
         """A short name for these settings."""
         return hashlib.sha256(to_json(stable_dump(self, self.released_as, for_key=True))).hexdigest()[:10]
+
+
+class Start(Part):
+    """The pretrained model that is fine-tuned."""
+
+    released_as = "start"
+    model: str
+    prefix: str | None = None
 
 
 class Treatment(Part):
@@ -39,6 +47,8 @@ class Treatment(Part):
     hints: bool = False
     names: str | None = None
     name_labels: list[str] = Field(default_factory=list)
+    start: Start | None = None
+    spelling: str | None = None  # Of the masks, for a pretrained model.
 
     def to_mask(self, spans: Iterable[Span]) -> list[Span]:
         return [s for s in spans if self.masked and (self.mask_labels is None or s.label in self.mask_labels)]
@@ -89,6 +99,9 @@ def network_of(system: TrainedSystem, experiment: Experiment, seed: int) -> Netw
         names=system.names,
         name_labels=name_labels(experiment) if system.names else [],
     )
+    model = system.model
+    if isinstance(system, FineTunedSystem):
+        treatment, model = _for_fine_tuning(treatment, system), Model(dropout=model.dropout)
     return Network(
         treatment=treatment,
         fairseq=system.architecture if isinstance(system, FairseqSystem) else None,
@@ -96,7 +109,18 @@ def network_of(system: TrainedSystem, experiment: Experiment, seed: int) -> Netw
         entities=entities,
         pointer=system.pointer,
         mask_weight=masks.loss_weight if masks else 1.0,
-        model=system.model,
+        model=model,
         training=Training(**system.training.model_dump(exclude=set(RUN_KEYS))),
         seed=seed,
     )
+
+
+def _for_fine_tuning(treatment: Treatment, system: FineTunedSystem) -> Treatment:
+    """With the guarantee, the model sees plain numbers in training, as it does when it translates."""
+    changes: dict[str, Any] = {"start": Start(model=system.pretrained, prefix=system.prefix), "indices": 0}
+    if masks := system.masks:
+        shown = NUMBER_LABELS if system.decoding.guarantee and masks.show_numbers else ()
+        found = {*PATTERN_LABELS, *NAME_LABELS, *treatment.patterns}.difference(shown)
+        labels = sorted(found) if masks.labels is None else treatment.mask_labels
+        changes |= {"mask_labels": labels, "spelling": masks.spellings[0]}
+    return treatment.model_copy(update=changes)

@@ -32,6 +32,11 @@ SYSTEM_PRESETS: dict[str, dict[str, Any]] = {
 ONLY_WITH_TAGGER = ("swaps", "hints")
 # A preset leaves these out of an outside system.
 ONLY_WHEN_TRAINED = ("backend", "architecture", "entities", "pointer", "swaps", "hints")
+# What a fine-tuned system has in place of the defaults. Its model cannot be given a pointer.
+FINE_TUNING: dict[str, Any] = {
+    "model": {"dropout": 0.1},
+    "training": {"optimiser": "adam", "learning_rate": None, "label_smoothing": 0.0, "start_from": None},
+}
 
 
 def _xie(

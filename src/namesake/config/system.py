@@ -118,7 +118,9 @@ class Training(Section):
     )
     max_length: Count = setting(128, "Pairs with more subwords on a side are left out.")
     optimiser: Literal["muon", "adam"] = setting("muon", "`muon` leaves embeddings to Adam.")
-    learning_rate: Positive = setting(3e-3, "The peak learning rate.")
+    learning_rate: Positive | None = setting(
+        3e-3, "The peak learning rate. To fine-tune, `null` is one that suits the model's family."
+    )
     schedule: Literal["linear", "inverse-sqrt", "plateau"] = setting(
         "linear", "`plateau` multiplies the rate by 0.7 after 8 validations with no gain."
     )

@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor
-from torch.nn.functional import cross_entropy
+from torch.nn.functional import cross_entropy, linear
 
 from namesake.network.output_loss import NEVER, output_loss
-from namesake.network.transformer import EOS, PAD, Transformer
+from namesake.network.trainable import Trainable
+from namesake.network.transformer import EOS, PAD
 
 OUTSIDE_TAG = 0
 LEAST_PROBABILITY = 1e-30
@@ -62,7 +63,7 @@ class Objective:
     r_drop: float = 0.0
 
 
-def batch_loss(model: Transformer, batch: Batch, objective: Objective, whole: Tokens | None = None) -> Tensor:
+def batch_loss(model: Trainable, batch: Batch, objective: Objective, whole: Tokens | None = None) -> Tensor:
     """Translation and target tag terms are means over target tokens; the source term, over source tokens.
 
     A batch that is part of a `whole` update gives its part of that update's loss.
@@ -79,7 +80,7 @@ def batch_loss(model: Transformer, batch: Batch, objective: Objective, whole: To
 
 
 def _one_pass(
-    model: Transformer, batch: Batch, objective: Objective, whole: Tokens
+    model: Trainable, batch: Batch, objective: Objective, whole: Tokens
 ) -> tuple[Tensor, list[Tensor]]:
     """The loss and, for R-Drop, the log-probabilities behind it."""
     memory, source_bias, features = model.encode(batch.source, batch.factors)
@@ -100,8 +101,9 @@ def _one_pass(
         tag_logits = _at(batch.source_places, model.source_tagger(features)).float()
         total = cross_entropy(tag_logits, _at(batch.source_places, batch.source_tags), reduction="sum")
         loss = loss + objective.alpha / whole.source * total
-    states, weights = _at(batch.target_places, decoded), weights / whole.target
-    distributions = [model.logits(states).float().log_softmax(-1)] if objective.r_drop else []
+    states, matrix, rows = model.output_layer(_at(batch.target_places, decoded), target)
+    weights = weights / whole.target
+    distributions = [linear(states, matrix).float().log_softmax(-1)] if objective.r_drop else []
     copied = None
     if model.architecture.pointer:
         pointed = model.pointer.read(batch.source, memory, source_bias)
@@ -113,8 +115,7 @@ def _one_pass(
         loss = loss - (weights * sentinel).sum()
         loss = loss - objective.alignment_weight / whole.target * taught
         distributions.append(pointing)
-    embedding, smoothing = model.embedding.weight, objective.label_smoothing
-    return loss + output_loss(states, embedding, target, weights, smoothing, copied), distributions
+    return loss + output_loss(states, matrix, rows, weights, objective.label_smoothing, copied), distributions
 
 
 def _at(places: Tensor, padded: Tensor) -> Tensor:

@@ -9,6 +9,7 @@ from torch import Tensor, nn
 from namesake.network.cache import Beams, DecoderCache, LayerCache
 from namesake.network.layers import DecoderLayer, Dropout, EncoderLayer, working_type
 from namesake.network.pointer import Pointer, mixed
+from namesake.network.trainable import Trainable
 
 PAD, EOS = 0, 1
 
@@ -30,8 +31,13 @@ class Architecture:
     target_tags: int = 0
     pointer: bool = False
 
+    def build(self) -> "Transformer":
+        return Transformer(self)
 
-class Transformer(nn.Module):
+
+class Transformer(Trainable):
+    architecture: Architecture
+
     def __init__(self, architecture: Architecture) -> None:
         super().__init__()
         self.architecture = shape = architecture
@@ -72,13 +78,15 @@ class Transformer(nn.Module):
         return states + features, bias, features
 
     def decode(self, previous: Tensor, memory: Tensor, source_bias: Tensor) -> Tensor:
-        """The decoder's last states, for all target positions at once."""
         length = previous.size(1)
         causal_bias = torch.full((length, length), -math.inf, device=previous.device).triu(1)
         states = self._target_inputs(previous)
         for layer in self._decoder_layers():
             states = layer.decode(states, causal_bias, memory, source_bias)
         return self.decoder_norm(states)
+
+    def output_layer(self, states: Tensor, target: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        return states, self.embedding.weight, target
 
     def logits(self, states: Tensor) -> Tensor:
         return self.output(states) if self.output else nn.functional.linear(states, self.embedding.weight)

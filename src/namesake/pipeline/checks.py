@@ -10,9 +10,9 @@ from namesake.config.kinds import (
     CommandSystem,
     EndpointSystem,
     FinishedSystem,
-    PretrainedSystem,
     RunningSystem,
     TrainedSystem,
+    WithPretrainedModel,
 )
 from namesake.config.loading import check_choice
 from namesake.corpus.sources import resolve
@@ -64,7 +64,7 @@ def check_outside_systems(experiment: Experiment, test_sets: list[str]) -> None:
             check_choice(f"systems.{name}.translations", testset, [*test_sets, *experiment.test_sets])
             if testset in test_sets:
                 check_file(f"systems.{name}.translations.{testset}", experiment.locate(path))
-    for name, pretrained in experiment.systems_of(PretrainedSystem).items():
+    for name, pretrained in experiment.systems_of(WithPretrainedModel).items():
         check_model_name(f"systems.{name}.pretrained", pretrained, experiment)
     for name, system in experiment.systems_of(CommandSystem).items():
         if not shutil.which(system.command[0]):

@@ -9,6 +9,7 @@ from typing import Any
 from namesake.backends.folder import ENTITY_TABLE, WEIGHTS
 from namesake.config.kinds import (
     CommandSystem,
+    FineTunedSystem,
     FinishedSystem,
     OutsideSystem,
     PretrainedSystem,
@@ -65,6 +66,8 @@ class Plan(DataPlan):
         self.name_labels = name_labels(experiment)
         self.networks = {network.key(): network for network in self.network_of.values()}
         self.treatments = {network.treatment.key(): network.treatment for network in self.networks.values()}
+        self.fine_tuned = {run: one for run, one in self.systems.items() if isinstance(one, FineTunedSystem)}
+        self.starts = {one.start.key(): one.start for one in self.treatments.values() if one.start}
 
     def mask_inputs(self, key: str, split: str) -> dict[str, Any]:
         treatment = self.treatments[key]
@@ -85,6 +88,10 @@ class Plan(DataPlan):
     def treated(self, treatment: Treatment) -> str:
         return f"{self.work}/treated/{treatment.key()}"
 
+    def subwords(self, treatment: Treatment) -> str:
+        """A pretrained model brings its own."""
+        return f"{self.work}/starts/{treatment.start.key()}" if treatment.start else f"{self.work}/subwords"
+
     def trained(self, system: str) -> str:
         return f"{self.work}/trained/{self.network_of[system].key()}"
 
@@ -102,7 +109,7 @@ class Plan(DataPlan):
             files["start"] = str(self.experiment.locate(start) / WEIGHTS)
         if self.networks[network].fairseq:
             files["binarised"] = f"{treated}/binarised"
-        return files | {"subwords": f"{self.work}/subwords"}
+        return files | {"subwords": self.subwords(self.networks[network].treatment)}
 
     def checkpoint(self, network: str) -> str:
         """No rule declares it, or Snakemake would delete it with the outputs of a failed job."""
@@ -130,14 +137,14 @@ class Plan(DataPlan):
 
     def pin_inputs(self, name: str) -> dict[str, Any]:
         system = self.pretrained[name]
-        files = {"local": local_files(system, self.experiment)}
+        files = {"local": local_files(system.pretrained, self.experiment)}
         return files | self.span_sources(dictionary=False, glossary=system.is_protected)
 
     def network_files(self, system: str) -> dict[str, str]:
         return {
             "weights": f"{self.trained(system)}/weights.safetensors",
             "metadata": f"{self.trained(system)}/facts.json",
-            "subwords": f"{self.work}/subwords",
+            "subwords": self.subwords(self.network_of[system].treatment),
         }
 
     def source_tagger(self, system: str) -> dict[str, Any] | None:
@@ -151,7 +158,8 @@ class Plan(DataPlan):
     def export_inputs(self, system: str) -> dict[str, str]:
         treatment = self.network_of[system].treatment
         files = self.network_files(system)
-        files |= self.span_sources(dictionary=treatment.dictionary, glossary=treatment.masked)
+        takes_terms = treatment.masked or self.systems[system].decoding.guarantee
+        files |= self.span_sources(dictionary=treatment.dictionary, glossary=takes_terms)
         if treatment.names or treatment.hints:
             files["entity_table"] = f"{self.work}/entity_table.jsonl"
         start = start_folder(self.systems[system], self.experiment)
@@ -222,6 +230,7 @@ class Plan(DataPlan):
             run: f"{self.work}/encoder_tags/{run}.jsonl"
             for run, system in self.systems.items()
             if self.source in self.tagged
+            and run not in self.fine_tuned
             and system.entities
             and system.entities.source_tags
             and not (system.masks or system.names or system.factors or system.hints)

@@ -2,9 +2,12 @@
 
 import math
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
+from namesake.backends.pretrained.facts import FACTS
 from namesake.config.parts import Network
+from namesake.text.files import read_json
 
 # A job that asks for more than its partition allows waits for ever. Training goes on in the next job.
 MOST_MINUTES = 24 * 60
@@ -32,24 +35,32 @@ def needs(mb: float = 1500, minutes: float = 10, mb_per_mb: float = 0, minutes_p
     return {"mem_mb": memory, "runtime": time}
 
 
-def training_memory(network: Network, processes: int, input_mb: float, attempt: int) -> int:
+def training_memory(
+    network: Network, processes: int, input_mb: float, attempt: int, subwords: str = ""
+) -> int:
     copies = COPIES_OF_WEIGHTS + 2 * network.training.average
-    return _grown(processes * (PROCESS_MB + copies * 4e-6 * _parameters(network)) + 2 * input_mb, attempt)
+    return _grown(
+        processes * (PROCESS_MB + copies * 4e-6 * _parameters(network, subwords)) + 2 * input_mb, attempt
+    )
 
 
-def training_minutes(network: Network, gpus: int, threads: int, input_mb: float, attempt: int) -> int:
+def training_minutes(
+    network: Network, gpus: int, threads: int, input_mb: float, attempt: int, subwords: str = ""
+) -> int:
     training = network.training
     tokens = training.updates * training.batch_tokens
     if training.patience:
         tokens = min(tokens, math.ceil(MOST_EPOCHS * input_mb * 1e6 / BYTES_PER_TOKEN_PAIR))
     rate = gpus * WORK_RATES["gpu"] or threads * WORK_RATES["core"]
     # A small network takes as long to hand an update to a GPU as a larger one does.
-    minutes = 10 + 6 * _parameters(network) * tokens / rate + tokens / training.batch_tokens / 1000
+    minutes = 10 + 6 * _parameters(network, subwords) * tokens / rate + tokens / training.batch_tokens / 1000
     return min(_grown(minutes, attempt), MOST_MINUTES)
 
 
-def _parameters(network: Network) -> int:
-    """With a generous vocabulary."""
+def _parameters(network: Network, subwords: str) -> int:
+    """Ours with a generous vocabulary. A pretrained model's are known once its subwords are there."""
+    if network.treatment.start:
+        return read_json(Path(subwords) / FACTS)["parameters"]
     model = network.model
     layers = model.encoder_layers + model.decoder_layers
     attentions = layers + model.decoder_layers

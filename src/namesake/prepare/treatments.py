@@ -18,10 +18,13 @@ from namesake.prepare.injection import with_injections
 from namesake.prepare.pairs import Link, LinkedPair, link_both_sides
 from namesake.prepare.swaps import with_swaps
 from namesake.progress import track
-from namesake.protect.masks import MaskNamer, mark, reserved_masks
+from namesake.protect.masks import GENERIC, MaskNamer, mark, reserved_masks
 from namesake.protect.names import NAME_TREATMENTS, NameTreatment, name_kinds
 from namesake.text.files import read_parallel, read_spans, write_records
 from namesake.text.spans import Marked, Span, merge, remap
+
+# No pretrained model has room for a pair with more.
+MOST_SPELT_MASKS = 1024
 
 
 def treat_corpus(
@@ -46,8 +49,7 @@ def treat_corpus(
         pairs = with_swaps(pairs, aligner, treatment.swaps, seed)
     if aligner and treatment.inject:
         pairs = with_injections(pairs, aligner, treatment.inject, seed)
-    reserved = reserved_masks(treatment.indices, name_kinds(treatment.name_labels))
-    namer = MaskNamer(dict.fromkeys(reserved, 1), indexed=treatment.indices > 0)
+    namer = _namer(treatment)
     records = (treat_pair(pair, namer) for pair in track(pairs, "mask", "pairs"))
     if aligner and treatment.copies:
         records = (one | {"copies": find_copies(one["source"], one["target"], aligner)} for one in records)
@@ -63,6 +65,13 @@ def treat_corpus(
             for one in records
         )
     write_records(output, records)
+
+
+def _namer(treatment: Treatment) -> MaskNamer:
+    if treatment.start:  # A pretrained model's masks have a number and no kind.
+        return MaskNamer({f"{GENERIC}:{number}": 1 for number in range(MOST_SPELT_MASKS)}, indexed=True)
+    reserved = reserved_masks(treatment.indices, name_kinds(treatment.name_labels))
+    return MaskNamer(dict.fromkeys(reserved, 1), indexed=treatment.indices > 0)
 
 
 def _linked(

@@ -16,6 +16,8 @@ PATTERN_LABELS = (
     "PLACEHOLDER",
     "MARKUP",
 )
+# What a good model translates better when it sees it. The check notices if it does not keep one.
+NUMBER_LABELS = ("NUMBER", "TIME")
 NAME_LABELS = ("PERSON", "LOCATION", "ORGANIZATION", "CITY", "COUNTRY")
 MISC_LABEL = "MISC"
 GLOSSARY_LABEL = "TERM"

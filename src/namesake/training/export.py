@@ -7,6 +7,7 @@ from pathlib import Path
 from safetensors.numpy import load_file, save
 
 from namesake.backends import folder as layout
+from namesake.backends.pretrained.description import Description, public_name, read_description
 from namesake.config.corpus import Languages
 from namesake.config.parts import Treatment
 from namesake.config.system import Decoding
@@ -38,13 +39,7 @@ def export(
     for part, name in (("subwords", layout.SUBWORDS), ("aligner", layout.ALIGNER)):
         if part in files:
             shutil.copytree(files[part], out / name, ignore=shutil.ignore_patterns(".*"), dirs_exist_ok=True)
-    if "dictionary" in files:
-        shutil.copyfile(files["dictionary"], out / layout.DICTIONARY)
-    if "entity_table" in files:
-        earlier = read_entity_table(files["earlier_table"]) if "earlier_table" in files else {}
-        write_records(out / layout.ENTITY_TABLE, (earlier | read_entity_table(files["entity_table"])).items())
-    if "glossary" in files:
-        write_records(out / layout.GLOSSARY, read_glossary(files["glossary"], *languages.both()))
+    _add_span_sources(out, files, languages)
     manifest = layout.Manifest(
         format_version=layout.FORMAT_VERSION,
         languages=languages,
@@ -56,3 +51,24 @@ def export(
     )
     # Last, so that a folder with a manifest is whole.
     write_json(out / layout.MANIFEST, manifest.model_dump())
+
+
+def export_fine_tuned(folder: str, files: Mapping[str, str], description: Description) -> None:
+    """A Hugging Face folder that needs nothing else. `subwords` is the starting model's folder."""
+    from namesake.training.pretrained import save_fine_tuned  # The other export needs no torch.
+
+    out, start = Path(folder), Path(files["subwords"])
+    origin = read_description(start).model or ""
+    save_fine_tuned(origin, files["weights"], out)
+    _add_span_sources(out, files, description.languages)
+    description.model_copy(update={"fine_tuned_from": public_name(origin)}).save(out)
+
+
+def _add_span_sources(out: Path, files: Mapping[str, str], languages: Languages) -> None:
+    if "dictionary" in files:
+        shutil.copyfile(files["dictionary"], out / layout.DICTIONARY)
+    if "entity_table" in files:
+        earlier = read_entity_table(files["earlier_table"]) if "earlier_table" in files else {}
+        write_records(out / layout.ENTITY_TABLE, (earlier | read_entity_table(files["entity_table"])).items())
+    if "glossary" in files:
+        write_records(out / layout.GLOSSARY, read_glossary(files["glossary"], *languages.both()))

@@ -1,5 +1,6 @@
 """A network with its optimisers: one update, and one validation."""
 
+from collections.abc import Mapping
 from contextlib import nullcontext
 from typing import Any
 
@@ -9,7 +10,7 @@ from torch import Tensor, nn
 from torch.nn.parallel import DistributedDataParallel
 
 from namesake.network.loss import Batch, Objective, Tokens, batch_loss
-from namesake.network.transformer import Transformer
+from namesake.network.trainable import Trainable
 from namesake.runtime.hardware import has_bf16
 from namesake.training.batches import Dataset, Share
 from namesake.training.muon import Muon
@@ -20,7 +21,7 @@ from namesake.training.world import World
 class _Loss(nn.Module):
     """Data-parallel training follows a module's forward pass."""
 
-    def __init__(self, model: Transformer, objective: Objective) -> None:
+    def __init__(self, model: Trainable, objective: Objective) -> None:
         super().__init__()
         self.model, self._objective = model, objective
 
@@ -29,7 +30,7 @@ class _Loss(nn.Module):
 
 
 class Learner:
-    def __init__(self, model: Transformer, objective: Objective, recipe: Recipe, world: World) -> None:
+    def __init__(self, model: Trainable, objective: Objective, recipe: Recipe, world: World) -> None:
         self.model = model.to(world.device)
         self._world, self._seed, self._clip_norm = world, recipe.seed, recipe.clip_norm
         self._bf16 = recipe.precision == "auto" and has_bf16(world.device)
@@ -70,13 +71,19 @@ class Learner:
         return bool(torch.stack([weight.isfinite().all() for weight in self.model.parameters()]).all())
 
     def weights(self) -> dict[str, Tensor]:
-        return {key: weight.to("cpu", copy=True) for key, weight in self.model.state_dict().items()}
+        """A tied weight is there once."""
+        return {key: weight.detach().to("cpu", copy=True) for key, weight in self.model.named_parameters()}
+
+    @torch.no_grad()
+    def set_weights(self, weights: Mapping[str, Tensor]) -> None:
+        for key, weight in self.model.named_parameters():
+            weight.copy_(weights[key])
 
     def state(self) -> dict[str, Any]:
         return {"weights": self.weights(), "optimisers": [one.state_dict() for one in self._optimisers]}
 
     def restore(self, state: dict[str, Any]) -> None:
-        self.model.load_state_dict(state["weights"])
+        self.set_weights(state["weights"])
         for optimiser, saved in zip(self._optimisers, state["optimisers"], strict=True):
             optimiser.load_state_dict(saved)
 
@@ -87,9 +94,9 @@ class Learner:
 
 
 @torch.no_grad()
-def validate(model: Transformer, pairs: Dataset, batch_tokens: int, world: World | None = None) -> float:
+def validate(model: Trainable, pairs: Dataset, batch_tokens: int, world: World | None = None) -> float:
     """The negative log-likelihood of a target token, with no smoothing, weights or tag terms."""
-    world = world or World(model.embedding.weight.device)
+    world = world or World(next(model.parameters()).device)
     whole = Tokens(len(pairs.arrays["source"]), len(pairs.arrays["target"]))
     total, was_training = torch.zeros((), device=world.device), model.training
     model.eval()
@@ -99,7 +106,7 @@ def validate(model: Transformer, pairs: Dataset, batch_tokens: int, world: World
     return world.total(total).item()
 
 
-def _optimisers(model: Transformer, recipe: Recipe, bf16: bool) -> list[torch.optim.Optimizer]:
+def _optimisers(model: Trainable, recipe: Recipe, bf16: bool) -> list[torch.optim.Optimizer]:
     for_muon: list[Tensor] = []
     for_adam: list[Tensor] = []
     for key, parameter in model.named_parameters():

@@ -3,7 +3,7 @@
 import os
 import shutil
 import sys
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from operator import itemgetter
 from pathlib import Path
 from typing import Any
@@ -21,17 +21,22 @@ from namesake.config.parts import Network
 from namesake.config.system import RUN_KEYS, Training
 from namesake.network.loss import Objective
 from namesake.network.subwords.vocabulary import Vocabulary
+from namesake.network.trainable import Blueprint
 from namesake.network.transformer import Architecture
+from namesake.prepare.spelling import StartingModel
 from namesake.progress import Meter, log
 from namesake.runtime.hardware import best_device, describe_device
 from namesake.text.files import whole_file, write_json
 from namesake.training.batches import Dataset
 from namesake.training.launcher import launch, work_in_world
+from namesake.training.pretrained import LEARNING_RATES, USUAL_LEARNING_RATE, PretrainedArchitecture
 from namesake.training.recipe import Recipe, Run
 from namesake.training.trainer import History, train
 from namesake.training.world import World
 
 IDS_COUNTED_AT_ONCE = 1 << 22
+
+Settings = tuple[Blueprint, Objective, Recipe]
 
 
 class Task(BaseModel):
@@ -40,7 +45,7 @@ class Task(BaseModel):
     threads: int  # Of each process.
     pairs: str
     valid: str
-    subwords: str
+    subwords: str  # Ours, or those of a pretrained model.
     start: str | None = None  # The weights of a model folder.
     weights: str
     metadata: str  # What decoding needs to know of the network and its training data.
@@ -84,10 +89,14 @@ def train_with_fairseq(task: Task, binarised: str, training: Training, gpus: int
     shutil.rmtree(checkpoints.parent)
 
 
+def _write_history(task: Task, history: History, device: torch.device) -> None:
+    write_json(task.history, asdict(history) | {"hardware": describe_device(device)})
+
+
 def _describe(
     task: Task, pairs: Dataset, history: History, device: torch.device, network: dict[str, Any]
 ) -> None:
-    write_json(task.history, asdict(history) | {"hardware": describe_device(device)})
+    _write_history(task, history, device)
     seen_before = layout.read_manifest(Path(task.start).parent).mask_counts if task.start else {}
     statistics = data_statistics(pairs, Vocabulary.load(Path(task.subwords)), seen_before)
     write_json(task.metadata, network | statistics | {"max_length": task.network.training.max_length})
@@ -95,9 +104,23 @@ def _describe(
 
 def _train(task: Task, world: World) -> None:
     torch.set_num_threads(task.threads)
-    network, vocabulary = task.network, Vocabulary.load(Path(task.subwords))
+    network, subwords = task.network, Path(task.subwords)
     pairs, valid = Dataset.load(task.pairs), Dataset.load(task.valid)
-    architecture, objective, _ = settings = described(network, vocabulary, pairs)
+    if network.treatment.start:
+        history = _fit(task, _for_fine_tuning(network, StartingModel(subwords), pairs), pairs, valid, world)
+        if world.leads:
+            _write_history(task, history, world.device)
+            write_json(task.metadata, {"tags": pairs.tags})
+        return
+    architecture, objective, _ = settings = described(network, Vocabulary.load(subwords), pairs)
+    history = _fit(task, settings, pairs, valid, world)
+    if world.leads:
+        metadata = {"architecture": asdict(architecture), "beta": objective.beta}
+        _describe(task, pairs, history, world.device, metadata)
+
+
+def _fit(task: Task, settings: Settings, pairs: Dataset, valid: Dataset, world: World) -> History:
+    """Train, and save the weights."""
     start = _start_weights(task.start) if task.start else None
     with SummaryWriter(task.curves, write_to_disk=world.leads) as writer:
         model, history = train(
@@ -105,18 +128,37 @@ def _train(task: Task, world: World) -> None:
         )
     if world.leads:
         with whole_file(task.weights) as scratch:
-            scratch.write_bytes(save(model.cpu().state_dict()))
-        metadata = {"architecture": asdict(architecture), "beta": objective.beta}
-        _describe(task, pairs, history, world.device, metadata)
+            scratch.write_bytes(
+                save({key: weight.detach() for key, weight in model.cpu().named_parameters()})
+            )
+    return history
 
 
 def described(
     network: Network, vocabulary: Vocabulary, pairs: Dataset
 ) -> tuple[Architecture, Objective, Recipe]:
     """The settings as the plain values that the trainer takes."""
+    return (
+        _architecture(network, vocabulary, pairs),
+        _objective(network, vocabulary.mask_ids),
+        _recipe(network),
+    )
+
+
+def _for_fine_tuning(network: Network, start: StartingModel, pairs: Dataset) -> Settings:
+    architecture = PretrainedArchitecture.of(start, network.model.dropout, **_tag_heads(network, pairs))
+    rate = network.training.learning_rate or LEARNING_RATES.get(start.facts.family, USUAL_LEARNING_RATE)
+    return architecture, _objective(network, range(0)), replace(_recipe(network), learning_rate=rate)
+
+
+def _recipe(network: Network) -> Recipe:
     settings = network.training.model_dump(exclude={"label_smoothing", "r_drop", "start_from", *RUN_KEYS})
-    recipe = Recipe(**settings, seed=network.seed)
-    return _architecture(network, vocabulary, pairs), _objective(network, vocabulary), recipe
+    return Recipe(**settings, seed=network.seed)
+
+
+def _tag_heads(network: Network, pairs: Dataset) -> dict[str, int]:
+    heads = ("source_tags", "target_tags")
+    return {head: len(pairs.tags) if getattr(network.entities, head, False) else 0 for head in heads}
 
 
 def _architecture(network: Network, vocabulary: Vocabulary, pairs: Dataset) -> Architecture:
@@ -127,13 +169,12 @@ def _architecture(network: Network, vocabulary: Vocabulary, pairs: Dataset) -> A
         factors=len(factors.labels) if factors else 0,
         factor_size=factors.size if factors and factors.combine == "concat" else None,
         entity_features=bool(entities and entities.source_tags),
-        source_tags=len(pairs.tags) if entities and entities.source_tags else 0,
-        target_tags=len(pairs.tags) if entities and entities.target_tags else 0,
         pointer=network.pointer is not None,
+        **_tag_heads(network, pairs),
     )
 
 
-def _objective(network: Network, vocabulary: Vocabulary) -> Objective:
+def _objective(network: Network, mask_ids: range) -> Objective:
     entities = network.entities
     return Objective(
         label_smoothing=network.training.label_smoothing,
@@ -141,7 +182,7 @@ def _objective(network: Network, vocabulary: Vocabulary) -> Objective:
         beta=entities.beta if entities and entities.target_tags else 0.0,
         gamma=entities.gamma if entities and entities.weighted else None,
         mask_weight=network.mask_weight,
-        mask_ids=vocabulary.mask_ids,
+        mask_ids=mask_ids,
         alignment_weight=network.pointer.alignment_weight if network.pointer else 0.0,
         r_drop=network.training.r_drop,
     )

@@ -12,7 +12,7 @@ from torch import Tensor
 
 from namesake.errors import NamesakeError
 from namesake.network.loss import Objective
-from namesake.network.transformer import Architecture, Transformer
+from namesake.network.trainable import Blueprint, Trainable
 from namesake.progress import Curves, Meter
 from namesake.runtime.hardware import best_device, is_out_of_memory, prepare_for_training
 from namesake.runtime.signals import on_stop_signal
@@ -48,7 +48,7 @@ class _State:
 
 
 def train(
-    architecture: Architecture,
+    architecture: Blueprint,
     objective: Objective,
     recipe: Recipe,
     pairs: Dataset,
@@ -58,14 +58,14 @@ def train(
     world: World | None = None,
     start: Mapping[str, Tensor] | None = None,
     curves: Curves | None = None,
-) -> tuple[Transformer, History]:
+) -> tuple[Trainable, History]:
     """Returns the mean of the weights at the best validations. `start` has weights to begin with."""
     run, world = run or Run(), world or World(best_device())
     if not (pairs.longer_side <= recipe.max_length).any():
         raise NamesakeError(f"{run.name}: every training pair is too long. Raise `training.max_length`.")
     prepare_for_training()
     torch.manual_seed(recipe.seed)
-    model = Transformer(architecture)
+    model = architecture.build()
     model.load_state_dict(start or {}, strict=False)
     fingerprint = fingerprint_of((architecture, objective, recipe), (pairs, valid), start or {})
     try:
@@ -185,7 +185,7 @@ class _Loop:
     def _keep_best(self, valid: Dataset) -> History:
         model = self._learner.model
         losses, updates, kept = zip(*self._best, strict=True)
-        model.load_state_dict({key: torch.stack([one[key] for one in kept]).mean(0) for key in kept[0]})
+        self._learner.set_weights({key: torch.stack([one[key] for one in kept]).mean(0) for key in kept[0]})
         model.eval()
         loss = losses[0] if len(kept) == 1 else self._valid_loss(valid)
         if len(kept) > 1:

@@ -7,11 +7,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Literal, Self, cast
 
-from namesake.backends.folder import ENTITY_TABLE, GLOSSARY
+from namesake.backends.folder import DICTIONARY, ENTITY_TABLE, GLOSSARY
 from namesake.backends.hints import Hinter
 from namesake.backends.pretrained.cache import converted
 from namesake.backends.pretrained.choosing import choose
-from namesake.backends.pretrained.description import NUMBER_LABELS, Description, read_description
+from namesake.backends.pretrained.description import Description, read_description
 from namesake.backends.pretrained.facts import FACTS, Facts
 from namesake.backends.pretrained.framing import frame_of
 from namesake.backends.pretrained.hub import Checkpoint, find_checkpoint
@@ -28,7 +28,7 @@ from namesake.find.glossary import Entry
 from namesake.find.patterns import Patterns
 from namesake.protect.interface import Attempt, Backend, Masking, Output, Sentence
 from namesake.text.files import read_json
-from namesake.text.spans import GLOSSARY_LABEL, Marked
+from namesake.text.spans import GLOSSARY_LABEL, NUMBER_LABELS, Marked
 
 # In tokens. Models are trained on few longer sentences, and drop parts of them.
 LONGEST_SENTENCE = 160
@@ -62,11 +62,12 @@ class PretrainedBackend(Backend):
     _hinter: Hinter | None
 
     def __init__(self, checkpoint: Checkpoint, description: Description, folder: Path | None = None) -> None:
-        """`folder` may hold a glossary and an entity table. The weights are read when first configured."""
+        """`folder` may hold a glossary, a dictionary and an entity table. The weights are read later."""
         self.checkpoint, self.description = checkpoint, description
         self.languages, self.decoding = description.languages, description.decoding
-        terms, table = (folder and folder / name for name in (GLOSSARY, ENTITY_TABLE))
+        terms, names, table = (folder and folder / name for name in (GLOSSARY, DICTIONARY, ENTITY_TABLE))
         self._terms = read_entries(terms if terms and terms.is_file() else None)
+        self._names = read_entries(names if names and names.is_file() else None)
         self._table = read_entity_table(table) if description.hint and table and table.is_file() else {}
         self._loaded: dict[str, Network] = {}  # By precision. All copies share it.
 
@@ -87,7 +88,7 @@ class PretrainedBackend(Backend):
         return backend
 
     def finder(self, patterns: Mapping[str, str], terms: Sequence[Entry]) -> Finder:
-        return Finder.of({**self.description.patterns, **patterns}, [*self._terms, *terms])
+        return Finder.of({**self.description.patterns, **patterns}, [*self._terms, *terms], self._names)
 
     def attempts(self, patterns: Patterns) -> Sequence[Attempt]:
         room, (first, *others) = self.network.room, self.description.spellings

@@ -3,14 +3,13 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from namesake.backends.pretrained.description import NUMBER_LABELS
 from namesake.backends.pretrained.placing import emptied_pairs
 from namesake.check.checker import Checker
 from namesake.check.problems import Problem
 from namesake.protect.demasking import demask_sentence
 from namesake.protect.interface import Output, Sentence
 from namesake.protect.mask_order import MaskOrder
-from namesake.text.spans import GLOSSARY_LABEL
+from namesake.text.spans import GLOSSARY_LABEL, NUMBER_LABELS
 
 
 class Choice(NamedTuple):

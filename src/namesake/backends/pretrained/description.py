@@ -12,13 +12,12 @@ from namesake.text.files import read_json, write_json
 
 DESCRIPTION = "namesake.json"
 FORMAT_VERSION = 1
-# What a model translates better when it sees it. The check notices if it does not keep one.
-NUMBER_LABELS = ("NUMBER", "TIME")
 
 
 class Description(Section):
     format_version: int = FORMAT_VERSION
     model: str | None = None  # `ID@commit`, or a folder. By default, the folder of this description.
+    fine_tuned_from: str | None = None
     languages: Languages
     prefix: str | None = None  # What precedes each sentence. By default, it follows from the languages.
     spellings: list[Spelling] = Field(default=Masks().spellings, min_length=1)
@@ -29,6 +28,11 @@ class Description(Section):
 
     def save(self, folder: Path) -> None:
         write_json(folder / DESCRIPTION, self.model_dump())
+
+
+def public_name(model: str) -> str:
+    """A model's id and commit. Of a local folder, only the name is recorded."""
+    return Path(model).name if Path(model).is_absolute() else model
 
 
 def read_description(folder: Path) -> Description:

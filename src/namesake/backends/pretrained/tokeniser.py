@@ -36,10 +36,7 @@ class Tokeniser:
         read = _fast_tokenizer if (folder / TOKENIZER_JSON).exists() else _sentencepiece
         self.split, self.split_target, self._join = read(folder, facts)
         # The network's own list decides: Marian's lacks some of the pieces that its SentencePiece makes.
-        shared = folder / "shared_vocabulary.json"
-        files = [shared] if shared.exists() else [folder / f"{side}_vocabulary.json" for side in SIDES]
-        known = [frozenset(read_json(file)) - self._special for file in files]
-        self._known, self.writable = known[0], known[-1]
+        self._known, self.writable = (frozenset(side) - self._special for side in read_vocabularies(folder))
         self._word_tokens = lru_cache(REMEMBERED_WORDS)(self.encode)
         self._is_safe = cache(self._judge)
         self._lookalikes = {ord(sign): plain for sign, plain in LOOKALIKES.items() if not self._is_safe(sign)}
@@ -88,6 +85,14 @@ class Tokeniser:
         if unicodedata.decomposition(character).startswith(MEANINGFUL_FORMS):
             return character in "".join(tokens)
         return self._unknown not in tokens and bool("".join(tokens).strip("▁"))
+
+
+def read_vocabularies(folder: Path) -> tuple[list[str], list[str]]:
+    """The token of each row of the source's embeddings, and of the target's."""
+    shared = folder / "shared_vocabulary.json"
+    files = [shared] if shared.exists() else [folder / f"{side}_vocabulary.json" for side in SIDES]
+    tokens = list(map(read_json, files))
+    return tokens[0], tokens[-1]
 
 
 # From source text to tokens, from target text to tokens, and back.
