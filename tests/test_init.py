@@ -145,3 +145,18 @@ def test_more_text_gets_a_larger_model_and_more_updates():
     assert [experiment.model.width for experiment in sized] == [64, 128, 256, 512]
     assert [experiment.training.updates for experiment in sized] == [400, 5600, 93_800, 200_000]
     assert [experiment.held_out.test for experiment in sized] == [1, 1500, 1500, 1500]
+
+
+@pytest.mark.parametrize("options", [[], ["--no-tagger"]])
+def test_a_pretrained_model_is_recommended_and_then_fine_tuned_beside_itself(options, caplog):
+    init("new", "--languages", "de-en", *LINES)
+    assert "--pretrained MODEL, such as Helsinki-NLP/opus-mt-de-en" in caplog.text
+    caplog.clear()
+    Path("start").mkdir()
+    Path("start/config.json").write_text('{"model_type": "marian"}')
+    plan = plan_in("mine", init("mine", "--languages", "de-en", *LINES, "--pretrained", "start", *options))
+    assert "--pretrained" not in caplog.text
+    assert (list(plan.pretrained), list(plan.fine_tuned)) == (["baseline"], ["guarded"])
+    guarded = plan.fine_tuned["guarded"]
+    assert guarded.pretrained == str(Path("start").resolve())
+    assert guarded.decoding.guarantee and guarded.training.learning_rate is None

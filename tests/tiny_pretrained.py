@@ -30,10 +30,10 @@ SHAPE = {"d_model": 32} | {
 PREFIXES = {"marian": ">>eng<< ", "t5": "translate German to English: ", "madlad": "<2en> "}
 
 
-def tiny_model(folder, family):
-    """It translates German into English, as far as its tokenizer knows."""
+def tiny_model(folder, family, text=()):
+    """It translates German into English, as far as its tokenizer knows. That also learns from `text`."""
     folder.mkdir(parents=True, exist_ok=True)
-    tokenizer = _tokenizer(folder, family)
+    tokenizer = _tokenizer(folder, family, text)
     tokenizer.save_pretrained(folder)
     return _save_random_network(folder, _config(family, tokenizer))
 
@@ -82,10 +82,10 @@ def _text():
     return [" ".join(chance.choices([*WORDS, *SIGNS.split()], k=8)) for _ in range(300)]
 
 
-def _pieces(path):
+def _pieces(path, text):
     model = io.BytesIO()
     sentencepiece.SentencePieceTrainer.train(
-        sentence_iterator=iter(_text()),
+        sentence_iterator=iter([*_text(), *text]),
         model_writer=model,
         vocab_size=100,
         hard_vocab_limit=False,
@@ -103,9 +103,9 @@ def _vocabulary(path, tokens):
     return str(path)
 
 
-def _tokenizer(folder, family):
+def _tokenizer(folder, family, text):
     spm = folder / "pieces"
-    scored = _pieces(spm)
+    scored = _pieces(spm, text)
     pieces, fairseq = [piece for piece, _ in scored], ["<s>", "<pad>", "</s>", "<unk>"]
 
     def with_special(*tokens):

@@ -32,6 +32,12 @@ def init(
     size: Annotated[
         str | None, takes("NAME", "tiny, small, medium or large; by default, to suit the data.")
     ] = None,
+    pretrained: Annotated[
+        str | None,
+        typer.Option(
+            metavar="MODEL", help="Fine-tune this Hugging Face id or folder. Best for a small corpus."
+        ),
+    ] = None,
     no_tagger: Annotated[
         bool, typer.Option("--no-tagger", help="Do not tag the names of an English side.")
     ] = False,
@@ -41,13 +47,13 @@ def init(
     from namesake.pipeline.project import init as project
 
     project.refuse_to_overwrite(folder)
-    if not (languages or corpus or source or target or option or glossary or size or no_tagger):
+    if not (languages or corpus or source or target or option or glossary or size or pretrained or no_tagger):
         text = project.shipped_config(config or "demo")
     elif config:
         raise NamesakeError("--config copies a config as it is. Give it alone, and then edit the copy.")
     else:
         data = project.OwnData(languages, corpus or [], source or [], target or [], option or [], glossary)
-        text = project.own_config(folder, data, size, tag_names=not no_tagger)
+        text = project.own_config(folder, data, size, pretrained, tag_names=not no_tagger)
     written = project.write_project(folder, text)
     log.info(f"Wrote {written}. To train:\n  cd {shlex.quote(str(folder))} && namesake run")
 

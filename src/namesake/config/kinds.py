@@ -110,13 +110,11 @@ class TrainedSystem(RunningSystem):
             raise ValueError("`decoding.tag_loss` needs the decoder's tag head; add `entities: {}`")
         if self.decoding.guarantee and self.names not in (None, "placeholder"):
             raise ValueError("with the guarantee, `names` can only be `placeholder`")
-        if not isinstance(self, WithPretrainedModel):
-            if self.masks is None and (self.decoding.guarantee or self.decoding.demask == "aligner"):
-                raise ValueError(
-                    "the guarantee and the aligner work on masks; add `masks: {}` to this system"
-                )
-            if self.training.learning_rate is None:
-                raise ValueError("give `training.learning_rate` a number")
+        is_new = not isinstance(self, WithPretrainedModel)
+        if is_new and self.masks is None and (self.decoding.guarantee or self.decoding.demask == "aligner"):
+            raise ValueError("the guarantee and the aligner work on masks; add `masks: {}` to this system")
+        if is_new and self.training.learning_rate is None:
+            raise ValueError("give `training.learning_rate` a number")
         if self.training.r_drop and not self.model.dropout:
             raise ValueError("`training.r_drop` compares two draws of dropout; set `model.dropout` too")
         factors = self.factors

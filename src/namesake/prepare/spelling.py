@@ -75,13 +75,10 @@ def spell_corpus(treated: str, start: str, spelling: str | None, output: str) ->
                 left_out[TOO_LONG if target else UNWRITABLE] += 1
                 continue
             kept += 1
-            yield record | {
-                side: (
-                    ids,
-                    _offsets(tokens, record[side][0]) if record[f"{side}_entities"] else [(0, 0)] * len(ids),
-                )
-                for side, (ids, tokens) in (("source", source), ("target", target))
-            }
+            for side, (ids, tokens) in (("source", source), ("target", target)):
+                # Offsets take time, and only tags need them.
+                record[side] = ids, _offsets(tokens, record[side][0] if record[f"{side}_entities"] else "")
+            yield record
         reasons = " and ".join(f"{count:,} {reason}" for reason, count in left_out.items())
         if not kept:
             raise NamesakeError(
@@ -97,7 +94,7 @@ def spell_corpus(treated: str, start: str, spelling: str | None, output: str) ->
 def spelt_pair(record: dict[str, Any], tokeniser: Tokeniser, spelling: str | None) -> tuple[str, str]:
     """As the back end shows a sentence, and reads the answer. Each mask of the pair has its own name."""
     source, target = marked_side(record, "source"), marked_side(record, "target")
-    if hints := record.get("hints"):
+    if hints := [(end, hint) for end, hint in record.get("hints", ()) if not tokeniser.harms(hint)]:
         ends = [Span(end, end, "") for end, _ in hints]
         text, written = replace(source.text, ends, (HINT.replace("#", hint) for _, hint in hints))
         source = Marked(text, [_moved(span, ends, written) for span in source.marks])

@@ -127,10 +127,9 @@ def _fit(task: Task, settings: Settings, pairs: Dataset, valid: Dataset, world: 
             *settings, pairs, valid, task.run, world=world, start=start, curves=writer.add_scalar
         )
     if world.leads:
+        weights = {key: weight.detach() for key, weight in model.cpu().named_parameters()}
         with whole_file(task.weights) as scratch:
-            scratch.write_bytes(
-                save({key: weight.detach() for key, weight in model.cpu().named_parameters()})
-            )
+            scratch.write_bytes(save(weights))
     return history
 
 
@@ -138,11 +137,8 @@ def described(
     network: Network, vocabulary: Vocabulary, pairs: Dataset
 ) -> tuple[Architecture, Objective, Recipe]:
     """The settings as the plain values that the trainer takes."""
-    return (
-        _architecture(network, vocabulary, pairs),
-        _objective(network, vocabulary.mask_ids),
-        _recipe(network),
-    )
+    architecture = _architecture(network, vocabulary, pairs)
+    return architecture, _objective(network, vocabulary.mask_ids), _recipe(network)
 
 
 def _for_fine_tuning(network: Network, start: StartingModel, pairs: Dataset) -> Settings:

@@ -84,7 +84,11 @@ class PretrainedBackend(Backend):
         backend.network = self._loaded[precision]
         backend.parameters = backend.network.parameters
         given = {entry.source: entry.target for entry in hints}
-        backend._hinter = Hinter.of_tables(self._table, given) if self._table or given else None
+        harms = backend.network.tokeniser.harms
+        tables = [
+            {name: text for name, text in one.items() if not harms(text)} for one in (self._table, given)
+        ]
+        backend._hinter = Hinter.of_tables(*tables) if any(tables) else None
         return backend
 
     def finder(self, patterns: Mapping[str, str], terms: Sequence[Entry]) -> Finder:

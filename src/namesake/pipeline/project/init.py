@@ -3,13 +3,14 @@
 import re
 import sys
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import yaml
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from namesake.backends.pretrained.hub import find_checkpoint
 from namesake.config.corpus import Layout
 from namesake.config.experiment import Experiment
 from namesake.config.loading import check_choice, load_experiment, with_types
@@ -28,6 +29,7 @@ from namesake.text.languages import base_language, parse_languages
 
 FEWEST_PAIRS = 20
 PAIRS_FOR_A_USEFUL_MODEL = 10_000
+PAIRS_TO_RIVAL_PRETRAINED = 200_000
 OPTIONS = (*Layout.model_fields, "member")
 
 
@@ -63,11 +65,16 @@ def shipped_config(name: str) -> str:
     return re.sub(rf"snakemake(.*) --configfile configs/{re.escape(name)}\.yaml", r"namesake run\1", text)
 
 
-def own_config(folder: Path, data: OwnData, size: str | None, *, tag_names: bool) -> str:
+def own_config(
+    folder: Path, data: OwnData, size: str | None, pretrained: str | None, *, tag_names: bool
+) -> str:
     """Reads the files, so that a mistake in one shows now, and so that the model suits their size."""
+    if size and pretrained:
+        raise NamesakeError("A pretrained model has its own size. Leave out --size or --pretrained.")
     if size:
         check_choice("--size", size, sizing.SIZES)
     given = _given(folder, data)
+    model = pretrained and _found_model(pretrained)
     # The folder may not exist yet. Paths outside it are absolute.
     experiment = load_experiment(given | {"data_folder": str(folder), "systems": {"baseline": None}})
     try:
@@ -78,7 +85,8 @@ def own_config(folder: Path, data: OwnData, size: str | None, *, tag_names: bool
             raise NamesakeError(f"{error} Here, give that as --option KEY=VALUE.") from None
         raise
     size = size or sizing.size_for(amount)
-    _comment_on(amount, size)
+    _comment_on(amount, None if pretrained else size, given["languages"])
+    settings = sizing.for_fine_tuning(amount) if pretrained else sizing.settings(sizing.SIZES[size], amount)
     english = [code for code in given["languages"].values() if tag_names and base_language(code) == "en"]
     taggers = {code: Tagger().model_dump(include={"type", "model"}) for code in english}
     templates = Environment(
@@ -89,7 +97,7 @@ def own_config(folder: Path, data: OwnData, size: str | None, *, tag_names: bool
     )
     templates.filters["yaml"] = _inline_yaml
     return templates.get_template("config.yaml.jinja").render(
-        **given, **sizing.settings(sizing.SIZES[size], amount), taggers=taggers, size=size, pairs=amount.pairs
+        **given, **settings, pretrained=model, taggers=taggers, size=size, pairs=amount.pairs
     )
 
 
@@ -117,6 +125,14 @@ def _given(folder: Path, data: OwnData) -> dict[str, Any]:
         "corpora": corpora,
         "glossary": data.glossary and _as_seen_from(folder, data.glossary),
     }
+
+
+def _found_model(name: str) -> str:
+    """With its commit or its whole path, so that the experiment always starts from the same weights."""
+    checkpoint = find_checkpoint(name)
+    if checkpoint.id:
+        log.info(f"Starting from {checkpoint.name} (licence: {checkpoint.licence or 'not stated'}).")
+    return checkpoint.name
 
 
 def _language_pair(text: str) -> tuple[str, str]:
@@ -164,15 +180,26 @@ def _usable_pairs(experiment: Experiment) -> Iterator[Pair]:
         yield from sieve.pairs(name, read_sources(sources, paths, experiment.languages), experiment.cleaning)
 
 
-def _comment_on(amount: sizing.Amount, size: str) -> None:
+def _comment_on(amount: sizing.Amount, size: str | None, languages: Mapping[str, str]) -> None:
+    """With no `size`, a pretrained model is fine-tuned."""
     if amount.pairs < FEWEST_PAIRS:
         raise NamesakeError(
             f"The files hold {amount.pairs} distinct, usable pairs. Training needs {FEWEST_PAIRS} to run at "
             f"all, and {PAIRS_FOR_A_USEFUL_MODEL:,} or more to be of use. Add data."
         )
-    log.info(f"The files hold {amount.pairs:,} distinct, usable pairs. The model gets the size `{size}`.")
+    held = f"The files hold {amount.pairs:,} distinct, usable pairs."
+    if not size:
+        log.info(f"{held} Fine-tuning takes minutes on a GPU, and may take hours on a CPU.")
+        return
+    log.info(f"{held} The model gets the size `{size}`.")
     if amount.pairs < PAIRS_FOR_A_USEFUL_MODEL:
         log.info("With so few pairs, it will translate only text that is much like them.")
+    if amount.pairs < PAIRS_TO_RIVAL_PRETRAINED:
+        pair = "-".join(map(base_language, languages.values()))
+        log.info(
+            "For a corpus this small, fine-tuning serves far better than training from nothing. Give "
+            f"--pretrained MODEL, such as Helsinki-NLP/opus-mt-{pair} or facebook/m2m100_418M."
+        )
     if size in sizing.NEED_A_GPU:
         log.info("That size needs a GPU. For a CPU, choose --size small.")
 

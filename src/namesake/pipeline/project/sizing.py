@@ -8,6 +8,8 @@ from namesake.corpus.pairs import Pair
 BYTES_PER_TOKEN = 4
 PASSES = 25
 VALIDATIONS = 10
+# For a pretrained model: passes over the data, tokens of an update, and the fewest and the most updates.
+FINE_TUNING = 3, 1000, (100, 20_000)
 
 
 class Amount(NamedTuple):
@@ -54,10 +56,7 @@ def size_for(amount: Amount) -> str:
 def settings(size: Size, amount: Amount) -> dict[str, dict[str, Any]]:
     updates = _within(round(PASSES * amount.tokens // size.batch_tokens, -2), *size.updates)
     return {
-        "held_out": {
-            "valid": _within(amount.pairs // 40, 1, 500),
-            "test": _within(amount.pairs // 20, 1, 1500),
-        },
+        "held_out": _held_out(amount),
         "subwords": {"size": size.subwords + round(amount.characters, -3)},
         "model": {
             "encoder_layers": size.layers,
@@ -76,6 +75,17 @@ def settings(size: Size, amount: Amount) -> dict[str, dict[str, Any]]:
             "validate_every": min(updates // VALIDATIONS, 2000),
         },
     }
+
+
+def for_fine_tuning(amount: Amount) -> dict[str, dict[str, Any]]:
+    passes, batch_tokens, limits = FINE_TUNING
+    updates = _within(round(passes * amount.tokens // batch_tokens, -2), *limits)
+    training = {"updates": updates, "batch_tokens": batch_tokens, "warmup": min(updates // 10, 500)}
+    return {"held_out": _held_out(amount), "training": training | {"validate_every": updates // VALIDATIONS}}
+
+
+def _held_out(amount: Amount) -> dict[str, int]:
+    return {"valid": _within(amount.pairs // 40, 1, 500), "test": _within(amount.pairs // 20, 1, 1500)}
 
 
 def _within(value: int, least: int, most: int) -> int:
