@@ -175,3 +175,23 @@ def test_the_first_bytes_tell_what_is_no_file_of_messages(tmp_path):
 )
 def test_a_path_names_its_language(path, language):
     assert language_in_path(path) == language
+
+
+def test_flutter_takes_an_apostrophe_as_it_is(tmp_path):
+    [unit] = units(tmp_path, ".arb", '{"a": "The {x}"}', """{"a": "L'{x} d'ici"}""")
+    assert unit.target == "L''{x} d'ici"
+    assert (
+        text_of(tmp_path, ".arb", '{"a": "The {x}"}', translate=lambda *_: ["L''{x}"]) == """{"a": "L'{x}"}"""
+    )
+
+
+def test_a_language_around_all_messages_is_the_files_own(tmp_path):
+    source = '{"en": {"translation": {"a": "Yes", "b": "No"}}}'
+    assert text_of(tmp_path, ".json", source) == '{"de": {"translation": {"a": "«Yes»", "b": "«No»"}}}'
+    target = '{"de": {"translation": {"a": "Ja"}}}'
+    assert text_of(tmp_path, ".json", source, target) == target.replace('"Ja"', '"Ja", "b": "«No»"')
+
+
+def test_a_partial_target_is_read_as_its_source_is(tmp_path):
+    source = '{"error": {"message": "Bad", "title": "Oh"}}'
+    assert "«Oh»" in text_of(tmp_path, ".json", source, '{"error": {"message": "Schlecht"}}')

@@ -185,3 +185,9 @@ def test_xliff_that_awaits_review_is_no_corpus(tmp_path):
         [InputFile(save(tmp_path / "a.xlf", xliff("".join(units))))], ("en", "de"), None
     )
     assert [pair.target for pair in pairs] == ['state="translated"', 'state="final"']
+
+
+def test_a_header_may_be_wrapped_anywhere(tmp_path):
+    header = 'msgid ""\nmsgstr "Content-Type: text/plain; char"\n"set=ISO-"\n"8859-1\\n"\n'
+    path = save(tmp_path / "a.po", (header + 'msgid "a"\nmsgstr "ä"').encode("latin-1"))
+    assert [unit.target for unit in FORMATS["po"].open(path).units(("en", "de"))] == ["ä"]

@@ -23,6 +23,7 @@ from namesake.evaluation.lines import AnnotatedText
 from namesake.evaluation.metrics import METRICS, metric_titles, usable_metrics
 from namesake.evaluation.metrics.base import MetricSettings, ScoredLine, estimates
 from namesake.find.finder import Finder
+from namesake.find.patterns import MAX_LINE_LENGTH
 from namesake.progress import track
 from namesake.report.results import REFERENCE
 from namesake.text.files import chunked
@@ -121,6 +122,7 @@ class _Auditor:
     def run(self) -> None:
         audit = self._audit
         for row, names in track(self._with_names(), "audit"):
+            self._refuse_long_outputs(row)
             try:
                 self._add(row, names)
             except NamesakeError as error:
@@ -133,6 +135,14 @@ class _Auditor:
             system.metrics |= {"intact": intact} if intact else {}
         for system, metrics in zip(audit.systems, self._metrics, strict=True):
             system.metrics |= estimates(metrics, SEED)
+
+    def _refuse_long_outputs(self, row: AuditedLine) -> None:
+        for system, output in zip(self._everyone, _translations(row), strict=False):
+            if len(output) > MAX_LINE_LENGTH:
+                raise NamesakeError(
+                    f"{system.path}, line {row.line}: The line has {len(output):,} characters and the "
+                    f"limit is {MAX_LINE_LENGTH:,}. Split it into shorter lines."
+                )
 
     def _with_names(self) -> Iterator[tuple[AuditedLine, Mapping[str, list[Span]]]]:
         """Each row with the names in its texts: the reference and outputs, or else the source."""

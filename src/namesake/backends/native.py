@@ -52,7 +52,10 @@ class NativeBackend(TrainedBackend):
     def load_network(self) -> Transformer:
         """In float32, on the CPU."""
         network = self.new_network()
-        network.load_state_dict(load_file(self.folder / WEIGHTS))
+        weights = load_file(self.folder / WEIGHTS)
+        if not all(weight.isfinite().all() for weight in weights.values()):
+            raise ValueError("some of its weights are not finite numbers")
+        network.load_state_dict(weights)
         return network.eval()
 
     def new_network(self) -> Transformer:

@@ -2,14 +2,14 @@
 
 import json
 import re
-from collections.abc import Iterator
 from functools import cached_property
 
 from namesake.formats.entries import Entry, FileText, Form
 from namesake.formats.json_syntax import member, parse_json
 from namesake.formats.keyed import KeyedDocument
 from namesake.formats.slots import Slot
-from namesake.formats.units import DeclaredLanguages, Gap
+from namesake.formats.units import DeclaredLanguages
+from namesake.text.languages import is_language_code
 from namesake.text.plurals import CATEGORIES
 
 # A message may be an object, with its text under one of the first keys and notes under the others.
@@ -17,6 +17,9 @@ _TEXT_KEYS = ("defaultMessage", "message", "string", "translation")
 _NOTE_KEYS = {"description", "placeholders", "id", "developer_comment", "context", "notes", "meaning"}
 _NOTE_KEYS |= {"file", "start", "end", "line", "col", "origin", "comments", "character_limit", "hash"}
 _METADATA = re.compile(r"@.*|\$schema|//.*|_+comment.*", re.DOTALL)
+_LANGUAGE_KEY = re.compile(r'"([a-z]{2}(?:[-_]\w+)?)"')
+# Codes of languages that more often name a group of messages.
+_WORDS = ("to", "no", "id", "in", "as", "os", "my", "or", "is", "be")
 _FORM = re.compile(rf"(.*_|)({'|'.join(CATEGORIES)})", re.DOTALL)
 _ICU = re.compile(r"(?<!\{)\{\s*+\w++\s*+,\s*+(?:plural|select|selectordinal|number|date|time)\s*+[,}]")
 
@@ -28,37 +31,41 @@ class JsonDocument(KeyedDocument):
         root = parse_json(file)
         if root.children is None:
             raise file.mistake(root.start, "no messages are here. Give an object of keys and texts.")
-        text_key = _text_key(root)
+        if file is self.source:
+            self._text_key = _text_key(root)
+            # Flutter takes an apostrophe for itself, unless the project has turned ICU's quoting on.
+            self._has_plain_apostrophes = _is_arb(file) and not re.search(r"''|'[{}]'", file.text)
         for entry in root.children:
-            if text_key and (text := member(entry, text_key)):
-                name = member(entry, "id") if file.text[root.start] == "[" else None
+            if self._text_key and (text := member(entry, self._text_key)):
+                name = member(entry, "id") if root.is_whole else None
                 entry.name = (name and name.text) or entry.name
                 entry.text, entry.value, entry.children = text.text, text.value, None
-        root.is_whole &= not text_key
-        _mark(root, file, _dialects(root, file, text_key))
+        root.is_whole &= not self._text_key
+        _mark(root, file, _dialects(root, file, self._text_key))
+        if _language_key(root, file):
+            root.children[0].name = ""
+        for _, entry in root.messages() if self._has_plain_apostrophes else ():
+            entry.text = re.sub(r"'(?=[{}#'])|(?<=')'", "''", entry.text or "")
         return root
 
     def spell(self, translation: str, slot: Slot) -> str:
         entry = slot.source
         if self._is_compiled and not slot.target and self.source.text[entry.stop - 1] == "}":
             entry.value = self.source.text.index("{", entry.start + len(entry.name)), entry.stop
-        return json.dumps(translation, ensure_ascii=self._escapes_letters)
+        text = translation.replace("''", "'") if self._has_plain_apostrophes else translation
+        return json.dumps(text, ensure_ascii=self._escapes_letters)
 
     def declared_languages(self) -> list[DeclaredLanguages]:
-        source, target = (member(root, "@@locale") for root in (self.source_root, self.target_root))
-        codes = (self._locale(file, entry) for file, entry in ((self.source, source), (self.target, target)))
-        return [DeclaredLanguages(None, *codes)]
+        target = _locale(self.target_root, self.target) if self.target and self.target_root else None
+        return [DeclaredLanguages(None, _locale(self.source_root, self.source), target)]
 
-    def gaps(self, target_language: str) -> Iterator[Gap]:
-        gaps = list(super().gaps(target_language))
-        for slot in self.root.children:
-            if slot.name == "@@locale" and not self.target:
-                slot.spelt = json.dumps(target_language.replace("-", "_"))
-        return iter(gaps)
-
-    @staticmethod
-    def _locale(file: FileText | None, entry: Entry | None) -> str | None:
-        return file.text[slice(*entry.value)].strip('"') if file and entry else None
+    def finished(self, text: str) -> str:
+        if self.target or not (old := _locale(self.source_root, self.source)):
+            return text
+        if _language_key(self.source_root, self.source):
+            return text.replace(f'"{old}"', json.dumps(self.language), 1)
+        new = json.dumps(self.language.replace("-", "_"))
+        return re.sub(r'("@@locale"\s*:\s*)"[^"]*"', lambda found: found[1] + new, text, count=1)
 
     @cached_property
     def _is_compiled(self) -> bool:
@@ -74,11 +81,29 @@ class JsonDocument(KeyedDocument):
         return text.isascii() and bool(re.search(r"\\u(?!00[0-7])", text))
 
 
+def _is_arb(file: FileText) -> bool:
+    return (file.file.member or file.file.path.name).lower().endswith(".arb") or '"@@locale"' in file.text
+
+
+def _locale(root: Entry, file: FileText) -> str | None:
+    entry = member(root, "@@locale")
+    return file.text[slice(*entry.value)].strip('"') if entry else _language_key(root, file)
+
+
+def _language_key(root: Entry, file: FileText) -> str | None:
+    """The `de` of a file that is `{"de": {...}}`, as Rails and its relatives write it."""
+    only = root.children[0] if root.children and len(root.children) == 1 else None
+    key = only and only.children is not None and _LANGUAGE_KEY.match(file.text, only.start)
+    return key[1] if key and is_language_code(key[1]) and key[1] not in _WORDS else None
+
+
 def _text_key(root: Entry) -> str | None:
     """The key under which every message of the file has its text, if they are objects."""
     entries = [entry for entry in root.children or () if not _METADATA.fullmatch(entry.name)]
     shapes = {frozenset(child.name for child in entry.children or ()) - _NOTE_KEYS for entry in entries}
     key = next((key for key in _TEXT_KEYS if shapes and all(key in shape for shape in shapes)), None)
+    if not key or any((text := member(entry, key)) and text.text is None for entry in entries):
+        return None
     is_bare = all(len(shape) == 1 for shape in shapes)
     return key if is_bare or key == "defaultMessage" or (key == "message" and _is_extension(root)) else None
 
@@ -89,7 +114,7 @@ def _is_extension(root: Entry) -> bool:
 
 def _dialects(root: Entry, file: FileText, text_key: str | None) -> tuple[str, ...]:
     texts = "\n".join(entry.text or "" for _, entry in root.messages())
-    if file.file.path.suffix.lower() == ".arb" or text_key == "defaultMessage" or _ICU.search(texts):
+    if _is_arb(file) or text_key == "defaultMessage" or _ICU.search(texts):
         return ("icu",)
     if text_key == "message" and "{{" not in texts:
         return ("webextension",)

@@ -2,7 +2,7 @@
 
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from itertools import groupby
 
@@ -15,6 +15,7 @@ from namesake.formats.splicing import Splicer
 from namesake.formats.units import (
     DeclaredLanguages,
     Gap,
+    Held,
     LanguagePair,
     PluralForm,
     Rejected,
@@ -86,6 +87,7 @@ class KeyedDocument(PairedFiles):
                 yield self._unit(path, slot)
 
     def gaps(self, target_language: str) -> Iterator[Gap]:
+        self.language = target_language
         self.root = paired("", self.source_root, self.target_root, target_language)
         for path, members in _filled_together(self.root, ()):
             if missing := [slot for _, slot in members if slot.is_missing]:
@@ -155,7 +157,15 @@ def training_pairs(units: Iterable[Unit]) -> Iterator[Unit]:
         category = unit.forms[0].category if unit.forms else "one"
         if unit.state == "translated" and category in ("one", "other"):
             source = unit.source if category == "one" else unit.plural_source
-            yield Unit(one_line(source or ""), one_line(unit.target))
+            sides = (source or "", unit.source_tags), (unit.target, unit.target_tags)
+            old, new = (one_line(_with_held_text(*side)) for side in sides)
+            yield Unit(old, new)
+
+
+def _with_held_text(text: str, tags: Mapping[str, Held]) -> str:
+    for tag, held in tags.items():
+        text = text.replace(tag, held.text)
+    return text
 
 
 def _filled_together(group: Slot, path: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], list[Named]]]:

@@ -20,7 +20,7 @@ _REFERENCE = re.compile(
     rf"\\.|{_CODE}|(?P<note>\[\^[^\[\]\s]++\])"
     r"|(?P<open>!?\[)(?P<text>[^\[\]]++)\](?:\[(?P<label>[^\[\]]*+)\]|(?!\())"
 )
-_NO_WORDS = re.compile(rf"{_CODE}|\]\([^()]*+\)|<[^<>]*+>|\w++://\S++")
+_NO_WORDS = re.compile(rf"{_CODE}|\]\([^()]*+\)|<[^<>]*+>|\b\w++://\S++")
 _WORD = re.compile(r"[^\W\d_]{2,}+")
 # A shorter text, such as the heading `Installation`, may well be its own translation.
 _WORDS_OF_A_COPY = 4

@@ -116,9 +116,9 @@ def _known_translations(
     wanted = {text for gap in gaps for text in gap.texts}
     found: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for unit in units:
-        is_sound = unit.state == "translated" and not unit.forms and unit.target.strip()
+        is_sound = unit.state == "translated" and not unit.forms and unit.source_tags == unit.target_tags
         # A copy of the source may be no translation.
-        if is_sound and unit.source in wanted and unit.target != unit.source:
+        if is_sound and unit.source in wanted and unit.target.strip() not in ("", unit.source):
             found[unit.source][unit.target] += 1
     known = {}
     for text, dialects in {(text, gap.unit.dialects) for gap in gaps for text in gap.texts if text in found}:

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Literal, Self, cast
 
-from namesake.backends.folder import DICTIONARY, ENTITY_TABLE, GLOSSARY
+from namesake.backends.folder import DICTIONARY, ENTITY_TABLE, GLOSSARY, reading
 from namesake.backends.hints import Hinter
 from namesake.backends.pretrained.cache import converted
 from namesake.backends.pretrained.choosing import choose
@@ -66,9 +66,10 @@ class PretrainedBackend(Backend):
         self.checkpoint, self.description = checkpoint, description
         self.languages, self.decoding = description.languages, description.decoding
         terms, names, table = (folder and folder / name for name in (GLOSSARY, DICTIONARY, ENTITY_TABLE))
-        self._terms = read_entries(terms if terms and terms.is_file() else None)
-        self._names = read_entries(names if names and names.is_file() else None)
-        self._table = read_entity_table(table) if description.hint and table and table.is_file() else {}
+        with reading(folder or Path()):
+            self._terms = read_entries(terms if terms and terms.is_file() else None)
+            self._names = read_entries(names if names and names.is_file() else None)
+            self._table = read_entity_table(table) if description.hint and table and table.is_file() else {}
         self._loaded: dict[str, Network] = {}  # By precision. All copies share it.
 
     @classmethod
