@@ -4,7 +4,6 @@ Translations are kept under results/pretrained-quality, and a second run only sc
 """
 
 import argparse
-from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
@@ -38,12 +37,29 @@ def read_set(source: Path, reference: Path | None, languages: tuple[str, str]) -
     return [Line(*pair) for pair in zip(sources, references, strict=True)]
 
 
-def translate(translator: Translator, lines: list[Line]) -> list[dict]:
-    by_terms = defaultdict(list)
+def batches(lines: list[Line]) -> list[list[int]]:
+    """Lines may share a glossary if none has even the start of a term that only another is given."""
+
+    def disturbs(first: Line, second: Line) -> bool:
+        others = (term.source.lower() for term in first.terms if term not in second.terms)
+        return any(term.split()[0][:3] in second.source.lower() for term in others)
+
+    groups: list[list[int]] = []
     for index, line in enumerate(lines):
-        by_terms[line.terms if translator.decoding.guarantee else ()].append(index)
+        for group in groups:
+            if not any(disturbs(line, lines[at]) or disturbs(lines[at], line) for at in group):
+                group.append(index)
+                break
+        else:
+            groups.append([index])
+    return groups
+
+
+def translate(translator: Translator, lines: list[Line]) -> list[dict]:
+    has_terms = translator.decoding.guarantee and any(line.terms for line in lines)
     records = {}
-    for terms, indices in track(by_terms.items(), "translate", "glossaries"):
+    for indices in track(batches(lines) if has_terms else [list(range(len(lines)))], "translate", "batches"):
+        terms = [term for index in indices for term in lines[index].terms if has_terms]
         loop = ProtectionLoop(translator.backend, Finder.of({}, terms))
         for index, result in zip(indices, loop.translate([lines[at].source for at in indices]), strict=True):
             records[index] = {"text": result.text, "fell_back": result.fell_back}

@@ -11,10 +11,10 @@ from statistics import median
 import ctranslate2
 import sacrebleu
 import torch
+from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
 from namesake import Translator
 from namesake.backends.pretrained.cache import converted
-from namesake.backends.pretrained.conversion import load_pretrained
 from namesake.backends.pretrained.hub import find_checkpoint
 from namesake.backends.pretrained.network import BATCH_WORK, WEIGHTS
 from namesake.text.files import chunked, read_lines
@@ -38,7 +38,8 @@ def contestants(threads):
     torch.set_num_threads(threads)
     checkpoint, weights = find_checkpoint(MODEL), WEIGHTS["auto"]
     bare = ctranslate2.Translator(str(converted(checkpoint, weights)), intra_threads=threads)
-    network, tokenizer = load_pretrained(checkpoint.with_weights())
+    folder = checkpoint.with_weights()
+    network, tokenizer = AutoModelForSeq2SeqLM.from_pretrained(folder), AutoTokenizer.from_pretrained(folder)
 
     def ct2(lines):
         sources = [tokenizer.convert_ids_to_tokens(tokenizer.encode(PREFIX + line)) for line in lines]
