@@ -7,6 +7,7 @@ import gc
 import json
 import sys
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
 from time import process_time
 
@@ -51,7 +52,7 @@ def seconds(folder: Path, suffix: str, entries: int) -> float:
 def main(entries: int = 1000) -> None:
     with TemporaryDirectory() as folder:
         for suffix in LAYOUTS:
-            usual = min(seconds(Path(folder), suffix, entries) for _ in range(3))
+            usual = median(seconds(Path(folder), suffix, entries) for _ in range(3))
             large = seconds(Path(folder), suffix, 10 * entries)
             print(
                 json.dumps({"format": suffix, "seconds": round(usual, 3), "ratio": round(large / usual, 1)})

@@ -175,13 +175,14 @@ def test_other_xml_is_not_taken_for_android(tmp_path):
     [
         (".xml", "<manifest/>", "line 1: not Android resources"),
         (".xml", android("<b>" * 2000 + "</b>" * 2000), "line 1: .*depth"),
+        (".ftl", "a = b\rc = d\r", "line 1: Fluent does not take CR"),
         (".ftl", "a = b\nc {\n", "line 2: not valid Fluent"),
         (".ftl", "a = b\nc = " + "{" * 50_000, "line 2: nested deeper"),
         (".properties", "a=b\nc=\\u12", "line 2: .* is no escape"),
         (".strings", '"a" = "b";\n"c" = "d"', "line 2: not a valid entry"),
         (".strings", "/* " * 50_000, "line 1: not a valid entry"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_a_file_that_cannot_be_read_is_refused_as_source_and_as_target(tmp_path, suffix, content, message):
     for files in ((content, None), (SAMPLES[suffix], content)):

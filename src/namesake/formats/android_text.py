@@ -24,7 +24,8 @@ def read_text(spelt: str) -> tuple[str, dict[str, Held], dict[str, str]]:
     What an `<xliff:g>` protects reads as such a tag, unless it is a placeholder.
     """
     pieces: list[str] = []
-    tags, spellings, is_quoted = {}, {}, False
+    tags: dict[str, Held] = {}
+    spellings, is_quoted = {}, False
 
     def undone(found: re.Match[str]) -> str:
         nonlocal is_quoted

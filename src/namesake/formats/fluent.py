@@ -16,6 +16,8 @@ _INDENTATION = re.compile(r"\n( *+)(?=\S)")
 
 class FluentDocument(KeyedDocument):
     def parse(self, file: FileText) -> Entry:
+        if "\r" in file.text and "\n" not in file.text:
+            raise file.mistake(0, "Fluent does not take CR for the end of a line. Save the file with LF.")
         try:
             body = FluentParser().parse(file.text).body
         except RecursionError:

@@ -29,7 +29,10 @@ Named = tuple[tuple[str, ...], Slot]
 class PairedFiles(ABC):
     """A source file and its translation, which may not exist yet."""
 
-    encoding_of = staticmethod(json.detect_encoding)
+    @staticmethod
+    def encoding_of(raw: bytes) -> str:
+        """UTF-8, or UTF-16 as older tools save it. The call serves any text that begins in ASCII."""
+        return json.detect_encoding(raw)
 
     def __init__(self, source: InputFile, target: InputFile | None = None) -> None:
         self.file, self.source = source, FileText(source, self.encoding_of)

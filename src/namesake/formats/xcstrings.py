@@ -186,7 +186,7 @@ def _text(localization: Tree) -> str:
     """Of one that varies, the text for `other`."""
     if "stringUnit" in localization:
         return localization["stringUnit"]["value"].replace(_ARGUMENT, _AS_DIRECTIVE)
-    forms = next(iter(localization.get("variations", {}).values()), {})
+    forms: Tree = next(iter(localization.get("variations", {}).values()), {})
     return _text(forms.get("other") or list(forms.values())[-1]) if forms else ""
 
 

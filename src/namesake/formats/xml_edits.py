@@ -54,10 +54,10 @@ class XmlEdits:
             for name, value in values.items():
                 spelt = quoteattr(value)
                 yield (*found[name].span(2), spelt) if name in found else (end, end, f" {name}={spelt}")
-        parents = {}
+        parents: dict[Element, None] = {}
         for element in self._written:
-            if place := self._places.get(element):
-                yield place.start, place.end, _spelt(element)
+            if old := self._places.get(element):
+                yield old.start, old.end, _spelt(element)
             else:
                 parents[element.getparent()] = None
         for parent in parents:

@@ -29,7 +29,8 @@ class Place(NamedTuple):
 
 def element_places(text: str, root: etree._Element) -> dict[etree._Element, Place]:
     """`root` is what the text was parsed to, with no change since."""
-    elements, places, opened = root.iter(etree.Element), {}, []
+    elements, places = root.iter(etree.Element), {}
+    opened: list[tuple[etree._Element, re.Match[str]]] = []
     for tag in MARKUP.finditer(text):
         if tag["slash"]:
             element, first = opened.pop()

@@ -65,8 +65,8 @@ def translate_document(
     languages = source_language, target_language
     document, path = _opened(format, Path(path), output, None if any_language else languages)
     gaps = [_with_singular(gap) for gap in document.gaps(target_language)]
-    known = _known_translations(document.units(languages) if gaps else (), gaps, is_intact)
-    translations = known | _translate_texts(gaps, known, translate, path, BATCH_LINES * batch_scale)
+    reused = _known_translations(document.units(languages) if gaps else (), gaps, is_intact)
+    translations = reused | _translate_texts(gaps, reused, translate, path, BATCH_LINES * batch_scale)
     filled = []
     failed = []
     for unit, texts, fill, _ in gaps:
