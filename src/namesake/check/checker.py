@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from namesake.check.completeness import Completeness
-from namesake.check.copies import Search, Side, pair_copies
+from namesake.check.copies import Search, Side, are_plain_copies, pair_copies
 from namesake.check.nesting import nesting_problems
 from namesake.check.numbers.lookalikes import with_percentages, without_chance_groups
 from namesake.check.numbers.matching import NumberMatcher
@@ -62,6 +62,9 @@ class Checker:
         output_parts = search.parts(output)
         if not (source_parts or output_parts or terms):
             return Verdict(self._completeness.problems(source, output, []), [], [], [], [])
+        if not terms and are_plain_copies(source, source_parts, output, output_parts):
+            problems = self._completeness.problems(source, output, source_parts)
+            return Verdict(problems, [(s, "copied") for s in source_parts], [], source_parts, output_parts)
 
         placed = find_terms(output, output_parts, terms, InflectedForms(output, self.target_language))
         missed = [(span, target) for span, target in terms if span not in placed]

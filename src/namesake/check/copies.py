@@ -91,6 +91,14 @@ class Search:
         return Counter(span.text(line) for span in join_digit_groups(line, self.parts(line)))
 
 
+def are_plain_copies(source: str, wanted: Sequence[Span], output: str, found: Sequence[Span]) -> bool:
+    """As in most messages: the same spans in the same order, and no number, whose neighbours would count."""
+    return len(wanted) == len(found) and all(
+        old.label == new.label and old.label not in BY_VALUE and old.text(source) == new.text(output)
+        for old, new in zip(wanted, found, strict=True)
+    )
+
+
 def pair_copies(
     source: str,
     wanted: Sequence[Span],

@@ -48,7 +48,8 @@ def options(line: str, spans: list[Span], context: Context) -> list[Span]:
 
 
 def names_in_code(line: str, spans: list[Span], context: Context) -> list[Span]:
-    if not ("_" in line or "()" in line or _DOT_HINT.search(line) or _HUMP_HINT.search(line)):
+    free = blank(line, spans)
+    if not ("_" in free or "()" in free or _DOT_HINT.search(free) or _HUMP_HINT.search(free)):
         return spans
-    found = compiled(_NAME).finditer(blank(line, spans).replace("\x00", " "))
+    found = compiled(_NAME).finditer(free.replace("\x00", " "))
     return cover(spans, (Span(*match.span(), CODE) for match in found))

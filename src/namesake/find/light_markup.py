@@ -62,7 +62,10 @@ def emphasis(line: str, spans: list[Span], context: Context) -> list[Span]:
     if "*" in line or "_" in line or "~~" in line:
         # The second pass finds one kind inside another.
         for _ in range(2):
-            found = compiled(_EMPHASIS).finditer(blank(line, spans))
+            free = blank(line, spans)
+            if sum(map(free.count, "*_~")) < 2:
+                break
+            found = compiled(_EMPHASIS).finditer(free)
             spans = _with_pairs(spans, [_pair(match) for match in found if not _is_dunder(match[0])])
     return spans
 

@@ -44,13 +44,17 @@ _PATH = rf"{_START} (?= [^\s./\\]{{0,100}}+ [./\\] ) (?: {_WINDOWS} | {_UNIX} | 
 
 def paths(line: str, spans: list[Span], context: Context) -> list[Span]:
     """A path holds the placeholders in it, as in `/home/%s/notes.txt`."""
-    if not ("/" in line or "\\" in line or _DOT_HINT.search(line)):
+    if not _may_have_path(line) or not ("\\" in line or _may_have_path(blank(line, spans))):
         return spans
     # Other spans end a path. An escape such as `\n` is left to be read as a part of a Windows path.
     slots = [span for span in spans if span.label == "PLACEHOLDER" and line[span.start] != "\\"]
     walls = [span for span in spans if span.label != "PLACEHOLDER"]
     free = blank(blank(line, walls).replace("\x00", "\x01"), slots)
     return cover(spans, (span for span in matches(_PATH, free, PATH) if _is_spelt_out(span.text(free))))
+
+
+def _may_have_path(line: str) -> bool:
+    return "/" in line or "\\" in line or bool(_DOT_HINT.search(line))
 
 
 def _is_spelt_out(path: str) -> bool:

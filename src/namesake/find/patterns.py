@@ -12,7 +12,7 @@ from namesake.find.digits import IDENTIFIER, IP, NUMBER, TIME, VERSION, join_dig
 from namesake.find.labels import FAMILY_LABELS
 from namesake.find.placeholders import MARKUP, PLACEHOLDER
 from namesake.find.urls import EMAIL, URL
-from namesake.text.spans import Span, between, merge
+from namesake.text.spans import Span, merge
 
 MAX_LINE_LENGTH = 100_000
 CUSTOM_TIMEOUT_SECONDS = 2.0
@@ -65,7 +65,20 @@ class _WordStage(_Stage):
         return spans
 
 
-_CODE = _Stage(r"[<&%{$\\\x1b]", r"(?=[<&%{$\#\\\x1b])", MARKUP=MARKUP, PLACEHOLDER=PLACEHOLDER)
+class _SignStage(_Stage):
+    """Patterns that start at a hint, so that no other place needs a try."""
+
+    def find(self, line: str) -> list[Span]:
+        spans = []
+        end = 0
+        while hint := self.hint.search(line, end):
+            if match := self.pattern.match(line, hint.start()):
+                spans.append(Span(*match.span(), str(match.lastgroup)))
+            end = (match or hint).end()
+        return spans
+
+
+_CODE = _SignStage(r"[<&%{$#\\\x1b]", "", MARKUP=MARKUP, PLACEHOLDER=PLACEHOLDER)
 _CODE_AND_ADDRESSES = _Stage(
     r"[.:@](?:(?<=@)|//|(?<=[\w-]\.)[a-z]{2}|(?<=[Ww]{3}\.))",
     "",
@@ -203,5 +216,9 @@ def blank(line: str, spans: Sequence[Span]) -> str:
     """The line with NUL, which no built-in pattern matches, for each character of the sorted spans."""
     if not spans:
         return line
-    blanks = [_TAKEN * (span.end - span.start) for span in spans] + [""]
-    return "".join(gap + blank for gap, blank in zip(between(line, spans), blanks, strict=True))
+    pieces = []
+    position = 0
+    for start, end, _ in spans:
+        pieces += (line[position:start], _TAKEN * (end - start))
+        position = end
+    return "".join(pieces) + line[position:]

@@ -1,12 +1,15 @@
 """The placeholders of template languages and web frameworks, such as `%name%`, `:name` and `$t(key)`."""
 
 import re
+from functools import lru_cache
 
 from namesake.find.family import SPACED, Context, compiled, cover, matches
 from namesake.find.structure import is_ordered
 from namesake.text.spans import Span, merge
 
 _COLON_HINT = re.compile(r":[A-Za-z_]")
+_PERCENT_HINT = re.compile(r"%\w[\w.%-]")
+_OTHERS_HINT = re.compile(r"[$@|\[]|\{(?:[ \"-]|[A-Z]+\()|__|<%|:[A-Za-z_]")
 _NAME = r"[\p{Latin}_] [\p{Latin}0-9_]*+"
 _DOTTED = rf"{_NAME} (?:[.-][\p{{Latin}}0-9_]++)*+"
 _WORD = rf"[{SPACED}_]"
@@ -42,13 +45,14 @@ def template_placeholders(line: str, spans: list[Span], context: Context) -> lis
     has_sign = "%" in line or "{" in line or "$" in line or "[" in line or "@" in line or "|" in line
     if not (has_sign or "__" in line or _COLON_HINT.search(line)):
         return spans
-    if "%" in line and not any(map(_PRINTF_DIALECT.fullmatch, context.dialects)):
+    if _PERCENT_HINT.search(line) and not any(map(_PRINTF_DIALECT.fullmatch, context.dialects)):
         # These win over the specifiers that they seem to start or end with, as `%n` and `%'s` in `%name%'s`.
         others = [span for span in spans if not line.startswith("%", span.start)]
         spans = merge(others, matches(_PERCENT, line, "PLACEHOLDER"), spans)
-    return cover(spans, matches(_OTHERS, line, "PLACEHOLDER"))
+    return cover(spans, matches(_OTHERS, line, "PLACEHOLDER")) if _OTHERS_HINT.search(line) else spans
 
 
+@lru_cache(1024)
 def takes_next_argument(text: str) -> bool:
     """As `is_ordered`, but the `%u` of `%user%` is no specifier."""
     return is_ordered(compiled(_PERCENT).sub(" ", text) if "%" in text and len(text) > 3 else text)

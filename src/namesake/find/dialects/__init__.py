@@ -37,7 +37,10 @@ def readings(source: str, dialects: Sequence[str]) -> list[tuple[Dialect, Readin
 
     As in `msgfmt`, a dialect does not hold for a source that is not valid in it.
     """
-    found = [(dialect, dialect.read(source)) for dialect in named(tuple(dialects)).declared]
+    declared = named(tuple(dialects)).declared
+    if not declared:
+        return []
+    found = [(dialect, dialect.read(source)) for dialect in declared]
     return [
         (dialect, reading)
         for dialect, reading in found
@@ -73,6 +76,7 @@ def parse_dialect_options(options: Sequence[str]) -> tuple[str, ...]:
     return tuple(options)
 
 
+@lru_cache(256)
 def _short(name: str) -> str:
     return name.removesuffix("-format").removeprefix("possible-")
 

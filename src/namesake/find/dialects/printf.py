@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal
 
 from namesake.find.dialects.directives import ANY_TYPE, Dialect, Directive, Key, Reading, flaw_at
@@ -47,7 +47,17 @@ class Printf:
         return {conversion: group for group in self.types.split() for conversion in group}
 
     def read(self, text: str) -> Reading:
-        return self.read_matches(self.pattern.finditer(text))
+        matches = list(self.pattern.finditer(text))
+        alone = self._read_alone("\x00".join([match[0] for match in matches]))
+        if alone.flaw:
+            return self.read_matches(matches)
+        places = zip(matches, alone.directives, strict=True)
+        return Reading([Directive(*match.span(), *directive[2:]) for match, directive in places])
+
+    @cached_property
+    def _read_alone(self) -> Callable[[str], Reading]:
+        """Of directives without the text between them. The same few come again and again."""
+        return lru_cache(256)(lambda text: self.read_matches(self.pattern.finditer(text)))
 
     def read_matches(self, matches: Iterable[re.Match[str]]) -> Reading:
         directives: list[Directive] = []

@@ -9,7 +9,7 @@ from babel import Locale, UnknownLocaleError
 
 from namesake.find.dialects import named, readings
 from namesake.find.dialects.dates import FIELD, is_date_format
-from namesake.find.dialects.directives import Dialect
+from namesake.find.dialects.directives import Dialect, Directive
 from namesake.find.family import Context, cover
 from namesake.find.messages import Text, find_selections, has_selection, walk
 from namesake.text.languages import base_language
@@ -21,6 +21,7 @@ _FURTHER_PRINTF = re.compile(
     r"(?:(?:\[\d\d?\]|(?<=\]\*))[A-Za-z]|(?<!%)[vqwtTU](?![a-z]))"
     r"|%(?:\d\d?\$)?'?I'?\d{0,2}l{0,2}[diu](?![a-z])"
 )
+_SIGN = re.compile("[%{}$]")
 # Prose about braces, as in `"{" or "}"`.
 _QUOTED_BRACES = re.compile(r"""(?<=["'“„«‘])\{++["'”“»’][^{}]*\}++(?=["'”“»’])""")
 _QT, _QT_AND_LETTER = re.compile("%[1-9]"), re.compile("%[1-9][A-Za-z]")
@@ -36,12 +37,15 @@ def directive_spans(line: str, spans: list[Span], context: Context) -> list[Span
         spans = [span for span in spans if span[:2] not in quoted]
     if has_selection(line):
         spans = _put(line, spans, [Span(s.start, s.end, "PLACEHOLDER") for s in find_selections(line)])
-    if not context.dialects or not re.search("[%{}$]", line):
+    if not context.dialects or not _SIGN.search(line):
         return spans
-    for dialect in named(tuple(context.dialects)).denied:
+    declared, denied = named(tuple(context.dialects))
+    for dialect in denied:
         if not (dialect.sign == "%" and is_date_format(line)):
             spans = [span for span in spans if not _is_directive(span.text(line), dialect)]
-    held = readings(line, context.dialects)
+    held = readings(line, context.dialects) if declared else []
+    if not held or (len(held) == 1 and _are_directives(spans, held[0][1].directives)):
+        return spans
     signs = tuple(dialect.sign for dialect, _ in held)
     spans = [
         span for span in spans if not (span.label == "PLACEHOLDER" and line.startswith(signs, span.start))
@@ -86,6 +90,11 @@ def _guessed_printf(line: str, spans: list[Span], context: Context) -> list[Span
         spans = [s._replace(end=s.end - 1) if _QT_AND_LETTER.fullmatch(line, *s[:2]) else s for s in spans]
     pattern = FIELD if is_date_format(line) else _FURTHER_PRINTF
     return cover(spans, (Span(*match.span(), "PLACEHOLDER") for match in pattern.finditer(line)))
+
+
+def _are_directives(spans: Sequence[Span], directives: Sequence[Directive]) -> bool:
+    """Whether the guess was right, and there is no other span."""
+    return spans == [(directive.start, directive.end, "PLACEHOLDER") for directive in directives]
 
 
 def _is_directive(text: str, dialect: Dialect) -> bool:
