@@ -7,6 +7,7 @@ import random
 import re
 import subprocess
 import sys
+import time
 from collections import Counter, defaultdict
 from pathlib import Path
 from statistics import median
@@ -15,6 +16,7 @@ from tempfile import TemporaryDirectory
 from namesake.audit.auditor import Settings, audited
 from namesake.audit.inputs import bilingual_file
 from namesake.check.problems import SEVERITIES
+from namesake.errors import NamesakeError
 from namesake.find.finder import Finder
 from namesake.find.patterns import Patterns
 from namesake.text.files import read_lines, read_parallel, write_lines
@@ -192,8 +194,9 @@ def clean(pairs):
 
 
 def catalogs_in(folders, languages):
-    """Each `LANGUAGE/LC_MESSAGES/*.po`, and each `.mo` with no such file beside it, which msgunfmt reads."""
-    for path in sorted(path for folder in folders for path in folder.glob("**/LC_MESSAGES/*.[pm]o")):
+    """Each `LANGUAGE/LC_MESSAGES/*.po` and `.xlf`, and by msgunfmt each `.mo` with no `.po` beside it."""
+    paths = (path for folder in folders for path in folder.glob("**/LC_MESSAGES/*"))
+    for path in sorted(path for path in paths if path.suffix in (".po", ".mo", ".xlf")):
         language = path.absolute().parents[1].name
         if language not in languages or (path.suffix == ".mo" and path.with_suffix(".po").exists()):
             continue
@@ -202,16 +205,20 @@ def catalogs_in(folders, languages):
             if path.suffix == ".mo":
                 po = Path(scratch, "catalog.po")
                 subprocess.run(["msgunfmt", "--force-po", "-o", po, path], check=True)
-            yield path, bilingual_file(po, ("en", language), skip_fuzzy=True)
+            try:
+                inputs = bilingual_file(po, ("en", language), skip_fuzzy=True)
+                yield path, inputs._replace(rows=list(inputs.rows))
+            except NamesakeError as error:
+                print(f"Left out {path}: {error}", file=sys.stderr)
 
 
 def catalogs(arguments):
     """Errors and warnings for each 1,000 translated entries, and errors drawn at random, to be labelled."""
     entries, counts, errors = Counter(), Counter(), []
     for path, inputs in catalogs_in(arguments.catalogs, arguments.languages.split(",")):
-        if not (rows := list(inputs.rows)):
+        if not inputs.rows:
             continue
-        with audited(inputs._replace(rows=rows), Settings(Finder(Patterns()))) as found:
+        with audited(inputs, Settings(Finder(Patterns()))) as found:
             language = inputs.languages[1]
             entries[language] += found.lines
             for note in found.systems[0].noted_lines():
@@ -225,6 +232,7 @@ def catalogs(arguments):
         for (language, severity, _), count in counts.items():
             rates[severity] += 1000 * count / total if name in (language, "all") else 0
         print(f"{name}: {total:,} entries; in 1,000:", ", ".join(f"{rates[s]:.1f} {s}s" for s in SEVERITIES))
+    print(f"{entries.total() / time.process_time():,.0f} entries a second, with reading and start-up")
     sorts = Counter()
     for (_, severity, sort), count in counts.items():
         sorts[f"{severity}: {sort}"] += count

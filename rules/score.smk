@@ -1,3 +1,4 @@
+from namesake.check.problems import RULES_VERSION
 from namesake.evaluation.metrics import METRICS
 
 SPAN_SOURCES = plan.span_sources(dictionary=True, glossary=True)
@@ -17,6 +18,7 @@ rule score:
     params:
         settings=lambda w: plan.settings("languages", "patterns", "seed"),
         metrics=list(METRICS),
+        intact_rules=RULES_VERSION,
         bleu=plan.experiment.scoring.bleu.model_dump(),
         taggers={key: tagger.signature for key, tagger in TAGGERS.items() if tagger},
     script:

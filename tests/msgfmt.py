@@ -33,6 +33,10 @@ DIRECTIVES = {
     "qt": "%1 %1 %2 %3 %L1 %10 %0 %%",
     "qt-plural": "%n %Ln %1",
     "kde": "%1 %1 %2 %2 %3 %4 %10",
+    "kde-kuit": "%1 %1 %2 <b>%2</b> <br/> %3 &amp; & <a>%1</a>",
+    "boost": f"{_PRINTF} {_NUMBERED} %1% %2% %1% %|1$5| %|2$d| %|5|",
+    "gcc-internal": "%s %qs %d %u %qD %qT %qE %<x%> %% %m %ld %wd %.*s %+D %1$s %2$qD %1$qT %2$d",
+    "c++": _BRACES + " {} {} {} {:d} {:>5} {:.2f} {:{}} {0:x} {1:s}",
     "sh": "$a $a $b ${a} ${b} $name",
     "perl-brace": "{a} {a} {b} {name} {0}",
 }

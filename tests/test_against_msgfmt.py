@@ -13,6 +13,7 @@ from namesake.find.dialects import DIALECTS
 
 PROGRAM = shutil.which(os.environ.get("NAMESAKE_MSGFMT", "msgfmt"))
 COUNT = int(os.environ.get("NAMESAKE_MSGFMT_ENTRIES", 200))
+RECENT = ("go", "c++")
 CHECKER = Checker("en", "ru")
 
 pytestmark = pytest.mark.skipif(not PROGRAM, reason="gettext's msgfmt is not installed")
@@ -34,8 +35,8 @@ def test_every_dialect_of_gettext_is_generated():
 def test_no_entry_that_msgfmt_rejects_passes(flag):
     entries = msgfmt.entries(flag, COUNT, seed=11)
     rejected = msgfmt.rejected(PROGRAM, flag, entries)
-    if flag == "go" and all("\\n" in reason for reason in rejected.values()):
-        pytest.skip("go-format needs gettext 0.25")
+    if flag in RECENT and all("\\n" in reason for reason in rejected.values()):
+        pytest.skip(f"{flag}-format needs a newer gettext")
     assert COUNT / 20 < len(rejected) < COUNT * 0.7
     assert [(entries[index], why) for index, why in rejected.items() if passes(entries[index], flag)] == []
 
@@ -47,7 +48,7 @@ def test_no_reordering_that_msgfmt_accepts_is_an_error(flag):
     # msgfmt checks nothing against an invalid source, so each source is also given with a wrong translation.
     wrong = [entry._replace(targets=(msgfmt.sentence([], rng),)) for entry in entries]
     checked = msgfmt.rejected(PROGRAM, flag, wrong).keys() - msgfmt.rejected(PROGRAM, flag, entries).keys()
-    if flag == "go" and not checked:
-        pytest.skip("go-format needs gettext 0.25")
+    if flag in RECENT and not checked:
+        pytest.skip(f"{flag}-format needs a newer gettext")
     assert len(checked) > COUNT / 20
     assert [entries[index] for index in checked if not passes(entries[index], flag)] == []

@@ -72,13 +72,6 @@ def test_a_po_problem_points_at_its_msgstr(audit):
         ("ja", "nplurals=1; plural=0;", "One file", ["%d個"], []),
         ("ru", RUSSIAN, "One file", ["%d файл", "%d файла", "%d файлов"], []),
         ("ru", RUSSIAN, "One file", ["Один файл", "%d файла", "%d файлов"], [0]),
-        (
-            "ru",
-            "nplurals=INTEGER; plural=EXPRESSION;",
-            "%d file",
-            ["Один файл", "%d файла", "%d файлов"],
-            [0],
-        ),
         ("ar", "nplurals=4; plural=n<3 ? n : 3;", "%d file", ["لا ملفات", "ملف", "ملفان", "%d ملفات"], []),
     ],
 )
@@ -87,6 +80,16 @@ def test_only_a_form_for_one_count_may_drop_it(audit, language, rule, singular, 
     entry += "".join(f'msgstr[{index}] "{form}"\n' for index, form in enumerate(forms))
     expected = [f'{5 + form} msgid "{singular}", form {form} lost PLACEHOLDER %d' for form in broken]
     assert audit("a.po", po(entry, language, rule)) == (len(forms), 0, expected)
+
+
+@pytest.mark.parametrize(
+    "rule", ["nplurals=INTEGER; plural=EXPRESSION;", "nplurals=3; plural=n%0;", "nplurals=3; plural=n;"]
+)
+def test_an_invalid_plural_rule_is_an_error(audit, rule):
+    entry = 'msgid "%d file"\nmsgid_plural "%d files"\n'
+    entry += "".join(f'msgstr[{index}] "%d файл{end}"\n' for index, end in enumerate(["", "а", "ов"]))
+    expected = '5 msgid "%d file", form 0 branch PLURAL the header\'s Plural-Forms is not valid'
+    assert audit("a.po", po(entry, "ru", rule)) == (3, 0, [expected])
 
 
 def test_a_singular_may_not_drop_what_is_no_count(audit):

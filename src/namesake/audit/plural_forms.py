@@ -13,7 +13,11 @@ from namesake.text.spans import Span
 
 # msgfmt lets a form leave arguments out if it is for fewer counts than this, up to 1,000.
 _OFTEN = 5
-_MISFITS = {"missing": "fewer forms than nplurals", "surplus": "more forms than nplurals"}
+_MISFITS = {
+    "missing": "fewer forms than nplurals",
+    "surplus": "more forms than nplurals",
+    "no rule": "the header's Plural-Forms is not valid",
+}
 
 
 class CatalogForm(NamedTuple):

@@ -19,8 +19,12 @@ _ANYBODY = r"""(?ix) (?: (?:your|my|first|last|sur|user|vor|nach|benutzer)? [._-
   | someone | e?-?mail | example | (?:john|jane) [._]? (?:doe|smith)? | [._-] ){1,4}"""
 _ANY_PATH = r"""(?ix) \bpath/to\b | \bpfad/zu | / (?:user|profile|your) -? name \b
   | ^(?!http|file)\w+://[a-z@]+(?:/|$) | [/@] (?:host|hostname|server) (?:/|$)
-  | ^(?: file(?:name)?\d* | my[_-]\w+ | example ) \.\w+$"""
-_CUE = r"(?i)(?:\b(?:like|such as|for example|for instance|example|e\.?\s?g|z\.\s?B|zum Beispiel))\W{1,4}$"
+  | ^(?: file(?:name)?\d* | my[_-]\w+ | example | untitled | unnamed ) \.\w+$"""
+EXAMPLE_CUE = r"(?i)\b(?:such as|for example|for instance|examples?|e\.?\s?g|z\.\s?B|zum Beispiel)\b"
+_CUE = rf"{EXAMPLE_CUE}\W{{1,4}}$|\blike\W{{1,4}}$"
+# GNU asks translators to add their own address to the line that says where to report bugs.
+_BUG_REPORTS = re.compile(r"(?i)\breport\b.{0,40}\bbugs\b|\bbug reports?\b")
+_OFFICE_FILES = {"doc": "word", "xls": "excel", "ppt": "powerpoint"}
 # A change of fewer characters is a slip.
 _LEAST_REWRITE = 3
 
@@ -44,6 +48,23 @@ def is_new_example(before: str, old: str, new: str, target_language: str) -> boo
     is_slip = new in old or (Levenshtein.distance(old, new) < _LEAST_REWRITE and not gains_language)
     is_anybody = old[0] == "@" and re.fullmatch(_ANYBODY, old[1:])
     return not is_slip and bool(is_anybody or re.search(_ANY_PATH, old) or re.search(_CUE, before))
+
+
+def may_add_address(source: str) -> bool:
+    return bool(_BUG_REPORTS.search(source))
+
+
+def may_replace_address(source: str) -> bool:
+    """Whether the address is the one for faults in the translation, which each language has its own of."""
+    return may_add_address(source) and "translation" in source
+
+
+def names_file_type(extension: str, line: str) -> bool:
+    """As `JPEG` does for `jpg`, `Markdown` for `md` and `Excel` for `xlsx`."""
+    if not (extension.isalpha() and 2 <= len(extension) <= 4):
+        return False
+    name = _OFFICE_FILES.get(extension[:3].lower()) or "[a-z]{0,4}".join(extension)
+    return bool(re.search(rf"(?<![\w.])(?=[A-Z])(?i:{name})", line))
 
 
 def _language(code: str) -> str:

@@ -1,19 +1,13 @@
 """A translation must use the arguments of its source, each as the same type, in any order it can name."""
 
-import re
 from collections import Counter, defaultdict, deque
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from namesake.check.numbers.vocabulary import PERCENT_WORD
 from namesake.check.problems import Problem, Severity, problem_at
 from namesake.find.dialects.directives import ANY_TYPE, Directive, Key
-
-_PERCENT = re.compile(
-    r"[%٪％﹪]|p[eo]r ?[cs]i?en|pro[czs]ent|pour ?cent|про[цс]ент|відсот|százalék|yüzde|τοις εκατό|phần trăm"
-    r"|百分|パーセント|퍼센트|درصد|بالم[ئا]|مئوي|אחוז|प्रतिशत",
-    re.IGNORECASE,
-)
 
 
 class Format(NamedTuple):
@@ -124,7 +118,7 @@ def _escape_problems(source: Format, output: Format) -> Iterator[Problem]:
     if not (wanted or found):
         return
     lost, invented = _unpaired(wanted, found)
-    said = _PERCENT.search(_plain(output))
+    said = PERCENT_WORD.search(_plain(output))
     ends = {directive.end + space for directive in source.directives if directive.uses for space in (0, 1)}
     for directive in lost:
         if directive.span.text(source.text) != "%%":
@@ -137,7 +131,7 @@ def _escape_problems(source: Format, output: Format) -> Iterator[Problem]:
             yield source.problem(
                 "lost", directive, "error" if is_unit and "%%" not in output.text else "warning"
             )
-    meant = _PERCENT.search(_plain(source))
+    meant = PERCENT_WORD.search(_plain(source))
     for directive in invented:
         if not (meant and directive.span.text(output.text) == "%%"):
             yield output.problem("invented", directive, "warning")

@@ -48,7 +48,8 @@ def with_directives_judged(
     dialects: Sequence[str],
 ) -> Verdict:
     """`verdict` compared the spans as they are spelt. `held` has the source's reading in each dialect."""
-    if not verdict.problems and _is_spelt_alike(verdict, source, output):
+    is_xml = any(dialect is DIALECTS["kde-kuit"] for dialect, _ in held)
+    if not (verdict.problems or is_xml) and _is_spelt_alike(verdict, source, output):
         return verdict
     ruling = _Ruling(verdict, source, output)
     for dialect, wanted in held:
@@ -127,7 +128,7 @@ class _Ruling:
 
     def add_guessed_printf(self) -> None:
         old, new = (Format(line, printf_directives(line, spans)) for line, spans in self._open_spans())
-        if any(directive.uses for directive in old.directives):
+        if old.directives:
             self._add(old, new, argument_errors(old, new) or self._stray("%"))
 
     def add_guessed_fields(self, with_braces: bool) -> None:

@@ -4,10 +4,19 @@ import html
 import re
 from collections.abc import Iterator, Sequence
 
-from namesake.check.addresses import is_localised, is_new_example
+from rapidfuzz.distance import Levenshtein
+
+from namesake.check.addresses import (
+    is_localised,
+    is_new_example,
+    may_add_address,
+    may_replace_address,
+    names_file_type,
+)
 from namesake.check.copies import Search
 from namesake.check.problems import Problem, Severity
 from namesake.find import labels
+from namesake.find.dialects import GETTEXT
 from namesake.find.structure import VOID_TAGS, pair_tags, tag_name
 from namesake.find.tags import INLINE_TAGS, LONE_WORD, WORD_TAGS, WORDS_IN_BRACKETS, forbids_translation
 from namesake.find.templates import is_guessed
@@ -19,7 +28,17 @@ _KINDS = ("lost", "invented", "changed", "nesting")
 _ADDRESSES = ("URL", "EMAIL", labels.PATH, labels.HANDLE)
 _ESCAPED_QUOTES = ('\\"', "\\'")
 # In gettext, the translation of this is a list of people.
-_CREDITS = ("translator-credits", "translator_credits")
+_CREDITS = ("translator-credits", "translator_credits", "Your emails")
+# A message id that is a key, such as `label_save`, says nothing of what its text holds.
+_KEY = re.compile(r"[a-z][a-z0-9]*+(?:_[\w-]++)++")
+# A translation may name one of these once less, with a pronoun in its place.
+_NAMES = ("IDENTIFIER", "VERSION", "URL", "EMAIL", labels.OPTION, labels.PATH)
+_CODE_WORD = re.compile(r"[\w./@=~‐-―-]*\w")
+# Signs that are typed in letters too. Any other emoji is a picture.
+_SIGNS = {"©": r"\(c\)|&copy;|copyright", "®": r"\(r\)|&reg;", "™": r"\(tm\)|&trade;"}
+_ARROWS = "↔↕↖↗↘↙⬅➡⬆⬇"
+_BEFORE_ENDING = re.compile(r"""(?<=[\w…]["'”»’>])""")
+_PRINTF = re.compile(r"%%|%[-+#0-9.]*[A-Za-z]")
 _TARGET = re.compile(r"(?::[\w:+.-]+:)?`([^<>`]+)`_*")
 
 
@@ -33,6 +52,9 @@ class Grader:
         """Without those that are none, such as a word in angle brackets that was translated."""
         meant = {*self._replaced(problems), *self._added_formatting(problems)}
         lost_labels = {problem.label for problem in problems if problem.kind == "lost"}
+        if GETTEXT in self._search.dialects and _KEY.fullmatch(self._source):
+            return [problem for problem in problems if problem.kind == "term"]
+        meant.update(self._named_less_often(problems))
         graded = []
         for problem in problems[:_MOST_GRADED]:
             severity: Severity | None = problem.severity
@@ -64,6 +86,10 @@ class Grader:
             is_meant = self._is_spelt_otherwise(text)
         elif label == "MARKUP":
             is_meant = self._lone_word(text) in WORD_TAGS
+        elif label == "EMOJI":
+            is_meant = text in _SIGNS and bool(re.search(_SIGNS[text], self._output, re.IGNORECASE))
+        elif label in ("URL", "EMAIL") and may_replace_address(self._source):
+            is_meant = True
         elif label in (labels.PATH, "URL"):
             is_meant = self._is_named_otherwise(text)
         else:
@@ -75,15 +101,44 @@ class Grader:
         label, text = problem.label, problem.text
         if self._source in _CREDITS or (label == "URL" and "://-" in text):
             return None
-        if label in labels.MARKS or text in _ESCAPED_QUOTES:
+        if is_guessed(text) and _BEFORE_ENDING.match(self._output, problem.span.start):
+            return None  # A case ending, as in Finnish `"%s":een`.
+        if label in labels.MARKS or text in _ESCAPED_QUOTES or self._is_addition(problem, lost_labels):
             return "warning"
         if label in labels.FAMILY_LABELS or (label == "PLACEHOLDER" and is_guessed(text)):
             is_word = label == labels.CODE and text[0] not in "<`:" and label not in lost_labels
             return None if is_word or self._output.count(text) <= self._source.count(text) else "warning"
-        if label == "URL" and text[0].isupper() and text.count(".") == 1 and "/" not in text:
-            # Abbreviations run together, as in `Julk.info`.
+        if label == "URL" and re.fullmatch(r"(?:[A-Z][^./]*|[^./])\.[^./]+", text):
+            # Abbreviations run together, as in `Julk.info` and `p.com.`.
             return "warning"
         return "warning" if label == "MARKUP" and text[0] == "&" and html.unescape(text) != text else "error"
+
+    def _is_addition(self, problem: Problem, lost_labels: set[str]) -> bool:
+        """Whether a translator may have added the span, and no program minds."""
+        label, text = problem.label, problem.text
+        if label == "EMOJI":
+            return label not in lost_labels and (text in _SIGNS or text in _ARROWS)
+        if label in ("URL", "EMAIL"):
+            return may_add_address(self._source)
+        if label == "PLACEHOLDER" and _PRINTF.fullmatch(text) and label not in lost_labels:
+            # A source with a bare percent sign, as in `Use%`, is no format. A declared one is judged later.
+            return "%" in self._source and not _PRINTF.search(self._source) and "%(" not in self._source
+        return False
+
+    def _named_less_often(self, problems: Sequence[Problem]) -> Iterator[Problem]:
+        """Lost names that the output still has, with nothing in it that could be a damaged copy."""
+        invented = {problem.label for problem in problems if problem.kind == "invented"}
+        lost = [p for p in problems if p.kind == "lost" and p.label in _NAMES and p.label not in invented]
+        lost = [problem for problem in lost[:_MOST_COMPARED] if problem.text in self._output]
+        if not lost:
+            return
+        kept = {span.text(self._output) for span in self._search.parts(self._output)}
+        new = set(_CODE_WORD.findall(self._output)) - set(_CODE_WORD.findall(self._source))
+        for problem in lost:
+            text = problem.text
+            slips = (w for w in new if Levenshtein.distance(text, w, score_cutoff=2) <= 1 + (len(text) > 4))
+            if text in kept and not any(len(word) > 2 or not word.isalpha() for word in slips):
+                yield problem
 
     def _is_bracketed_word(self, problem: Problem) -> bool:
         """As `<object>` and `<file1>` are in a usage line, where the other side has such words too."""
@@ -110,6 +165,8 @@ class Grader:
         if text.endswith("/"):
             name = rf"{re.escape(text)}|{re.escape(text[:-1])}(?![\w/-])"
         elif extension := re.fullmatch(r"\*?\.([\w.]+)", text):
+            if names_file_type(extension[1], self._output):
+                return True
             name = rf"(?i)(?<![a-z]){re.escape(extension[1])}(?![a-z])"
         elif site := re.fullmatch(r"([\w-]+)\.(com|org|net|eu|io)", text):
             ending = rf"(?:\.{site[2]}|(?!\W{{0,3}}{site[2]}))"
@@ -144,6 +201,8 @@ class Grader:
             return False
         if lost.label == labels.OPTION:
             return old.partition("=")[0] == new.partition("=")[0]
+        if old in _ESCAPED_QUOTES:
+            return new == "\\\\"
         if lost.label == "PLACEHOLDER":
             # The sign of `#{number}` may be text. Laravel capitalises a value with its name.
             return old == f"#{new}" or (is_guessed(old) and new.lower() == old.lower())

@@ -11,7 +11,7 @@ from namesake.check.pipes import check_pipes
 from namesake.check.problems import Problem, problem_at
 from namesake.check.variants import Terms, Variant
 from namesake.check.verdict import Verdict
-from namesake.find.dialects import DIALECTS, GETTEXT, only, readings
+from namesake.find.dialects import DIALECTS, GETTEXT, named, only, readings
 from namesake.find.dialects.directives import Dialect, Reading
 from namesake.find.dialects.spans import PERCENT_FIRST, writes_percent_first
 from namesake.find.messages import MessageError, Text, has_selection, parse
@@ -50,7 +50,7 @@ class Syntax:
         if (
             output.strip()
             and len(source) <= MAX_LINE_LENGTH
-            and (_SIGN.search(source) or _SIGN.search(output))
+            and (_SIGN.search(source) or _SIGN.search(output) or _is_xml(dialects))
         ):
             verdict = self._check_message(source, output, terms, dialects)
         else:
@@ -110,6 +110,10 @@ class Syntax:
         return with_directives_judged(
             self._check_spans(source, output, terms, names), source, output, held, names
         )
+
+
+def _is_xml(dialects: Sequence[str]) -> bool:
+    return DIALECTS["kde-kuit"] in named(tuple(dialects)).declared
 
 
 def _may_move_percent(source: str, output: str) -> bool:

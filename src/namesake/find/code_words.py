@@ -5,6 +5,7 @@ import re
 from namesake.find.family import SPACED, Context, compiled, cover, matches
 from namesake.find.labels import CODE, OPTION
 from namesake.find.patterns import blank
+from namesake.text.languages import base_language
 from namesake.text.spans import Span
 
 _OPTION_HINT = re.compile(r"-(?<![A-Za-z0-9]-)[-A-Za-z]")
@@ -21,6 +22,8 @@ _BEFORE_SHORT = rf"""(?:
     (?<! [[!-~]--[\[|"'`(,/]] ) (?<! {SPACED} [(\[/"'’”“»«] ) | (?<= -\w{{1,40}} [/|] )
 )"""
 _OPTION = rf"(?=-) (?<![{SPACED}_-]) (?: {_LONG} | (?<!\x00) {_BEFORE_SHORT} {_SHORT} )"
+# English writes no ending by itself, so there `-name` is an option. At the start of a line it is a list item.
+_WORD_OPTION = r"""(?=-) (?<= [^\s-]\ ["'`‘“]? ) - [a-z]{3,}+ (?: [-_][a-z]++ )*+ (?![\w-])"""
 
 _DOT_HINT = re.compile(r"\.(?<=[a-z]{2}\.)[a-z]")
 _HUMP_HINT = re.compile(r"[A-Z](?<=[a-z]{2}[A-Z])")
@@ -44,7 +47,10 @@ def options(line: str, spans: list[Span], context: Context) -> list[Span]:
     # An option may touch a tag, but `%s-a` is a placeholder with an ending.
     slots = [span for span in spans if span.label == "PLACEHOLDER" and line[span.start] != "\\"]
     free = blank(blank(line, spans).replace("\x00", " "), slots)
-    return cover(spans, matches(_OPTION, free, OPTION))
+    spans = cover(spans, matches(_OPTION, free, OPTION))
+    if context.is_source and base_language(context.language or "") == "en":
+        spans = cover(spans, matches(_WORD_OPTION, free, OPTION))
+    return spans
 
 
 def names_in_code(line: str, spans: list[Span], context: Context) -> list[Span]:

@@ -20,6 +20,12 @@ _NOT_PLAIN = regex.compile(r"[^\S ]|  |[’\u2010\u2011]")
 # What normalises as one. The bound keeps a line of nothing but accents linear.
 _CLUSTER = regex.compile(r"\s+|.[\p{M}\u1160-\u11ff]{0,30}", regex.DOTALL)
 
+_VERB_FORM = regex.compile(r"(?i)(?:ed|ing)\Z")
+# How a verb ends in a dictionary of some language. In other scripts, any word may be one.
+_INFINITIVE = regex.compile(
+    r"(?i)(?:[rntćaäåæiîă]|[rs]e|[^c]e|m[ae]k|t[ei]s|ть|чь|ти|ся|сь|[мая])\b|[^\p{Latin}\p{Cyrillic}\P{L}]"
+)
+
 _MARK = regex.compile(r"\p{M}")
 _WORD = regex.compile(r"[[\w\u00ad]--[\ufe0f\u20e3]]", regex.V1)
 _KATAKANA = regex.compile(r"[\p{Katakana}ーｰﾞﾟ]")
@@ -104,8 +110,18 @@ class Glossary:
             start, end, last = offsets[first], offsets[stop], stop - 1
             if start is None or end is None or start in inside or end in inside:
                 continue
+            if _is_verb_for_noun(text[first:stop], entry):
+                continue
             if (start in edges or _starts_word(text, first)) and (end in edges or _ends_word(text, last)):
                 yield Span(start, end, entry.label), entry
+
+
+def _is_verb_for_noun(found: str, entry: Entry) -> bool:
+    """As English `placed` is for the entry `place`, `Ort`. Only the target tells the part of speech."""
+    if not _VERB_FORM.search(found) or _VERB_FORM.search(entry.source) or entry.source == entry.target:
+        return False
+    is_capitalised = entry.target[:1].isupper() and entry.source[:1].islower()
+    return is_capitalised or not _INFINITIVE.search(entry.target)
 
 
 def fold(text: str) -> str:

@@ -4,10 +4,12 @@ import re
 from functools import lru_cache
 
 from namesake.find.family import SPACED, Context, compiled, cover, matches
+from namesake.find.patterns import blank
 from namesake.find.structure import is_ordered
 from namesake.text.spans import Span, merge
 
 _COLON_HINT = re.compile(r":[A-Za-z_]")
+_BEFORE_SEPARATOR = re.compile(r"\w>\[?(?=:)")
 _PERCENT_HINT = re.compile(r"%\w[\w.%-]")
 _OTHERS_HINT = re.compile(r"[$@|\[]|\{(?:[ \"-]|[A-Z]+\()|__|<%|:[A-Za-z_]")
 _NAME = r"[\p{Latin}_] [\p{Latin}0-9_]*+"
@@ -34,6 +36,7 @@ _OTHERS = rf"""(?=[$@{{|\[_:<*]) (?:
   | \[% [^\[\]%]++ %\] | <%[=-]?\ [^<>%]++ %> | \[_[0-9]\]      # Template Toolkit, ERB, Maketext
   | (?<!{_WORD}) __ [A-Z] [A-Z0-9]*+ (?:_[A-Z0-9]++)*+ __ (?!{_WORD})
   | (?<!{_WORD}) (?: @@{_NAME}@@ | @[A-Z][A-Z0-9_]++@ ) (?!{_WORD})
+  | (?<!{_WORD}) @ (?:\.[a-z]++)? : (?: {_DOTTED} | \({_DOTTED}\) )   # Vue's linked messages
   | \*\| [A-Z][A-Z0-9_:]*+ \|\*                                 # Mailchimp
   | (?<![^\s(]) \| [A-Za-z][\w-]*+ \| (?![^\s.,;:!?)])          # reStructuredText
   | {COLON} | {_FLUENT}
@@ -49,7 +52,11 @@ def template_placeholders(line: str, spans: list[Span], context: Context) -> lis
         # These win over the specifiers that they seem to start or end with, as `%n` and `%'s` in `%name%'s`.
         others = [span for span in spans if not line.startswith("%", span.start)]
         spans = merge(others, matches(_PERCENT, line, "PLACEHOLDER"), spans)
-    return cover(spans, matches(_OTHERS, line, "PLACEHOLDER")) if _OTHERS_HINT.search(line) else spans
+    if not _OTHERS_HINT.search(line):
+        return spans
+    # In `<key>:value` and `<key>[:value]`, the colon is a separator.
+    usage = {match.end() for match in _BEFORE_SEPARATOR.finditer(blank(line, spans))} if ">" in line else ()
+    return cover(spans, (span for span in matches(_OTHERS, line, "PLACEHOLDER") if span.start not in usage))
 
 
 @lru_cache(1024)

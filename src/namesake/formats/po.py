@@ -65,9 +65,16 @@ class PoDocument:
         return agreed_languages(self.file, self.declared_languages(), given, usual_source="en")
 
     def units(self, languages: LanguagePair) -> Iterator[Unit]:
-        counts = counts_by_form(self.header.get("Plural-Forms"))
+        rule = self.header.get("Plural-Forms")
+        counts = counts_by_form(rule)
+        # A rule may also choose a form that it does not declare.
+        is_broken = rule is not None and sum(map(len, counts or [])) < len(_COUNTS)
         counts = counts or counts_by_form(usual_rule(languages[1]) or TWO_FORMS)
-        return (unit_of(entry, counts or []) for entry in self.entries)
+        for entry in self.entries:
+            unit = unit_of(entry, counts or [])
+            if is_broken and unit.forms:
+                unit = unit._replace(forms=(unit.forms[0]._replace(misfit="no rule"), *unit.forms[1:]))
+            yield unit
 
     def gaps(self, target_language: str) -> Iterator[Gap]:
         counts = self._complete_header(target_language)

@@ -13,7 +13,7 @@ class PluralForm(NamedTuple):
     target: str
     counts: frozenset[int] = frozenset()
     line: int | None = None
-    misfit: Literal["missing", "surplus"] | None = None  # By the number of forms that the file declares.
+    misfit: Literal["missing", "surplus", "no rule"] | None = None  # By the rule that the file declares.
     category: str = ""  # CLDR's, in a format that names its forms. The unit's key then names it too.
 
 

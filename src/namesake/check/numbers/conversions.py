@@ -6,7 +6,10 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from itertools import pairwise
 
+import regex
+
 from namesake.check.numbers.sides import Reading
+from namesake.check.numbers.vocabulary import HOUR_WORD
 from namesake.find.numbers import plain_digits
 from namesake.find.values.quantities import Quantity
 from namesake.find.values.units import PERCENT, convert
@@ -17,6 +20,8 @@ _LARGEST = 1e30
 _SLASH = re.compile(r" ?[/⁄] ?").fullmatch
 _PART_GAP = re.compile(r"-|,? ?(?:and |und |et |y )?").fullmatch
 _CLOCK = re.compile(r"([01]?[0-9]|2[0-4])[:h.]?([0-5][0-9])").fullmatch
+_HOUR = regex.compile(rf"\s?{HOUR_WORD}").match
+_COUNTED = regex.compile(r" ?(?!(?:on|in|at|and|or|to|today|tomorrow|sharp|local)\b)\p{L}").match
 
 Group = tuple[Quantity, ...]
 
@@ -105,7 +110,11 @@ def _is_rounded(exact: float, shown: float, group: Group, loose: bool) -> bool:
 
 
 def same_clock(source: Reading, old: Quantity, output: Reading, new: Quantity) -> bool:
-    """As `0430` and `04:30` are."""
+    """As `0430` and `04:30` are, or `1600` and `16 Uhr`."""
+    for side, hour, other_side, other in ((source, old, output, new), (output, new, source, old)):
+        digits = other_side.text(other)
+        if digits == f"{side.text(hour):0>2}00" and _CLOCK(digits) and _HOUR(side.view, hour.number.end):
+            return not other.unit and not _COUNTED(other_side.view, other.number.end)
     if {old.number.label, new.number.label} != {"NUMBER", "TIME"}:
         return False
     before, after = _CLOCK(plain_digits(source.text(old))), _CLOCK(plain_digits(output.text(new)))

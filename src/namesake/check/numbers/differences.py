@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from namesake.check.numbers.sides import Reading
 from namesake.check.numbers.signs import may_be_negative
-from namesake.check.numbers.vocabulary import vocabulary
+from namesake.check.numbers.vocabulary import PERCENT_WORD, vocabulary
 from namesake.check.problems import Severity
 from namesake.find.numbers import plain_digits
 from namesake.find.values.lexicon import Name
@@ -18,6 +18,7 @@ from namesake.find.values.writing import is_doubtful, reads_otherwise
 _PLUS = re.compile(r"(?i)[+±]|plus|m[aá]s|più|плюс|正负|プラス")
 _WORD_AFTER = re.compile(r"[\s'’-]{0,3}([^\W\d]{1,20})").match
 _SEPARATORS = re.compile("[.,]")
+_K = re.compile(r"(?i)\s?[kк]|\s?[^\x00-\u052f]").match
 _BINARY = re.compile("[KMGTP]i[Bo]")
 
 
@@ -60,7 +61,7 @@ def _sign(signed: Quantity, side: Reading, other: Quantity) -> Difference | None
 
 def _scale(source: Reading, old: Quantity, output: Reading, new: Quantity) -> Difference | None:
     if old.factors() & new.factors():
-        return None
+        return ERROR if _loses_thousands(source, old, output, new) else None
     for side, one, other_side, other in ((source, old, output, new), (output, new, source, old)):
         if one.scale and other.factor == 1:
             # As in `in 2018 millions left`, or left untranslated.
@@ -72,6 +73,13 @@ def _scale(source: Reading, old: Quantity, output: Reading, new: Quantity) -> Di
             if other_side.language_is_unknown:
                 return WARNING
     return ERROR
+
+
+def _loses_thousands(source: Reading, old: Quantity, output: Reading, new: Quantity) -> bool:
+    """As `50k` does in `50`. With a unit in its place, it may have been kilometres."""
+    end = old.number.end
+    has_k = old.scale and old.scale[:2] == (end, end + 1) and source.view[end] == "k"
+    return bool(has_k and not (new.scale or new.unit or _K(output.view, new.number.end)))
 
 
 def unit_difference(source: Reading, old: Quantity, output: Reading, new: Quantity) -> Difference | None:
@@ -89,6 +97,9 @@ def unit_difference(source: Reading, old: Quantity, output: Reading, new: Quanti
     old_unit, new_unit = (q.unit if q.unit and q.unit.form != "guess" else None for q in (old, new))
     if old_unit and new_unit:
         return _replaced(source, old_unit, output, new_unit)
+    if old_unit and new.unit and output.view[new.unit.start : new.unit.end] == "分":
+        # After a number of seconds or hours, it means minutes and not points.
+        return ERROR if dimension(min(before)) == "duration" else _missing(source, old_unit, output, new)
     if old_unit:
         return _missing(source, old_unit, output, new)
     # A unit that the source only implies may be spelt out.
@@ -141,6 +152,8 @@ def _missing(side: Reading, unit: Name, other_side: Reading, other: Quantity) ->
         return None
     if PERCENT in unit.meanings and other.scale:
         return None  # 7割
+    if PERCENT in unit.meanings and PERCENT_WORD.match(other_side.view[other.whole.end :][:20].lstrip()):
+        return None
     if unit.meanings & other_side.listed_units(other) or DEGREES in unit.meanings:
         return WARNING
     name = side.view[unit.start : unit.end]
@@ -150,6 +163,8 @@ def _missing(side: Reading, unit: Name, other_side: Reading, other: Quantity) ->
     word = _WORD_AFTER(other_side.view, other.whole.end)
     if not word or PERCENT in unit.meanings or dimension(min(unit.meanings)) == "money":
         return ERROR
+    if len(name) > 3 and name.islower() and dimension(min(unit.meanings)) in ("digital", "graphics"):
+        return WARNING  # Languages have their own words for bytes and pixels, and may name them once for two.
     initials = {name[0].lower(), *(meaning.partition("-")[2][:1] for meaning in unit.meanings)}
     is_likely = word[1][0].lower() in initials or (unit.form == "word" and len(word[1]) > 6)
     return WARNING if is_likely or not word[1].isascii() else ERROR

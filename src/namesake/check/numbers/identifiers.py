@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from decimal import Decimal
 
 import regex
 
 from namesake.check.numbers.differences import WARNING
 from namesake.check.numbers.pairing import MOST_REVIEWED, Pairing, digits_of
+from namesake.check.numbers.words import number_words
 from namesake.find.numbers import plain_digits
 from namesake.text.spans import Span
 
@@ -14,13 +16,23 @@ NAMED = ("IDENTIFIER", "VERSION", "IP")
 _FINAL_DIGITS = re.compile(r"(?<![0-9.])[0-9][0-9.]*$")
 _JOINT = r"[\s._/()\u2010-\u2015-]{0,2}"
 _LONGEST = 80
+_IN_BRACKETS = re.compile(r"[(（][^()（）0-9]*\Z").search
 _WORD_AND_DIGITS = regex.compile(
     r"(\p{Lu}?\p{Ll}{3,}|\p{Lu}{5,}|[vV](?=\d))(\d{1,2}|(?<=^.)[\d.]+)"
 ).fullmatch
 _FOREIGN_BEFORE = regex.compile(r"(?V1)(?<=[[\p{L}\p{M}]--\p{Latin}][\s-]?)").match
 _FOREIGN_AFTER = regex.compile(r"(?V1)\.?[\p{L}--\p{Latin}]").match
-# These are short for words: `3D`, `2FA`, `Q1`, `WW2`.
+# These are short for words: `3D`, `2FA`, `Q1`, `WW2`, `i18n`.
 _ABBREVIATION = re.compile(r"[2-4][Dd]|2FA|[QH][1-4]|WW[12]").fullmatch
+_NUMERONYM = re.compile(r"(?i)i18n|l10n|a11y|g11n").fullmatch
+# A word that stands for an argument, with the digit that tells it from its fellows: `FILE1`, `app_2`.
+_VARIABLE = re.compile(
+    r"(?!(?i:sha|utf|ucs|iso|ext|ipv|pop|raid|oauth|lzma|bzip|gzip|ascii|latin|python)_?\d)"
+    r"(?=.*[AEIOUaeiou])(?:[A-Z]{3,}|[a-z]{3,})_?([1-4])"
+).fullmatch
+_WORD_THEN_DIGIT = regex.compile(r"[\p{L}\p{M}]_?([1-4])(?![0-9])")
+# The title of a wiki's page, which has a page in each language.
+_TITLE = re.compile(r"_[A-Z][a-z]{3,}_").search
 
 
 def settle_identifiers(pairing: Pairing) -> None:
@@ -44,7 +56,8 @@ def settle_identifiers(pairing: Pairing) -> None:
 
     for old in lost:
         spare = [*free("invented", invented), *pairing.extra[:MOST_REVIEWED]]
-        places = (p for p in _respellings(old.text(source), output) if any(map(p.overlaps, spare)))
+        texts = dict.fromkeys([old.text(source), re.sub(r"(?<=[A-Z])v(?=[0-9])", "", old.text(source))])
+        places = (p for text in texts for p in _respellings(text, output) if any(map(p.overlaps, spare)))
         if place := next(places, None):
             settle(old, place)
     for new in free("invented", invented):
@@ -70,14 +83,38 @@ def settle_identifiers(pairing: Pairing) -> None:
             settle(old_place, new)
         elif mild or not (free("lost", lost) or pairing.lost):
             # With nothing lost, it is like an added number. A second copy may be a gloss in brackets.
-            is_gloss = output.endswith(("(", "（"), 0, new.start)
+            is_gloss = _IN_BRACKETS(output, max(new.start - _LONGEST, 0), new.start)
             if is_gloss or new.text(output) not in source:
                 mild.add(("invented", new))
+    mild.update(_translated(pairing))
     pairing.problems = [
         problem._replace(severity="warning") if (problem.kind, problem.span) in mild else problem
         for problem in pairing.problems
         if (problem.kind, problem.span) not in settled
     ]
+
+
+def _translated(pairing: Pairing) -> Iterator[tuple[str, Span]]:
+    """The lost and invented identifiers that are made of words, where the translation keeps their digits."""
+    named = [p for p in pairing.problems if p.label == "IDENTIFIER" and p.kind in ("lost", "invented")]
+    output = pairing.output
+    attached = set(_WORD_THEN_DIGIT.findall(output.line))
+    runs, words = set(_digit_runs(output.line)), number_words(output.language)
+    spelt = {d for d in "1234" if words and any(words.find(Decimal(d), output.folded))} if not runs else ()
+    translated: set[str] = set()
+    for problem in named:
+        variable, digits = _VARIABLE(problem.text), _digit_runs(problem.text)
+        if problem.kind == "lost" and (
+            (variable and (variable[1] in attached or variable[1] in spelt))
+            or (_TITLE(problem.text) and runs.issuperset(digits))
+            or _NUMERONYM(problem.text)
+        ):
+            translated.update(digits)
+            yield problem.kind, problem.span
+    for problem in named:
+        is_repeated = _VARIABLE(problem.text) and problem.text in pairing.source.line
+        if problem.kind == "invented" and (is_repeated or translated.issuperset(_digit_runs(problem.text))):
+            yield problem.kind, problem.span
 
 
 def _number_of(span: Span, line: str) -> str | None:

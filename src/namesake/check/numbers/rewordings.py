@@ -43,8 +43,12 @@ _WORDS = {
         fortnight* quarter* viertel* quart* cuarto quinzaine quincena* четверт* kwadrans רבע ربع""",
     100: """
         centur* centen* jahrhundert* siècle* siglo* secol* век* 世纪""",
+    1000: "тысяч* тисяч* tysi* tisíc*",
     14: "fortnight*",
 }
+_WHOLLY = """
+    ganz völlig voll* komplett* absolut* absolu* complet* complèt* total* entièr* entire* full* helemaal
+    helt całkow* полн* повн* 完全"""
 _FIRST = "pierw* pirm* prv* први прва перш* 首 初 첫"
 _HALF = """
     half* halb* hälfte anderthalb eineinhalb demi* moitié medio media mitad metà mezz* meio meia
@@ -58,6 +62,12 @@ _COUNTED = regex.compile(r"[\s-]?(?!(?:and|or|to|of|und|oder|bis|et|ou)\b)\p{L}"
 # Their nouns have forms for one and for two.
 _WITH_DUAL = ("ar", "he", "mt")
 _MOST_PLACES = 5
+# From 2 to 39. `I` is too often a word.
+_UNITS = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
+_ROMAN = {Decimal(value): "X" * (value // 10) + _UNITS[value % 10] for value in range(2, 40)}
+_HEBREW = {Decimal(value): letter for value, letter in enumerate("אבגדהוזחטי", 1)}
+# An ordinal, or the first part of a compound such as `3-way`. Most languages make one word of either.
+_BOUND = regex.compile(r"(?:st|nd|rd|th)\b|-\p{L}").match
 
 
 @cache
@@ -132,6 +142,12 @@ def may_be_reworded(side: Reading, one: Quantity, other: Reading) -> bool:
     )
     if is_half and _pattern(_HALF).search(other.folded):
         return True
+    if one.value == 100 and PERCENT in one.units() and _pattern(_WHOLLY).search(other.folded):
+        return True
+    if one.value in _ROMAN and regex.search(rf"\b{_ROMAN[one.value]}(?:e|ème|er)?\b", other.view):
+        return True
+    if one.value in _HEBREW and regex.search(rf"\b{_HEBREW[one.value]}[׳']", other.view):
+        return True
     counts = bool(_COUNTED(side.view, end))
     if one.value <= 100 and _is_inflected(side, one, other, counts):
         return True
@@ -154,7 +170,11 @@ def _is_inflected(side: Reading, one: Quantity, other: Reading, counts: bool) ->
     words = number_words(other.language)
     if words is None:
         return counts and one.value <= 10  # It may be spelt out, for all that we know.
-    return words.has_stem(int(one.value), other.folded, compounds=counts and one.value > 1)
+    if one.value <= 12 and _BOUND(side.view, one.number.end):
+        is_ordinal = side.view[one.number.end] != "-"
+        if (is_ordinal and not words.has_ordinals) or words.has_root(int(one.value), other.folded):
+            return True
+    return words.has_stem(int(one.value), other.folded, compounds=counts and one.value != 1)
 
 
 def says_a_fall(side: Reading) -> bool:

@@ -30,7 +30,7 @@ class Reading:
 
     @cached_property
     def folded(self) -> str:
-        return self.view.replace("\u00ad", "").casefold()
+        return self.view.replace("\u00ad", "").replace("İ", "i").casefold()
 
     @cached_property
     def loose_units(self) -> set[str]:

@@ -4,9 +4,10 @@ import re
 from collections.abc import Sequence
 from itertools import islice, pairwise
 
+from namesake.check.addresses import EXAMPLE_CUE
 from namesake.check.numbers.conversions import converts, groups, same_clock
-from namesake.check.numbers.differences import WARNING
-from namesake.check.numbers.pairing import MOST_REVIEWED, Pairing
+from namesake.check.numbers.differences import DOUBTFUL, WARNING
+from namesake.check.numbers.pairing import MOST_REVIEWED, Pairing, digits_of
 from namesake.check.numbers.partners import is_equal
 from namesake.check.numbers.rewordings import is_misspelt, is_one_unit, is_spelt, may_be_reworded, says_a_fall
 from namesake.check.numbers.sides import Reading
@@ -14,6 +15,9 @@ from namesake.check.problems import problem_at
 from namesake.find.values.quantities import Quantity
 from namesake.text.spans import Span
 
+_SLIP = re.compile(r"[1-9][0-9]{1,2}[.,]000").fullmatch
+_EXAMPLE = re.compile(rf"{EXAMPLE_CUE}[^()\n]{{1,60}}")
+_DATE_OR_TIME = re.compile(r"\d:\d\d|\d[-/]\d\d?[-/]\d").search
 _MONTH = re.compile(r"(?:.\d\d?)?\s?[月월]").match
 
 
@@ -39,6 +43,14 @@ def settle_conversions(pairing: Pairing) -> None:
             pairing.excuse([first, second])
             pairing.extra.remove(new)
             pairing.report(WARNING, Span(first.start, second.end, "NUMBER"), new)
+    for old in pairing.lost[:MOST_REVIEWED]:
+        # An English `100.000` is more likely a slip than three decimal places.
+        text = old.text(source.line)
+        spare = pairing.extra[:MOST_REVIEWED] if _SLIP(text) and not source.quantities[old].unit else []
+        if new := next((s for s in spare if digits_of(s.text(output.line)) == digits_of(text)), None):
+            pairing.excuse([old])
+            pairing.extra.remove(new)
+            pairing.report(DOUBTFUL, old, new)
     before, after = _unique(source, pairing.lost), _unique(output, pairing.extra)
     # A part may have found a partner by chance, as the `1` of `1 1/2` and `1 h 30`.
     for old_group in groups(source, _unique(source, list(source.quantities))):
@@ -86,8 +98,21 @@ def report_strays(pairing: Pairing) -> None:
         ):
             pairing.excuse([old], "written_out")
             pairing.problems.append(problem_at("lost", old, source.line, "warning"))
+    for old in _rewritten_examples(pairing) if len(added) > 1 else []:
+        pairing.excuse([old], "lost")
+        pairing.problems.append(problem_at("lost", old, source.line, "warning"))
     pairing.problems = [problem_at("lost", span, source.line) for span in pairing.lost] + pairing.problems
     pairing.problems += [problem_at("invented", span, output.line, "warning") for span in added]
+
+
+def _rewritten_examples(pairing: Pairing) -> list[Span]:
+    """The lost numbers of a sample date. One alone that differs is a slip, and several are another sample."""
+    source, rewritten = pairing.source, []
+    for example in islice(_EXAMPLE.finditer(source.line), MOST_REVIEWED):
+        lost = [span for span in pairing.lost[:MOST_REVIEWED] if example.start() < span.start < example.end()]
+        if len(lost) > 1 and _DATE_OR_TIME(example[0]) and not any(source.quantities[s].unit for s in lost):
+            rewritten += lost
+    return rewritten
 
 
 def _is_accounted_for(pairing: Pairing, new: Span) -> bool:

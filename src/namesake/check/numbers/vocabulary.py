@@ -1,5 +1,6 @@
 """The words that stand beside digits in a language: millions, months and times of day."""
 
+import re
 from collections.abc import Iterable
 from functools import cache
 
@@ -22,6 +23,11 @@ _WORD_END = r"(?:(?<=[\p{Han}\p{Hangul}])|(?![\p{Latin}\p{Cyrillic}\p{Greek}]))"
 _HOUR_NAME = r"(?i:Uhr|h|heures?|horas?|uur|o['’]clock|val(?:and\p{L}+)?|GMT|UTC|BST|CES?T)"
 HOUR_WORD = rf"(?:{_HOUR_NAME}{_WORD_END}|[時时点點시])"
 HALF_DAY = r"(?i:(?P<half>[ap])(?:(?P<dot>\.)\s?)?m)(?!\p{L})"
+PERCENT_WORD = re.compile(
+    r"[%٪％﹪]|p[eo]r ?[cs]i?en|pro[czs]ent|pour ?cent|про[цс]ент|відсот|százalék|yüzde|τοις εκατό|phần trăm"
+    r"|百分|パーセント|퍼센트|درصد|بالم[ئا]|مئوي|אחוז|प्रतिशत",
+    re.IGNORECASE,
+)
 
 
 class Vocabulary:

@@ -43,6 +43,8 @@ class NumberWords:
             for spelling in self._spellings(Decimal(value), FormatPurpose.CARDINAL)
         }
         halves = (spelling.split() for spelling in self._spellings(Decimal("2.5"), FormatPurpose.CARDINAL))
+        self._has_proclitics = language[:2] in ("ar", "he")
+        self.has_ordinals = bool(self._spellings(Decimal(3), FormatPurpose.ORDINAL))
         self._points = {words[1] for words in halves if len(words) == 3}
 
     def find(self, value: Decimal, text: str) -> Iterator[tuple[int, int]]:
@@ -59,6 +61,8 @@ class NumberWords:
         forms = {words[0] for words in self._forms(Decimal(value)) if len(words) == 1}
         bare = {form.removeprefix(_ARABIC_ARTICLE) for form in forms}
         stems = {form[: max(len(form) - 2, _SHORTEST_STEM)] for form in bare if len(form) >= _SHORTEST_STEM}
+        if self._has_proclitics and any(stem in text for stem in stems):
+            return True
         others = [name for name, other in self._values.items() if other >= 10 and other != value]
         for word in _WORD.findall(text):
             stem = next((stem for stem in stems if word.startswith(stem)), None)
@@ -68,6 +72,14 @@ class NumberWords:
             if (compounds or is_short) and not any(name in word for name in others if len(name) > 3):
                 return True
         return False
+
+    def has_root(self, value: int, text: str) -> bool:
+        """Whether a longer word begins with the first letters of the value's name, whatever their accents."""
+        forms = (_bare(words[0]) for words in self._forms(Decimal(value)) if len(words) == 1)
+        roots = tuple(form[:_SHORTEST_STEM] for form in forms if len(form) >= _SHORTEST_STEM)
+        return any(
+            word.startswith(roots) and len(word) > _SHORTEST_WORD for word in _WORD.findall(_bare(text))
+        )
 
     def _spellings(self, value: Decimal, purpose: FormatPurpose) -> set[str]:
         try:
@@ -127,6 +139,10 @@ def number_words(language: str) -> NumberWords | None:
     supported = RbnfEngine.get_supported_languages()
     names = [str(locale), locale.language] if locale else []
     return next((NumberWords(name) for name in names if name in supported), None)
+
+
+def _bare(text: str) -> str:
+    return regex.sub(r"[\p{Mn}'’ʼ]", "", unicodedata.normalize("NFD", text))
 
 
 def _is_numeral(character: str) -> bool:

@@ -14,6 +14,8 @@ _NUMBERED = re.compile(r"%[0-9]++\$")
 _URL_ESCAPE = re.compile(r"%(?![0-9]++\$|0[1-9]d)[0-9A-Fa-f]{2}")
 _FIELD = re.compile(r"\{([\w.$\[\]-]*+)((?:[!:]|, ?\w++)(?:[^{}]|\{\w*+\})*+)?\}")
 _POSITIONAL_FIELD = re.compile(r"(?<!\{)\{([0-9]*+)(:[^{}]*+)?\}")
+# The shell reads `$HOME` and `${HOME}` alike.
+_ENVIRONMENT = re.compile(r"\$(?:([A-Z][A-Z0-9_]++)|\{([A-Z][A-Z0-9_]++)\})")
 _VARIABLE = re.compile(r"\{\{ ?[\w.]++ ?\}\}|[$%#]\{[\w.]++\}|\{ \$[\w-]++ \}|%L?[0-9]{1,2}")
 
 
@@ -41,6 +43,9 @@ def field_directives(line: str, spans: Sequence[Span]) -> list[Directive]:
     turn = 0
     for span in spans:
         place = line, span.start, span.end
+        if variable := _ENVIRONMENT.fullmatch(*place):
+            directives.append(Directive(span.start, span.end, [(f"${variable[1] or variable[2]}", "")]))
+            continue
         if _VARIABLE.fullmatch(*place):
             # `{ $n }` is also written `{$n}`, and the sign of `#{n}` may be text.
             name = span.text(line).replace(" ", "")

@@ -36,6 +36,7 @@ class Printf:
     allows_gaps: bool = True
     star: str = "d"  # The conversion whose type a `*` takes.
     rare: str = "(?!)"
+    escapes: tuple[str, ...] = ("%%",)
     invalid: Callable[[re.Match[str]], bool] = lambda match: False
 
     @cached_property
@@ -64,7 +65,7 @@ class Printf:
         flaws: list[Span] = []
         arguments = _Arguments(follows=self.mixing == "follows")
         for match in matches:
-            if match[0] == "%%":
+            if match[0] in self.escapes:
                 directives.append(Directive(*match.span()))
             elif directive := self._directive(match, arguments):
                 directives.append(directive)
@@ -228,6 +229,22 @@ TCL = Printf(
 )
 LUA = Printf(_shape("(?!)") + _LETTER, "c diouxX aAeEfgG q s")
 ELISP = Printf(_NUMBER + _shape("[-+ #0]", r"\*") + _LETTER, "c dioxX eEfgG s S %", "follows")
+BOOST = Printf(
+    rf"(?P<bar>\|)?(?:(?P<number>{_POSITION})(?:\$|(?=%)))?"
+    + _shape("[-+ #0'_=hl]", _STAR)
+    + r"[hlL]*+(?P<conversion>[A-Za-z%]|(?(bar)\||(?!)))(?(bar)(?:(?<=\|)|\|))",
+    "cC diouxX eEfgG p s%|",
+    invalid=lambda match: match["conversion"] == "%" and match[0] != f"%{match['number']}%",
+)
+GCC = Printf(
+    rf"[<>'%]|{_NUMBER}(?P<flags>[q+#]*+)(?P<size>ll|[lw])?(?P<precision>\.(?:{_STAR}|[0-9]++)(?=s))?"
+    r"(?P<conversion>[A-Za-z])",
+    "c di oux s p m A C D E F H J K L O P Q T V",
+    escapes=("%%", "%<", "%>", "%'"),
+    invalid=lambda match: (
+        len(set(match["flags"])) < len(match["flags"]) or (match["conversion"] == "m" and match[0] != "%m")
+    ),
+)
 
 # For text of no declared format: what any of the above would take for a directive.
 GUESSED = Printf(
@@ -258,13 +275,23 @@ def _read_android(text: str) -> Reading:
     return reading._replace(directives=marked)
 
 
+def _read_gcc(text: str) -> Reading:
+    """`%<` opens a quotation, and `%>` must close it before the next."""
+    reading = GCC.read(text)
+    quotes = [d for d in reading.directives if text[d.start : d.end] in ("%<", "%>")]
+    wrong = [d for turn, d in enumerate(quotes) if text[d.end - 1] != "<>"[turn % 2]]
+    wrong += quotes[-1:] if len(quotes) % 2 else []
+    return reading._replace(flaw=reading.flaw or wrong[0].span) if wrong else reading
+
+
 _PLAIN = {"c": C, "objc": OBJC, "java-printf": JAVA, "javascript": JAVASCRIPT, "php": PHP, "perl": PERL}
-_PLAIN |= {"awk": AWK, "tcl": TCL, "elisp": ELISP}
+_PLAIN |= {"awk": AWK, "tcl": TCL, "elisp": ELISP, "boost": BOOST}
 DIALECTS = {name: Dialect("%", syntax.read, _escape) for name, syntax in _PLAIN.items()} | {
     "python": Dialect("%", PYTHON.read, _escape, spare=_spare_in_python),
     "ruby": Dialect("%", RUBY.read, _escape, spare=_spare_in_python),
     "go": Dialect("%", GO.read, _escape, spare=lambda keys: 0),
     "lua": Dialect("%", LUA.read, _escape, spare=lambda keys: 0),
+    "gcc-internal": Dialect("%", _read_gcc, _escape, spare=lambda keys: len(keys) * ("%m" not in keys)),
     "apple": Dialect("%", APPLE.read, _escape, needs_arguments=True),
     "android": Dialect("%", _read_android, _escape, needs_arguments=True),
 }

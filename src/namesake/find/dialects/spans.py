@@ -85,6 +85,9 @@ def _guessed_printf(line: str, spans: list[Span], context: Context) -> list[Span
         spans = [span for span in spans if not _PERCENTAGE.fullmatch(span.text(line))]
     if is_paired:
         spans = [s._replace(start=s.start + 1) if line.startswith("%{", s.start) else s for s in spans]
+    elif "}%{" in line and line.count("%{") == 1:
+        # A percent sign between two fields, as in `{rate}%{name}`.
+        spans = [s._replace(start=s.start + 1) if line.startswith("}%{", s.start - 1) else s for s in spans]
     if _QT_AND_LETTER.search(line) and any(_QT.fullmatch(line, s.start, s.end) for s in spans):
         # Beside `%2`, the `%1x` of `%1x%2` is no specifier with a width.
         spans = [s._replace(end=s.end - 1) if _QT_AND_LETTER.fullmatch(line, *s[:2]) else s for s in spans]

@@ -1,9 +1,10 @@
 """Formats that put a text in the place of a name or a number: Qt, KDE, the shell, and others."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from xml.parsers import expat
 
-from namesake.find.dialects.directives import Dialect, Directive, Reading, flaw_at
+from namesake.find.dialects.directives import Dialect, Directive, Key, Reading, flaw_at
 
 _NAME = "[A-Za-z_][A-Za-z0-9_]*+"
 _QT = re.compile("%(L?)([0-9]{1,2})")
@@ -24,6 +25,23 @@ def _read_qt(text: str) -> Reading:
 
 def _read_kde(text: str) -> Reading:
     return Reading([Directive(*match.span(), [(int(match[1]), "")]) for match in _KDE.finditer(text)])
+
+
+def _read_kuit(text: str) -> Reading:
+    """KDE's markup is XML, but for an `&` that starts no reference."""
+    reading = _read_kde(text)
+    content = re.sub(r"&(?!#[0-9]+;|#x[0-9a-fA-F]+;|[\w:.-]+;)", " ", text).encode(errors="replace")
+    parser = expat.ParserCreate()
+    try:
+        parser.Parse(b"<a>" + content + b"</a>", True)
+    except expat.ExpatError:
+        before = content[: max(parser.ErrorByteIndex - len("<a>"), 0)].decode(errors="ignore")
+        return reading._replace(flaw=flaw_at(text, len(before)))
+    return reading
+
+
+def _spare_in_kde(keys: Sequence[Key]) -> int:
+    return int(len(keys) == max(map(int, keys), default=0))
 
 
 def _read_shell(text: str) -> Reading:
@@ -54,7 +72,8 @@ def _reader(pattern: str) -> Callable[[str], Reading]:
 DIALECTS = {
     "qt": Dialect("%", _read_qt, spare=lambda keys: 0),
     "qt-plural": Dialect("%n", _reader("%L?(n)")),
-    "kde": Dialect("%", _read_kde, spare=lambda keys: int(len(keys) == max(map(int, keys), default=0))),
+    "kde": Dialect("%", _read_kde, spare=_spare_in_kde),
+    "kde-kuit": Dialect("%", _read_kuit, spare=_spare_in_kde),
     "sh": Dialect("$", _read_shell),
     "webextension": Dialect("$", _read_extension, needs_arguments=True),
     "perl-brace": Dialect("{", _reader(rf"\{{({_NAME})\}}")),
