@@ -13,7 +13,8 @@ _EXAMPLE_HOST = (
 )
 _EXAMPLE_IN_OTHER_LANGUAGES = frozenset(
     "beispiel exemple ejemplo esempio exemplo exempel eksempel voorbeeld przyklad przykład priklad "  # noqa: SIM905
-    "příklad esimerkki ornek örnek pelda példa contoh пример приклад".split()
+    "příklad esimerkki ornek örnek pelda példa contoh пример приклад primer primjer exemplu "
+    "adibidea pavyzdys piemers naide näide ekzemplo".split()
 )
 _ANYBODY = r"""(?ix) (?: (?:your|my|first|last|sur|user|vor|nach|benutzer)? [._-]? name | you | me | user
   | someone | e?-?mail | example | (?:john|jane) [._]? (?:doe|smith)? | [._-] ){1,4}"""
@@ -22,6 +23,9 @@ _ANY_PATH = r"""(?ix) \bpath/to\b | \bpfad/zu | / (?:user|profile|your) -? name 
   | ^(?: file(?:name)?\d* | my[_-]\w+ | example | untitled | unnamed ) \.\w+$"""
 EXAMPLE_CUE = r"(?i)\b(?:such as|for example|for instance|examples?|e\.?\s?g|z\.\s?B|zum Beispiel)\b"
 _CUE = rf"{EXAMPLE_CUE}\W{{1,4}}$|\blike\W{{1,4}}$"
+_EXAMPLES = re.compile(r"(?i)\bexamples?:[ ]*\n")
+_FILE = re.compile(r"[\w-]+(?:\.\w+)+")
+_ANY_SITE = re.compile(r"(?i)(?:https?://)?(?:www\.)?(?:my|your)?-?(?:domain|company|site)\.[a-z]+/?")
 # GNU asks translators to add their own address to the line that says where to report bugs.
 _BUG_REPORTS = re.compile(r"(?i)\breport\b.{0,40}\bbugs\b|\bbug reports?\b")
 _OFFICE_FILES = {"doc": "word", "xls": "excel", "ppt": "powerpoint"}
@@ -43,6 +47,9 @@ def is_localised(old: str, new: str, source_language: str, target_language: str)
 
 def is_new_example(before: str, old: str, new: str, target_language: str) -> bool:
     """Whether `old` is an example, by itself or by the words `before` it, and `new` is another."""
+    if _FILE.fullmatch(old) and _EXAMPLES.search(before):
+        return new.endswith(old[old.rindex(".") :])
+    before = before[-30:]
     language = _language(base_language(target_language))
     gains_language = re.search(language, new) and not re.search(language, old)
     is_slip = new in old or (Levenshtein.distance(old, new) < _LEAST_REWRITE and not gains_language)
@@ -86,6 +93,8 @@ def _is_made_up(old: str, new: str) -> bool:
     mailbox, at, _ = old.partition("@")
     if at and re.fullmatch(_ANYBODY, mailbox):
         return "@" in new
+    if _ANY_SITE.fullmatch(old) and Levenshtein.distance(old, new) >= _LEAST_REWRITE:
+        return True
     before, after = old[: host.start()], old[host.end() :]
     name = new[len(before) :].partition(".")[0].lower()
     return new.startswith(before) and new.endswith(after) and name in _EXAMPLE_IN_OTHER_LANGUAGES

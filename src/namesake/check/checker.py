@@ -57,6 +57,8 @@ class Checker:
     def _check_spans(
         self, source: str, output: str, terms: Sequence[tuple[Span, str]], dialects: Sequence[str]
     ) -> Verdict:
+        # GNOME writes times with the ratio sign.
+        source, output = source.replace("∶", ":"), output.replace("∶", ":")
         search = Search(self._output_patterns, dialects)
         source_parts = self.patterns.find_ungrouped(source, dialects)
         output_parts = search.parts(output)

@@ -20,7 +20,7 @@ _COMPARED = 300
 # A pipe between braces is a template's filter.
 _PIPE = re.compile(r"\{[^{}]*+\}|\|\|+|(\|)")
 _COUNTS = re.compile(r"\s*+(?:\{[0-9, ]++\}|[\[\]] ?(?:-?Inf|[-0-9*]++) ?, ?(?:\+?Inf|[-0-9*]++) ?[\[\]]) *+")
-_COUNT = re.compile(r"%d|[%:{ ]++(?:n|num|number|count|smart_count)[%} ]*+")
+_COUNT = re.compile(r"%d|[%:{ ]++(?:n|num|number|count|smart_count|limit|max|min|total)[%} ]*+")
 _NOT_LETTERS = re.compile(r"[\W\d_]+")
 
 

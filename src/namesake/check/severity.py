@@ -16,7 +16,6 @@ from namesake.check.addresses import (
 from namesake.check.copies import Search
 from namesake.check.problems import Problem, Severity
 from namesake.find import labels
-from namesake.find.dialects import GETTEXT
 from namesake.find.structure import VOID_TAGS, pair_tags, tag_name
 from namesake.find.tags import INLINE_TAGS, LONE_WORD, WORD_TAGS, WORDS_IN_BRACKETS, forbids_translation
 from namesake.find.templates import is_guessed
@@ -28,9 +27,7 @@ _KINDS = ("lost", "invented", "changed", "nesting")
 _ADDRESSES = ("URL", "EMAIL", labels.PATH, labels.HANDLE)
 _ESCAPED_QUOTES = ('\\"', "\\'")
 # In gettext, the translation of this is a list of people.
-_CREDITS = ("translator-credits", "translator_credits", "Your emails")
-# A message id that is a key, such as `label_save`, says nothing of what its text holds.
-_KEY = re.compile(r"[a-z][a-z0-9]*+(?:_[\w-]++)++")
+_CREDITS = re.compile(r"(?i)translator[-_ ]credits|your emails")
 # A translation may name one of these once less, with a pronoun in its place.
 _NAMES = ("IDENTIFIER", "VERSION", "URL", "EMAIL", labels.OPTION, labels.PATH)
 _CODE_WORD = re.compile(r"[\w./@=~‐-―-]*\w")
@@ -38,6 +35,7 @@ _CODE_WORD = re.compile(r"[\w./@=~‐-―-]*\w")
 _SIGNS = {"©": r"\(c\)|&copy;|copyright", "®": r"\(r\)|&reg;", "™": r"\(tm\)|&trade;"}
 _ARROWS = "↔↕↖↗↘↙⬅➡⬆⬇"
 _BEFORE_ENDING = re.compile(r"""(?<=[\w…]["'”»’>])""")
+_ENVIRONMENT = re.compile(r"\$([A-Z][A-Z0-9_]+)")
 _PRINTF = re.compile(r"%%|%[-+#0-9.]*[A-Za-z]")
 _TARGET = re.compile(r"(?::[\w:+.-]+:)?`([^<>`]+)`_*")
 
@@ -52,8 +50,6 @@ class Grader:
         """Without those that are none, such as a word in angle brackets that was translated."""
         meant = {*self._replaced(problems), *self._added_formatting(problems)}
         lost_labels = {problem.label for problem in problems if problem.kind == "lost"}
-        if GETTEXT in self._search.dialects and _KEY.fullmatch(self._source):
-            return [problem for problem in problems if problem.kind == "term"]
         meant.update(self._named_less_often(problems))
         graded = []
         for problem in problems[:_MOST_GRADED]:
@@ -99,7 +95,7 @@ class Grader:
 
     def _invented(self, problem: Problem, lost_labels: set[str]) -> Severity | None:
         label, text = problem.label, problem.text
-        if self._source in _CREDITS or (label == "URL" and "://-" in text):
+        if _CREDITS.fullmatch(self._source) or (label == "URL" and "://-" in text):
             return None
         if is_guessed(text) and _BEFORE_ENDING.match(self._output, problem.span.start):
             return None  # A case ending, as in Finnish `"%s":een`.
@@ -118,6 +114,10 @@ class Grader:
         label, text = problem.label, problem.text
         if label == "EMOJI":
             return label not in lost_labels and (text in _SIGNS or text in _ARROWS)
+        if text == "\\0":
+            return True  # The usual name of NUL.
+        if variable := _ENVIRONMENT.fullmatch(text):
+            return label not in lost_labels and variable[1] in self._source and "$" not in self._source
         if label in ("URL", "EMAIL"):
             return may_add_address(self._source)
         if label == "PLACEHOLDER" and _PRINTF.fullmatch(text) and label not in lost_labels:
@@ -210,7 +210,7 @@ class Grader:
             return True
         if lost.label == "URL" and old.rstrip("/") == new.rstrip("/"):
             return True
-        before = self._source[: lost.span.start][-30:]
+        before = self._source[: lost.span.start]
         if lost.label in _ADDRESSES and is_new_example(before, old, new, self._languages[1]):
             return True
         return is_localised(old, new, *self._languages)

@@ -19,6 +19,8 @@ from namesake.find.patterns import MAX_LINE_LENGTH, Patterns
 from namesake.text.spans import Span
 
 _SIGN = re.compile("[%{}$|]")
+_KEY = re.compile(r"[a-z][A-Za-z0-9]*+(?=[\w:-]*_|(?:-[a-z]++){3})(?:[_:-]++[A-Za-z0-9]++)++\??")
+_HYPHENATED = re.compile(r"[a-z]++(?:[-.][a-z0-9]++)++")
 _FIELD_THEN_SIGN = re.compile(r"\}\s?%(?!\{)")
 # Java's MessageFormat is plain from these, whatever the file says.
 SURELY_JAVA = re.compile(r"[^\W\d]''[^\W\d]|''\{[0-9]\}''")
@@ -47,7 +49,9 @@ class Syntax:
         self._has_percent_first = any(map(writes_percent_first, languages))
 
     def check(self, source: str, output: str, terms: Terms, dialects: Sequence[str]) -> Verdict:
-        if (
+        if GETTEXT in dialects and output and not terms and _is_key(source, output, dialects):
+            verdict = Verdict([], [], [], [], [])
+        elif (
             output.strip()
             and len(source) <= MAX_LINE_LENGTH
             and (_SIGN.search(source) or _SIGN.search(output) or _is_xml(dialects))
@@ -110,6 +114,13 @@ class Syntax:
         return with_directives_judged(
             self._check_spans(source, output, terms, names), source, output, held, names
         )
+
+
+def _is_key(source: str, output: str, dialects: Sequence[str]) -> bool:
+    """A message id such as `label_save` says nothing of what its text holds. `front-page` may be words."""
+    if " " in source or source == output or named(tuple(dialects)).declared:
+        return False
+    return bool(_KEY.fullmatch(source) or (_HYPHENATED.fullmatch(source) and len(output) > 5 * len(source)))
 
 
 def _is_xml(dialects: Sequence[str]) -> bool:

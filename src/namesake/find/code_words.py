@@ -12,7 +12,8 @@ _OPTION_HINT = re.compile(r"-(?<![A-Za-z0-9]-)[-A-Za-z]")
 _WORD = rf"[{SPACED}_]"
 _VALUE = rf"= [A-Za-z0-9_/~] (?: [A-Za-z0-9_/~] | [.,:+-](?=[A-Za-z0-9_]) )*+ (?!{_WORD})"
 # A capital after a hyphen starts a German compound: `--force-Option`.
-_LONG = rf"""-- (?:\[no-\])? [0-9]?[A-Za-z] (?=[\w-]) {_WORD}*+ (?: [-.] [a-z0-9] {_WORD}*+ )*+
+# `--End of list--` is a heading.
+_LONG = rf"""-- (?![^\n-]{{1,60}}+(?<=[\w\x00])--(?![\w\[])) (?:\[no-\])? [0-9]?[A-Za-z] (?=[\w-]) {_WORD}*+ (?: [-.] [a-z0-9] {_WORD}*+ )*+
     (?!--) (?:{_VALUE})?"""
 # More letters with a vowel are a word's ending: `-innen`, `-er`.
 _SHORT = rf"""- (?: [A-Za-z][0-9]*+ | [[A-Za-z]--[aeiouyAEIOUY]]{{2,5}}+ )
@@ -49,7 +50,10 @@ def options(line: str, spans: list[Span], context: Context) -> list[Span]:
     free = blank(blank(line, spans).replace("\x00", " "), slots)
     spans = cover(spans, matches(_OPTION, free, OPTION))
     if context.is_source and base_language(context.language or "") == "en":
-        spans = cover(spans, matches(_WORD_OPTION, free, OPTION))
+        found = matches(_WORD_OPTION, free, OPTION)
+        # In `kill -s signal | -signal`, the word stands for a value.
+        words = set(re.findall(r"(?<![\w-])\w+", free)) if found else set()
+        spans = cover(spans, (span for span in found if span.text(line)[1:] not in words))
     return spans
 
 

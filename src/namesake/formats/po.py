@@ -181,6 +181,8 @@ def header_languages(header: Mapping[str, str]) -> tuple[str | None, str | None]
     def code(value: str) -> str | None:
         if value in _UNSET_LANGUAGES:
             return None
+        if value == "C":  # The locale of untranslated messages.
+            return "en"
         return (language_named(value) or value) if len(value) > 3 else value
 
     return code(header.get("X-Source-Language", "")), code(header.get("Language", ""))

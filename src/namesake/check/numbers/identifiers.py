@@ -28,9 +28,9 @@ _NUMERONYM = re.compile(r"(?i)i18n|l10n|a11y|g11n").fullmatch
 # A word that stands for an argument, with the digit that tells it from its fellows: `FILE1`, `app_2`.
 _VARIABLE = re.compile(
     r"(?!(?i:sha|utf|ucs|iso|ext|ipv|pop|raid|oauth|lzma|bzip|gzip|ascii|latin|python)_?\d)"
-    r"(?=.*[AEIOUaeiou])(?:[A-Z]{3,}|[a-z]{3,})_?([1-4])"
+    r"(?=.*[AEIOUaeiou])(?:[A-Z]{5,}-|[A-Z]{3,}_?|[a-z]{3,}_?)([1-4])"
 ).fullmatch
-_WORD_THEN_DIGIT = regex.compile(r"[\p{L}\p{M}]_?([1-4])(?![0-9])")
+_WORD_THEN_DIGIT = regex.compile(r"[\p{L}\p{M}][_-]?([1-4])(?![0-9])")
 # The title of a wiki's page, which has a page in each language.
 _TITLE = re.compile(r"_[A-Z][a-z]{3,}_").search
 

@@ -11,6 +11,7 @@ from namesake.check.numbers.differences import DOUBTFUL, ERROR, WARNING, Differe
 from namesake.check.numbers.pairing import MOST_REVIEWED, Pairing, digits_of
 from namesake.check.numbers.sides import Reading
 from namesake.check.numbers.vocabulary import HALF_DAY, vocabulary
+from namesake.find.numbers import find_locale
 from namesake.text.spans import Span
 
 _ORDERED = frozenset("/⁄x×-–")
@@ -107,8 +108,14 @@ def compare_order(pairing: Pairing) -> None:
             ):
                 pairing.report(DOUBTFUL, old, new)
         elif places[0] > places[1] and new_joint in _ORDERED and not _is_kept(pairing, old):
-            # A score may be told from the other side.
-            pairing.report(WARNING if {joint, new_joint} & {"-", "–"} else ERROR, old, new)
+            # A score may be told from the other side, and a size typed for text that runs the other way.
+            is_mirrored = joint in "x×" and _runs_leftwards(source) != _runs_leftwards(output)
+            pairing.report(WARNING if is_mirrored or {joint, new_joint} & {"-", "–"} else ERROR, old, new)
+
+
+def _runs_leftwards(side: Reading) -> bool:
+    locale = find_locale(side.language)
+    return bool(locale and locale.text_direction == "rtl")
 
 
 def _is_kept(pairing: Pairing, old: Span) -> bool:

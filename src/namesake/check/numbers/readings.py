@@ -93,8 +93,6 @@ class NumberReader:
         if len(spans) == 2 and _HOURS_THEN_MINUTES.fullmatch(gaps[0]):
             whole = Span(spans[0].start, spans[1].end, "TIME")
             yield from (Reading(("clock", h, int(texts[1]), 0)) for h in self._hours(int(texts[0]), whole))
-        if len(spans) == 3 and _HOURS_THEN_MINUTES.fullmatch(gaps[0]) and gaps[1].strip() in ("分", "분"):
-            yield Reading(("clock", *map(int, texts)))
         if all(map(_DATE_GAP.fullmatch, gaps)):
             yield from self._dates(texts, "".join(gaps))
         if len(spans) == 2 and len(texts[1]) == 4:

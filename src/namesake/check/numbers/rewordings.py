@@ -29,9 +29,9 @@ _WORDS = {
     2: """
         twice both double* dual pair couple beide* doppel* paar doubl* ambos ambas dobl* doppi*
         entramb* dubbel* båda dw* dv* drug* druh* antr* oba оба обе обо* дв* подвійн* çift két* tví* 两 兩
-        双 雙 倍 両 두 둘 이중""",
+        双 雙 倍 両 두 둘 이중 دو*""",
     3: """
-        thrice tri tripl* treble* trio tiers trój* trzec* treč* tří* трех* трёх* трой* трьох*""",
+        thrice tri tripl* treble* trio tiers trój* trzec* treč* tří* трех* трёх* трой* трьох* سه*""",
     4: """
         quadr* quarter* viertel* quart* cuart* czwart* ketvirt*""",
     10: """

@@ -18,6 +18,7 @@ from namesake.text.spans import Span
 _SLIP = re.compile(r"[1-9][0-9]{1,2}[.,]000").fullmatch
 _EXAMPLE = re.compile(rf"{EXAMPLE_CUE}[^()\n]{{1,60}}")
 _DATE_OR_TIME = re.compile(r"\d:\d\d|\d[-/]\d\d?[-/]\d").search
+_SIGNED_TIME = re.compile(r"(?<!\d)(\d\d?) ?[时時点시] ?(\d\d?) ?[分분] ?(\d\d?)(?!\d)")
 _MONTH = re.compile(r"(?:.\d\d?)?\s?[月월]").match
 
 
@@ -44,6 +45,9 @@ def settle_conversions(pairing: Pairing) -> None:
             pairing.extra.remove(new)
             pairing.report(WARNING, Span(first.start, second.end, "NUMBER"), new)
     for old in pairing.lost[:MOST_REVIEWED]:
+        if old.label == "TIME" and (parts := _in_signs(old.text(source.line), output.line)):
+            pairing.excuse([old])
+            pairing.extra = [span for span in pairing.extra if not span.overlaps(parts)]
         # An English `100.000` is more likely a slip than three decimal places.
         text = old.text(source.line)
         spare = pairing.extra[:MOST_REVIEWED] if _SLIP(text) and not source.quantities[old].unit else []
@@ -63,6 +67,13 @@ def settle_conversions(pairing: Pairing) -> None:
                 pairing.excuse([span for span in pairing.lost if source.quantities[span] in old_group])
                 pairing.extra = [span for span in pairing.extra if output.quantities[span] not in new_group]
                 break
+
+
+def _in_signs(time: str, line: str) -> Span | None:
+    """Where `23:13:48` is written `23時13分48秒`."""
+    wanted = [int(part) for part in re.findall(r"\d+", time)]
+    places = (match for match in _SIGNED_TIME.finditer(line) if list(map(int, match.groups())) == wanted)
+    return next((Span(*match.span(), "TIME") for match in places), None)
 
 
 def compare_spelt(pairing: Pairing) -> None:
@@ -98,7 +109,7 @@ def report_strays(pairing: Pairing) -> None:
         ):
             pairing.excuse([old], "written_out")
             pairing.problems.append(problem_at("lost", old, source.line, "warning"))
-    for old in _rewritten_examples(pairing) if len(added) > 1 else []:
+    for old in _rewritten_examples(pairing) if len(pairing.lost) > 1 else []:
         pairing.excuse([old], "lost")
         pairing.problems.append(problem_at("lost", old, source.line, "warning"))
     pairing.problems = [problem_at("lost", span, source.line) for span in pairing.lost] + pairing.problems
