@@ -26,6 +26,11 @@ _CUE = rf"{EXAMPLE_CUE}\W{{1,4}}$|\blike\W{{1,4}}$"
 _EXAMPLES = re.compile(r"(?i)\bexamples?:[ ]*\n")
 _FILE = re.compile(r"[\w-]+(?:\.\w+)+")
 _ANY_SITE = re.compile(r"(?i)(?:https?://)?(?:www\.)?(?:my|your)?-?(?:domain|company|site)\.[a-z]+/?")
+_TEMPLATE = re.compile(
+    r"""(?ix) :// (?:\w+@)? (?: host(?:name)? | server(?:name)? | location | address | ip | domain | machine )
+        (?![\w.-])
+    | :// user(?:name)? : pass | ^file:///?path/ | (?: ^ | // | \. ) foo(?:bar)? \."""
+)
 # GNU asks translators to add their own address to the line that says where to report bugs.
 _BUG_REPORTS = re.compile(r"(?i)\breport\b.{0,40}\bbugs\b|\bbug reports?\b")
 _OFFICE_FILES = {"doc": "word", "xls": "excel", "ppt": "powerpoint"}
@@ -49,12 +54,20 @@ def is_new_example(before: str, old: str, new: str, target_language: str) -> boo
     """Whether `old` is an example, by itself or by the words `before` it, and `new` is another."""
     if _FILE.fullmatch(old) and _EXAMPLES.search(before):
         return new.endswith(old[old.rindex(".") :])
+    is_sample = _FILE.fullmatch(old) and re.search(EXAMPLE_CUE, before[-80:].rpartition(". ")[2])
     before = before[-30:]
     language = _language(base_language(target_language))
     gains_language = re.search(language, new) and not re.search(language, old)
     is_slip = new in old or (Levenshtein.distance(old, new) < _LEAST_REWRITE and not gains_language)
     is_anybody = old[0] == "@" and re.fullmatch(_ANYBODY, old[1:])
-    return not is_slip and bool(is_anybody or re.search(_ANY_PATH, old) or re.search(_CUE, before))
+    return not is_slip and bool(
+        is_anybody or is_sample or re.search(_ANY_PATH, old) or re.search(_CUE, before)
+    )
+
+
+def is_template(url: str) -> bool:
+    """Whether words stand for the parts of the URL, as in `ftp://host/file`. Nobody can follow it."""
+    return bool(_TEMPLATE.search(url))
 
 
 def may_add_address(source: str) -> bool:

@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from rapidfuzz.distance import Levenshtein
@@ -9,6 +10,7 @@ from rapidfuzz.distance import Levenshtein
 from namesake.check.addresses import (
     is_localised,
     is_new_example,
+    is_template,
     may_add_address,
     may_replace_address,
     names_file_type,
@@ -36,6 +38,10 @@ _SIGNS = {"©": r"\(c\)|&copy;|copyright", "®": r"\(r\)|&reg;", "™": r"\(tm\)
 _ARROWS = "↔↕↖↗↘↙⬅➡⬆⬇"
 _BEFORE_ENDING = re.compile(r"""(?<=[\w…]["'”»’>])""")
 _ENVIRONMENT = re.compile(r"\$([A-Z][A-Z0-9_]+)")
+_ANY_OPTION = ("--option", "--options", ":option", ":options")
+_IN_BRACKETS = re.compile(r"[(（][^()（）]{0,40}\Z")
+# An element around a part of a word, as in `<b>U</b>niform`. The translation has another word.
+_IN_WORD = re.compile(r"<(b|i|u|em|strong)>[^\W\d]++</\1>(?=[a-z]{2})")
 _PRINTF = re.compile(r"%%|%[-+#0-9.]*[A-Za-z]")
 _TARGET = re.compile(r"(?::[\w:+.-]+:)?`([^<>`]+)`_*")
 
@@ -45,12 +51,14 @@ class Grader:
 
     def __init__(self, search: Search, languages: tuple[str, str], source: str, output: str) -> None:
         self._search, self._languages, self._source, self._output = search, languages, source, output
+        self._has_lost_template = False
 
     def graded(self, problems: Sequence[Problem]) -> list[Problem]:
         """Without those that are none, such as a word in angle brackets that was translated."""
         meant = {*self._replaced(problems), *self._added_formatting(problems)}
         lost_labels = {problem.label for problem in problems if problem.kind == "lost"}
-        meant.update(self._named_less_often(problems))
+        meant.update(self._named_less_often(problems), self._lost_in_words(problems))
+        self._has_lost_template = any(p.kind == "lost" and is_template(p.text) for p in problems)
         graded = []
         for problem in problems[:_MOST_GRADED]:
             severity: Severity | None = problem.severity
@@ -84,7 +92,9 @@ class Grader:
             is_meant = self._lone_word(text) in WORD_TAGS
         elif label == "EMOJI":
             is_meant = text in _SIGNS and bool(re.search(_SIGNS[text], self._output, re.IGNORECASE))
-        elif label in ("URL", "EMAIL") and may_replace_address(self._source):
+        elif label in ("URL", "EMAIL") and (is_template(text) or may_replace_address(self._source)):
+            is_meant = True
+        elif text in _ANY_OPTION:
             is_meant = True
         elif label in (labels.PATH, "URL"):
             is_meant = self._is_named_otherwise(text)
@@ -113,17 +123,27 @@ class Grader:
         """Whether a translator may have added the span, and no program minds."""
         label, text = problem.label, problem.text
         if label == "EMOJI":
-            return label not in lost_labels and (text in _SIGNS or text in _ARROWS)
-        if text == "\\0":
-            return True  # The usual name of NUL.
+            is_gloss = _IN_BRACKETS.search(self._output, max(problem.span.start - 50, 0), problem.span.start)
+            return label not in lost_labels and bool(text in _SIGNS or text in _ARROWS or is_gloss)
+        if text == "\\0" or (text == "\\\\" and "\\" in self._source):
+            return True  # The usual names of NUL and of a backslash.
         if variable := _ENVIRONMENT.fullmatch(text):
             return label not in lost_labels and variable[1] in self._source and "$" not in self._source
         if label in ("URL", "EMAIL"):
-            return may_add_address(self._source)
+            return may_add_address(self._source) or (label in lost_labels and self._has_lost_template)
         if label == "PLACEHOLDER" and _PRINTF.fullmatch(text) and label not in lost_labels:
             # A source with a bare percent sign, as in `Use%`, is no format. A declared one is judged later.
             return "%" in self._source and not _PRINTF.search(self._source) and "%(" not in self._source
         return False
+
+    def _lost_in_words(self, problems: Sequence[Problem]) -> Iterator[Problem]:
+        for name, count in Counter(_IN_WORD.findall(self._source)).items():
+            opening, closing = (
+                [p for p in problems if p.kind == "lost" and p.text == tag]
+                for tag in (f"<{name}>", f"</{name}>")
+            )
+            if len(opening) == len(closing) <= count:
+                yield from (*opening, *closing)
 
     def _named_less_often(self, problems: Sequence[Problem]) -> Iterator[Problem]:
         """Lost names that the output still has, with nothing in it that could be a damaged copy."""
@@ -132,12 +152,12 @@ class Grader:
         lost = [problem for problem in lost[:_MOST_COMPARED] if problem.text in self._output]
         if not lost:
             return
-        kept = {span.text(self._output) for span in self._search.parts(self._output)}
         new = set(_CODE_WORD.findall(self._output)) - set(_CODE_WORD.findall(self._source))
         for problem in lost:
             text = problem.text
             slips = (w for w in new if Levenshtein.distance(text, w, score_cutoff=2) <= 1 + (len(text) > 4))
-            if text in kept and not any(len(word) > 2 or not word.isalpha() for word in slips):
+            is_kept = re.search(rf"(?<![A-Za-z0-9/.-]){re.escape(text)}(?![A-Za-z0-9/]|[.-]\w)", self._output)
+            if is_kept and not any(len(word) > 2 or not word.isalpha() for word in slips):
                 yield problem
 
     def _is_bracketed_word(self, problem: Problem) -> bool:

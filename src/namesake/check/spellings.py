@@ -15,6 +15,7 @@ _PADDED = re.compile(r"\{\{\s*(.*?)\s*\}\}|\{\s*(\$[\w.-]+)\s*\}", re.DOTALL)
 # A translator gives a Fluent term the arguments that the language needs, such as its case.
 _FLUENT_TERM = re.compile(r"\{\s*(-[\w.-]+)\s*(?:\(.*\))?\s*\}")
 _HOST = re.compile(r"(?i)^(?:https?://[a-z0-9.-]+|[a-z0-9.-]+\.(?:com|org|net|eu|de|io))(?=[/:?#]|$)")
+_ROOT = re.compile(r"^(https?://[^/?#]+)/$")
 _LINK_TITLE = re.compile(r"""(\]\(\S+) +(?:".*"|'.*')\)""")
 
 Find = Callable[[str], Sequence[Span]]
@@ -42,6 +43,6 @@ def _attribute(match: re.Match[str], shown: frozenset[str], find: Find) -> tuple
         return (match[0],)
     name, value = match[1], match[match.lastindex or 0]
     if name.lower() not in shown:
-        return name, value
+        return name, _ROOT.sub(r"\1", value)
     kept = (span for span in find(value) if span.label in ("PLACEHOLDER", "URL", "EMAIL"))
     return name, *sorted(span.text(value) for span in kept)

@@ -21,6 +21,7 @@ from namesake.text.spans import Span
 _SIGN = re.compile("[%{}$|]")
 _KEY = re.compile(r"[a-z][A-Za-z0-9]*+(?=[\w:-]*_|(?:-[a-z]++){3})(?:[_:-]++[A-Za-z0-9]++)++\??")
 _HYPHENATED = re.compile(r"[a-z]++(?:[-.][a-z0-9]++)++")
+_QT, _QT_AND_ENDING = re.compile(r"%[1-9](?![\w$])"), re.compile(r"%[1-9][a-z]")
 _FIELD_THEN_SIGN = re.compile(r"\}\s?%(?!\{)")
 # Java's MessageFormat is plain from these, whatever the file says.
 SURELY_JAVA = re.compile(r"[^\W\d]''[^\W\d]|''\{[0-9]\}''")
@@ -68,6 +69,9 @@ class Syntax:
         held = readings(source, dialects)
         if not held and "{" in source and SURELY_JAVA.search(source):
             dialects = [*dialects, "java"]
+            held = readings(source, dialects)
+        if not held and _is_inflected_qt(source, output):
+            dialects = [*dialects, "kde"]
             held = readings(source, dialects)
         flat = only(dialects, [dialect for dialect, reading in held if not reading.parts])
 
@@ -121,6 +125,11 @@ def _is_key(source: str, output: str, dialects: Sequence[str]) -> bool:
     if " " in source or source == output or named(tuple(dialects)).declared:
         return False
     return bool(_KEY.fullmatch(source) or (_HYPHENATED.fullmatch(source) and len(output) > 5 * len(source)))
+
+
+def _is_inflected_qt(source: str, output: str) -> bool:
+    """Whether the `%1i` of `%1is` is the source's `%1` with an ending, and no specifier with a width."""
+    return bool(_QT_AND_ENDING.search(output)) and 0 < len(_QT.findall(source)) == source.count("%")
 
 
 def _is_xml(dialects: Sequence[str]) -> bool:

@@ -125,6 +125,8 @@ def _links(line: str, spans: list[Span]) -> Iterator[Pair]:
 
 def _is_link_text(line: str, opening: Span, closing: regex.Match[str]) -> bool:
     before = line[opening.start - 1 : opening.start] or " "
+    if line[closing.start() - 1] == ":" or line.startswith("[", closing.end()):
+        return False
     return not (before.isalnum() or before == "]") and line[opening.end].isalpha() and closing[0][2] != "-"
 
 

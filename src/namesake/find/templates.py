@@ -23,8 +23,8 @@ _PERCENT = rf"""(?:
   | (?<![\w%]) (?<!\d\s) % (?![sdil]|.(?:min|sec|bit|byte)) [a-z][a-z_]{{3,}}+ (?![\p{{Latin}}\d%])  # Drupal
 )"""
 # Laravel and Drupal.
-COLON = rf"""(?<![{SPACED}_:;.!?)\]}}%\\]) (?<!\w\[)
-    : (?!xD\b) [A-Za-z_][A-Za-z0-9_]++ (?!{SPACED}|:[`\w]|:(?!\S))"""
+COLON = rf"""(?<![{SPACED}_:;.!?)\]}}%\\]) (?<![\w\]]\[)
+    : (?!xD\b) [A-Za-z_][A-Za-z0-9_]++ (?!{SPACED}|=\w|:[`\w]|:(?!\S))"""
 _FLUENT = r"""\{ (?:
     \ ? (?: -[A-Za-z][\w.-]*+ | [A-Z]++ (?=\() ) (?: \( [^(){}]*+ \) )? \ ?
   | \  [A-Za-z][A-Za-z0-9_.-]*+ \  | \ ? "[^"]{0,8}" \ ?

@@ -5,6 +5,7 @@ from namesake.check.numbers.identifiers import NAMED, settle_identifiers
 from namesake.check.numbers.matching import Fate, Matching
 from namesake.check.numbers.pairing import Pairing
 from namesake.check.numbers.partners import compare_order, compare_partners
+from namesake.check.numbers.restatements import settle_restatements
 from namesake.check.numbers.sides import Reading
 from namesake.check.numbers.strays import compare_spelt, report_strays, settle_conversions
 from namesake.check.problems import Problem
@@ -31,6 +32,8 @@ class ValueReviewer:
         compare_partners(pairing)
         if any(problem.label in NAMED for problem in problems):
             settle_identifiers(pairing)
+        if pairing.lost:
+            settle_restatements(pairing)
         if pairing.lost and pairing.extra:
             settle_conversions(pairing)
         if pairing.lost or pairing.extra:

@@ -21,10 +21,11 @@ _WORDS = {
     0: """
         no none not nothing never without zero* empty kein* nicht* ohne null* leer* aucun* pas sans
         nul* ning* sin cero nessun* non senza nenhum* não sem geen niet ingen inga inget ei brak*
-        nie żad* žádn* bez нет не без нул* нол* немає жодн* няма yok sıfır* nincs niciun* fără tidak
+        nie żad* žádn* bez нет не без нул* нол* немає жодн* няма yok sıfır* nijed* nema nav nėra ekki engin*
+         nincs niciun* fără tidak
         không 无 無 没 沒 未 零 なし ない ません ゼロ 없 لا بدون אין ללא κανέν* καμ* χωρίς μηδ*""",
     1: """
-        a an once single per each every pro je jede* seul* unique jed* одн* един* tek egy* sebuah 单
+        a an once single per each every pro je jede* seul* unique jed* одн* един* tek egy* üh* yh* vien* jedn* sebuah 单
         單 每 毎 한 하나""",
     2: """
         twice both double* dual pair couple beide* doppel* paar doubl* ambos ambas dobl* doppi*

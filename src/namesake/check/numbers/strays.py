@@ -6,8 +6,8 @@ from itertools import islice, pairwise
 
 from namesake.check.addresses import EXAMPLE_CUE
 from namesake.check.numbers.conversions import converts, groups, same_clock
-from namesake.check.numbers.differences import DOUBTFUL, WARNING
-from namesake.check.numbers.pairing import MOST_REVIEWED, Pairing, digits_of
+from namesake.check.numbers.differences import WARNING
+from namesake.check.numbers.pairing import MOST_REVIEWED, Pairing
 from namesake.check.numbers.partners import is_equal
 from namesake.check.numbers.rewordings import is_misspelt, is_one_unit, is_spelt, may_be_reworded, says_a_fall
 from namesake.check.numbers.sides import Reading
@@ -15,10 +15,8 @@ from namesake.check.problems import problem_at
 from namesake.find.values.quantities import Quantity
 from namesake.text.spans import Span
 
-_SLIP = re.compile(r"[1-9][0-9]{1,2}[.,]000").fullmatch
 _EXAMPLE = re.compile(rf"{EXAMPLE_CUE}[^()\n]{{1,60}}")
 _DATE_OR_TIME = re.compile(r"\d:\d\d|\d[-/]\d\d?[-/]\d").search
-_SIGNED_TIME = re.compile(r"(?<!\d)(\d\d?) ?[时時点시] ?(\d\d?) ?[分분] ?(\d\d?)(?!\d)")
 _MONTH = re.compile(r"(?:.\d\d?)?\s?[月월]").match
 
 
@@ -44,17 +42,6 @@ def settle_conversions(pairing: Pairing) -> None:
             pairing.excuse([first, second])
             pairing.extra.remove(new)
             pairing.report(WARNING, Span(first.start, second.end, "NUMBER"), new)
-    for old in pairing.lost[:MOST_REVIEWED]:
-        if old.label == "TIME" and (parts := _in_signs(old.text(source.line), output.line)):
-            pairing.excuse([old])
-            pairing.extra = [span for span in pairing.extra if not span.overlaps(parts)]
-        # An English `100.000` is more likely a slip than three decimal places.
-        text = old.text(source.line)
-        spare = pairing.extra[:MOST_REVIEWED] if _SLIP(text) and not source.quantities[old].unit else []
-        if new := next((s for s in spare if digits_of(s.text(output.line)) == digits_of(text)), None):
-            pairing.excuse([old])
-            pairing.extra.remove(new)
-            pairing.report(DOUBTFUL, old, new)
     before, after = _unique(source, pairing.lost), _unique(output, pairing.extra)
     # A part may have found a partner by chance, as the `1` of `1 1/2` and `1 h 30`.
     for old_group in groups(source, _unique(source, list(source.quantities))):
@@ -67,13 +54,6 @@ def settle_conversions(pairing: Pairing) -> None:
                 pairing.excuse([span for span in pairing.lost if source.quantities[span] in old_group])
                 pairing.extra = [span for span in pairing.extra if output.quantities[span] not in new_group]
                 break
-
-
-def _in_signs(time: str, line: str) -> Span | None:
-    """Where `23:13:48` is written `23時13分48秒`."""
-    wanted = [int(part) for part in re.findall(r"\d+", time)]
-    places = (match for match in _SIGNED_TIME.finditer(line) if list(map(int, match.groups())) == wanted)
-    return next((Span(*match.span(), "TIME") for match in places), None)
 
 
 def compare_spelt(pairing: Pairing) -> None:

@@ -22,8 +22,10 @@ _FURTHER_PRINTF = re.compile(
     r"|%(?:\d\d?\$)?'?I'?\d{0,2}l{0,2}[diu](?![a-z])"
 )
 _SIGN = re.compile("[%{}$]")
-# Prose about braces, as in `"{" or "}"`.
-_QUOTED_BRACES = re.compile(r"""(?<=["'“„«‘])\{++["'”“»’][^{}]*\}++(?=["'”“»’])""")
+# Prose about braces, as in `"{" or "}"`, `{...}` and a regular expression's `\N{name}`.
+_QUOTED_BRACES = re.compile(
+    r"""(?<=["'“„«‘])\{++["'”“»’][^{}]*\}++(?=["'”“»’])|\{\.\.\.\}|(?:(?<=\\[NpPgk])|(?<=\s\\))\{[^\W\d]++\}"""
+)
 _QT, _QT_AND_LETTER = re.compile("%[1-9]"), re.compile("%[1-9][A-Za-z]")
 # Among a pair's dialects, this says that the sign of `%50` and `%{n}` is a percent sign.
 PERCENT_FIRST = "percent-first"
