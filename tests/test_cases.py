@@ -1,4 +1,4 @@
-"""The model-written cases of cases/audit.jsonl, each through `namesake audit`."""
+"""The model-written cases of cases/audit.jsonl and cases/more.jsonl, each through `namesake audit`."""
 
 import json
 from pathlib import Path
@@ -8,7 +8,8 @@ from typer.testing import CliRunner
 
 from namesake.cli import app
 
-CASES = [json.loads(line) for line in (Path(__file__).parent / "cases/audit.jsonl").read_bytes().splitlines()]
+FILES = [Path(__file__).parent / "cases" / name for name in ("audit.jsonl", "more.jsonl")]
+CASES = [json.loads(line) for path in FILES for line in path.read_bytes().splitlines()]
 # The gravest severity that each expectation allows.
 ALLOWED = {
     "clean": {None},

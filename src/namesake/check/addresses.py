@@ -32,7 +32,7 @@ _TEMPLATE = re.compile(
     | :// user(?:name)? : pass | ^file:///?path/ | (?: ^ | // | \. ) foo(?:bar)? \."""
 )
 # GNU asks translators to add their own address to the line that says where to report bugs.
-_BUG_REPORTS = re.compile(r"(?i)\breport\b.{0,40}\bbugs\b|\bbug reports?\b")
+_BUG_REPORTS = re.compile(r"(?i)\breport\b.{0,40}\bbugs\b|\bbug reports?\b|\bhome page: <")
 _OFFICE_FILES = {"doc": "word", "xls": "excel", "ppt": "powerpoint"}
 # A change of fewer characters is a slip.
 _LEAST_REWRITE = 3
@@ -54,7 +54,8 @@ def is_new_example(before: str, old: str, new: str, target_language: str) -> boo
     """Whether `old` is an example, by itself or by the words `before` it, and `new` is another."""
     if _FILE.fullmatch(old) and _EXAMPLES.search(before):
         return new.endswith(old[old.rindex(".") :])
-    is_sample = _FILE.fullmatch(old) and re.search(EXAMPLE_CUE, before[-80:].rpartition(". ")[2])
+    in_sentence = _FILE.fullmatch(old) and re.search(EXAMPLE_CUE, before[-80:].rpartition(". ")[2])
+    is_sample = in_sentence or _EXAMPLES.search(before)
     before = before[-30:]
     language = _language(base_language(target_language))
     gains_language = re.search(language, new) and not re.search(language, old)

@@ -10,6 +10,7 @@ from namesake.check.arguments import Format, argument_errors, repeat_problems, u
 from namesake.check.copies import BY_VALUE
 from namesake.check.date_formats import date_fields, date_problems
 from namesake.check.problems import Problem, problem_at
+from namesake.check.usage import is_printf_usage
 from namesake.check.verdict import Verdict
 from namesake.find.dialects import DIALECTS, GETTEXT
 from namesake.find.dialects.dates import is_date_format
@@ -60,7 +61,8 @@ def with_directives_judged(
             ruling.add_date()
         else:
             ruling.add_guessed_printf()
-    ruling.add_guessed_fields(with_braces="{" not in signs)
+    if not is_printf_usage(source):
+        ruling.add_guessed_fields(with_braces="{" not in signs)
     return ruling.verdict()
 
 

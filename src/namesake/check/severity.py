@@ -17,6 +17,7 @@ from namesake.check.addresses import (
 )
 from namesake.check.copies import Search
 from namesake.check.problems import Problem, Severity
+from namesake.check.usage import explains_escape, is_file_type, is_printf_usage, stands_for_any
 from namesake.find import labels
 from namesake.find.structure import VOID_TAGS, pair_tags, tag_name
 from namesake.find.tags import INLINE_TAGS, LONE_WORD, WORD_TAGS, WORDS_IN_BRACKETS, forbids_translation
@@ -38,7 +39,6 @@ _SIGNS = {"©": r"\(c\)|&copy;|copyright", "®": r"\(r\)|&reg;", "™": r"\(tm\)
 _ARROWS = "↔↕↖↗↘↙⬅➡⬆⬇"
 _BEFORE_ENDING = re.compile(r"""(?<=[\w…]["'”»’>])""")
 _ENVIRONMENT = re.compile(r"\$([A-Z][A-Z0-9_]+)")
-_ANY_OPTION = ("--option", "--options", ":option", ":options")
 _IN_BRACKETS = re.compile(r"[(（][^()（）]{0,40}\Z")
 # An element around a part of a word, as in `<b>U</b>niform`. The translation has another word.
 _IN_WORD = re.compile(r"<(b|i|u|em|strong)>[^\W\d]++</\1>(?=[a-z]{2})")
@@ -51,7 +51,7 @@ class Grader:
 
     def __init__(self, search: Search, languages: tuple[str, str], source: str, output: str) -> None:
         self._search, self._languages, self._source, self._output = search, languages, source, output
-        self._has_lost_template = False
+        self._has_lost_template = self._has_new_path = False
 
     def graded(self, problems: Sequence[Problem]) -> list[Problem]:
         """Without those that are none, such as a word in angle brackets that was translated."""
@@ -59,6 +59,7 @@ class Grader:
         lost_labels = {problem.label for problem in problems if problem.kind == "lost"}
         meant.update(self._named_less_often(problems), self._lost_in_words(problems))
         self._has_lost_template = any(p.kind == "lost" and is_template(p.text) for p in problems)
+        self._has_new_path = any(p.kind == "invented" and p.label == labels.PATH for p in problems)
         graded = []
         for problem in problems[:_MOST_GRADED]:
             severity: Severity | None = problem.severity
@@ -92,15 +93,13 @@ class Grader:
             is_meant = self._lone_word(text) in WORD_TAGS
         elif label == "EMOJI":
             is_meant = text in _SIGNS and bool(re.search(_SIGNS[text], self._output, re.IGNORECASE))
-        elif label in ("URL", "EMAIL") and (is_template(text) or may_replace_address(self._source)):
-            is_meant = True
-        elif text in _ANY_OPTION:
-            is_meant = True
-        elif label in (labels.PATH, "URL"):
-            is_meant = self._is_named_otherwise(text)
+        elif label in (labels.PATH, labels.OPTION, "URL", "EMAIL"):
+            is_meant = self._is_stand_in(problem) or self._is_named_otherwise(text)
+        elif label == "PLACEHOLDER":
+            is_meant = self._is_stand_in(problem) or text in _ESCAPED_QUOTES
         else:
             is_heading = label == labels.BLOCK_MARK and text != "|"
-            is_meant = is_heading or label in (labels.HASHTAG, labels.FOREIGN) or text in _ESCAPED_QUOTES
+            is_meant = is_heading or label in (labels.HASHTAG, labels.FOREIGN)
         return "warning" if is_meant else "error"
 
     def _invented(self, problem: Problem, lost_labels: set[str]) -> Severity | None:
@@ -119,14 +118,29 @@ class Grader:
             return "warning"
         return "warning" if label == "MARKUP" and text[0] == "&" and html.unescape(text) != text else "error"
 
+    def _is_stand_in(self, lost: Problem) -> bool:
+        """Whether the span only shows what a user might write, or is an address that each language has."""
+        label, text = lost.label, lost.text
+        if label in ("URL", "EMAIL"):
+            return is_template(text) or may_replace_address(self._source)
+        if label == "PLACEHOLDER":
+            return (text[0] == "{" and is_printf_usage(self._source)) or (
+                text[0] == ":" and stands_for_any(text, self._source)
+            )
+        if label == labels.PATH and is_file_type(text, self._source, lost.span.end):
+            return not self._has_new_path
+        return label in (labels.PATH, labels.OPTION) and stands_for_any(text, self._source)
+
     def _is_addition(self, problem: Problem, lost_labels: set[str]) -> bool:
         """Whether a translator may have added the span, and no program minds."""
         label, text = problem.label, problem.text
         if label == "EMOJI":
             is_gloss = _IN_BRACKETS.search(self._output, max(problem.span.start - 50, 0), problem.span.start)
             return label not in lost_labels and bool(text in _SIGNS or text in _ARROWS or is_gloss)
-        if text == "\\0" or (text == "\\\\" and "\\" in self._source):
-            return True  # The usual names of NUL and of a backslash.
+        if explains_escape(text, self._source) or (text == "\\\\" and "\\" in self._source):
+            return True
+        if label == "PLACEHOLDER" and text[0] == "{":
+            return is_printf_usage(self._source)
         if variable := _ENVIRONMENT.fullmatch(text):
             return label not in lost_labels and variable[1] in self._source and "$" not in self._source
         if label in ("URL", "EMAIL"):

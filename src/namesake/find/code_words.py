@@ -13,7 +13,8 @@ _WORD = rf"[{SPACED}_]"
 _VALUE = rf"= [A-Za-z0-9_/~] (?: [A-Za-z0-9_/~] | [.,:+-](?=[A-Za-z0-9_]) )*+ (?!{_WORD})"
 # A capital after a hyphen starts a German compound: `--force-Option`.
 # `--End of list--` is a heading.
-_LONG = rf"""-- (?![^\n-]{{1,60}}+(?<=[\w\x00])--(?![\w\[])) (?:\[no-\])? [0-9]?[A-Za-z] (?=[\w-]) {_WORD}*+ (?: [-.] [a-z0-9] {_WORD}*+ )*+
+_LONG = rf"""-- (?![^\n-]{{1,60}}+(?<=[\w\x00])--(?![\w\[]))
+    (?:\[no-\])? [0-9]?[A-Za-z] (?=[\w-]) {_WORD}*+ (?: [-.] [a-z0-9] {_WORD}*+ )*+
     (?!--) (?:{_VALUE})?"""
 # More letters with a vowel are a word's ending: `-innen`, `-er`.
 _SHORT = rf"""- (?: [A-Za-z][0-9]*+ | [[A-Za-z]--[aeiouyAEIOUY]]{{2,5}}+ )
@@ -24,7 +25,7 @@ _BEFORE_SHORT = rf"""(?:
 )"""
 _OPTION = rf"(?=-) (?<![{SPACED}_-]) (?: {_LONG} | (?<!\x00) {_BEFORE_SHORT} {_SHORT} )"
 # English writes no ending by itself, so there `-name` is an option. At the start of a line it is a list item.
-_WORD_OPTION = r"""(?=-) (?<= [^\s-]\ ["'`‘“]? ) - [a-z]{3,}+ (?: [-_][a-z]++ )*+ (?<!ed) (?![\w-])"""
+_WORD_OPTION = r"""(?=-) (?<= [^\s-]\ ["'`‘“]? ) - [a-z]{3,}+ (?: [-_][a-z]++ )*+ (?<!ed) (?![\w/-])"""
 
 _DOT_HINT = re.compile(r"\.(?<=[a-z]{2}\.)[a-z]")
 _HUMP_HINT = re.compile(r"[A-Z](?<=[a-z]{2}[A-Z])")

@@ -9,7 +9,7 @@ from namesake.text.spans import Span
 _COLON_HINT = re.compile(r":[a-z0-9_+-]+:")
 _WORD = rf"[{SPACED}_]"
 _SOCIAL = rf"""(?=[@\#:]) (?<![{SPACED}_&%@\#]) (?:
-    (?P<{HANDLE}> @ (?=[0-9_]*+\p{{L}}) {_WORD}{{2,}}+ (?: [./@-] [a-z0-9_] {_WORD}*+ )*+ )
+    (?P<{HANDLE}> (?! \A @\w++ :\n ) @ (?=[0-9_]*+\p{{L}}) {_WORD}{{2,}}+ (?: [./@-] [a-z0-9_] {_WORD}*+ )*+ )
   | (?P<{HASHTAG}> \# (?=[0-9_]*+\p{{L}}) {_WORD}{{2,}}+ )
   | (?P<{SHORTCODE}> : (?: [+-]1 | 100 | (?=[0-9]*+[a-z]) [a-z0-9][a-z0-9_+-]*+ ) : (?![{SPACED}`]) )
 )"""

@@ -159,12 +159,12 @@ def _missing(side: Reading, unit: Name, other_side: Reading, other: Quantity) ->
     name = side.view[unit.start : unit.end]
     if other_side.language_is_unknown or (len(name) == 1 and name.isalpha() and name not in "gl"):
         return WARNING
+    if len(name) > 3 and name.islower() and dimension(min(unit.meanings)) in ("digital", "graphics"):
+        return WARNING  # Languages have their own words for bytes and pixels, and may name them once for two.
     # The words for money and per cent are well known. Another word may be an unknown name of the unit.
     word = _WORD_AFTER(other_side.view, other.whole.end)
     if not word or PERCENT in unit.meanings or dimension(min(unit.meanings)) == "money":
         return ERROR
-    if len(name) > 3 and name.islower() and dimension(min(unit.meanings)) in ("digital", "graphics"):
-        return WARNING  # Languages have their own words for bytes and pixels, and may name them once for two.
     initials = {name[0].lower(), *(meaning.partition("-")[2][:1] for meaning in unit.meanings)}
     is_likely = word[1][0].lower() in initials or (unit.form == "word" and len(word[1]) > 6)
     return WARNING if is_likely or not word[1].isascii() else ERROR

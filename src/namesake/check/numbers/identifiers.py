@@ -16,6 +16,7 @@ NAMED = ("IDENTIFIER", "VERSION", "IP")
 _FINAL_DIGITS = re.compile(r"(?<![0-9.])[0-9][0-9.]*$")
 _JOINT = r"[\s._/()\u2010-\u2015-]{0,2}"
 _LONGEST = 80
+_PARTS = re.compile("[A-Za-z]+|[^A-Za-z]+").findall
 _IN_BRACKETS = re.compile(r"[(（][^()（）0-9]*\Z").search
 _WORD_AND_DIGITS = regex.compile(
     r"(\p{Lu}?\p{Ll}{3,}|\p{Lu}{5,}|[vV](?=\d))(\d{1,2}|(?<=^.)[\d.]+)"
@@ -72,7 +73,7 @@ def settle_identifiers(pairing: Pairing) -> None:
             settle(old, new_place)
             if word[0].islower() and word[0] != "v":  # `file1` may be a name that a program knows.
                 pairing.report(WARNING, old, new_place)
-        elif new_place := next((s for s in spare if _is_transliterated(old.text(source), s, output)), None):
+        elif new_place := _in_other_letters(old.text(source), spare, output):
             settle(old, new_place)
             pairing.report(WARNING, old, new_place)
         elif _is_abbreviation(old.text(source)) and not _has_other_digit(old.text(source), spare, output):
@@ -162,6 +163,17 @@ def _is_transliterated(text: str, number: Span, line: str) -> bool:
     """Whether the number has the identifier's digits, beside letters of another script: `УТФ-8`."""
     same_digits = _digit_runs(plain_digits(number.text(line))) == _digit_runs(text)
     return same_digits and bool(_FOREIGN_BEFORE(line, number.start) or _FOREIGN_AFTER(line, number.end))
+
+
+def _in_other_letters(text: str, spare: Sequence[Span], line: str) -> Span | None:
+    """Where the identifier stands in another script, with one number or, as in `ИСО-639-1`, several."""
+    if number := next((span for span in spare if _is_transliterated(text, span, line)), None):
+        return number
+    if line.isascii() or len(text) > _LONGEST or len(_digit_runs(text)) < 2:
+        return None
+    parts = (r"[\p{L}--\p{Latin}]+" if part.isalpha() else regex.escape(part) for part in _PARTS(text))
+    found = regex.search(rf"(?V1)(?<![\p{{L}}\d]){''.join(parts)}(?!\d)", line)
+    return Span(*found.span(), "IDENTIFIER") if found else None
 
 
 def _is_abbreviation(text: str) -> bool:

@@ -9,6 +9,7 @@ from namesake.find.values.names import names
 from namesake.text.spans import Span, merge
 
 _PERCENTAGE = re.compile(r"%([0-9]++(?:[.,][0-9]++)?+)(?![$a-zA-Z])")
+_INFLECTED = re.compile(r"%([1-9][0-9]*+)(?=[a-z])")
 _GROUPS = re.compile(r"[0-9+()./\s-]+").fullmatch
 _NUMBER = re.compile(r"(?<![%0-9])[0-9]++(?:[.,][0-9]++)?+")
 
@@ -35,7 +36,11 @@ def with_percentages(
     line: str, spans: list[Span], language: str, other: str, dialects: Sequence[str]
 ) -> list[Span]:
     """The spans, with a number for each `%50` whose digits are a number of the other line."""
-    if "%" not in line or not (found := list(_PERCENTAGE.finditer(line))):
+    if "%" not in line:
+        return spans
+    # Basque joins an ending to the number, as in `%100a`.
+    inflected = (match for match in _INFLECTED.finditer(line) if f"{match[1]}%" in other)
+    if not (found := [*_PERCENTAGE.finditer(line), *inflected]):
         return spans
     if "%" not in names(language).prefixes or any(name.startswith(("qt", "kde")) for name in dialects):
         return spans

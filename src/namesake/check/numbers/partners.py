@@ -124,7 +124,8 @@ def _is_kept(pairing: Pairing, old: Span) -> bool:
 
 def _may_swap_as_date(pairing: Pairing, first: Span, second: Span) -> bool:
     source = pairing.source
-    if source.quantities[second].unit or any(span.end - span.start > 4 for span in (first, second)):
+    unit = source.quantities[second].unit
+    if (unit and unit.form != "guess") or any(span.end - span.start > 4 for span in (first, second)):
         return False
     orders = {vocabulary(side.language).date_order for side in (source, pairing.output)}
     in_three_parts = "/" in (

@@ -50,13 +50,14 @@ def _restatements(pairing: Pairing) -> Iterator[tuple[Span, Span, bool]]:
 def _in_other_digits(pairing: Pairing, old: Span) -> Iterator[tuple[Span, Span, bool]]:
     source, output = pairing.source, pairing.output
     text, one = old.text(source.line), source.quantities[old]
+    is_over = text.isdecimal() and _OVER(source.line, max(old.start - 15, 0), old.start)
     for new in pairing.extra[:MOST_REVIEWED] if one.value is not None and not one.unit else ():
         other = output.quantities[new].value
         step = None if other is None or one.value is None else other - one.value
+        is_least = _AT_LEAST(output.line, max(new.start - 3, 0), new.start) or _OR_MORE(output.line, new.end)
         if _SLIP(text) and digits_of(new.text(output.line)) == digits_of(text):
             yield old, new, False  # An English `100.000` is more likely a slip than three decimal places.
         elif step == _BUDDHIST_ERA and len(text) == 4 and output.language[:2] in ("th", "lo"):
             yield old, new, True
-        elif step == 1 and text.isdecimal() and _OVER(source.line, max(old.start - 15, 0), old.start):
-            if _AT_LEAST(output.line, max(new.start - 3, 0), new.start) or _OR_MORE(output.line, new.end):
-                yield old, new, False  # True of whole numbers.
+        elif step == 1 and is_over and is_least:
+            yield old, new, False  # `> 0` is `≥ 1` for whole numbers.

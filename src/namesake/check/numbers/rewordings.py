@@ -25,7 +25,8 @@ _WORDS = {
          nincs niciun* fără tidak
         không 无 無 没 沒 未 零 なし ない ません ゼロ 없 لا بدون אין ללא κανέν* καμ* χωρίς μηδ*""",
     1: """
-        a an once single per each every pro je jede* seul* unique jed* одн* един* tek egy* üh* yh* vien* jedn* sebuah 单
+        a an once single per each every pro je jede* seul* unique jed* одн* един* tek egy*
+        üh* yh* vien* jedn* sebuah 单
         單 每 毎 한 하나""",
     2: """
         twice both double* dual pair couple beide* doppel* paar doubl* ambos ambas dobl* doppi*
@@ -67,6 +68,7 @@ _MOST_PLACES = 5
 _UNITS = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
 _ROMAN = {Decimal(value): "X" * (value // 10) + _UNITS[value % 10] for value in range(2, 40)}
 _HEBREW = {Decimal(value): letter for value, letter in enumerate("אבגדהוזחטי", 1)}
+_BEFORE_DAY = regex.compile(r"/[123][0-9]\b").match
 # An ordinal, or the first part of a compound such as `3-way`. Most languages make one word of either.
 _BOUND = regex.compile(r"(?:st|nd|rd|th)\b|-\p{L}").match
 
@@ -146,6 +148,8 @@ def may_be_reworded(side: Reading, one: Quantity, other: Reading) -> bool:
     if one.value == 100 and PERCENT in one.units() and _pattern(_WHOLLY).search(other.folded):
         return True
     if one.value in _ROMAN and regex.search(rf"\b{_ROMAN[one.value]}(?:e|ème|er)?\b", other.view):
+        return True
+    if _BEFORE_DAY(side.view, end) and is_spelt(one, other):
         return True
     if one.value in _HEBREW and regex.search(rf"\b{_HEBREW[one.value]}[׳']", other.view):
         return True

@@ -24,7 +24,7 @@ _FURTHER_PRINTF = re.compile(
 _SIGN = re.compile("[%{}$]")
 # Prose about braces, as in `"{" or "}"`, `{...}` and a regular expression's `\N{name}`.
 _QUOTED_BRACES = re.compile(
-    r"""(?<=["'“„«‘])\{++["'”“»’][^{}]*\}++(?=["'”“»’])|\{\.\.\.\}|(?:(?<=\\[NpPgk])|(?<=\s\\))\{[^\W\d]++\}"""
+    r"""(?<=["'“„«‘])\{++["'”“»’][^{}]*\}++(?=["'”“»’])|\{\.\.\.\}|(?:(?<=\\[NpPgkx])|(?<=\s\\))\{[^\W\d]++\}"""
 )
 _QT, _QT_AND_LETTER = re.compile("%[1-9]"), re.compile("%[1-9][A-Za-z]")
 # Among a pair's dialects, this says that the sign of `%50` and `%{n}` is a percent sign.
