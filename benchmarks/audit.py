@@ -9,12 +9,15 @@ import subprocess
 import sys
 import time
 from collections import Counter, defaultdict
+from itertools import cycle, islice
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
 from namesake.audit.auditor import Settings, audited
 from namesake.audit.inputs import bilingual_file
+from namesake.check.checker import Checker
+from namesake.check.diagnosis import diagnose
 from namesake.check.problems import SEVERITIES
 from namesake.errors import NamesakeError
 from namesake.find.finder import Finder
@@ -180,12 +183,9 @@ def swap_specifiers(line, generator):
 
 
 def problems_by_line(pairs, severities):
-    with TemporaryDirectory() as scratch:
-        source, output = Path(scratch, "source"), Path(scratch, "output")
-        write_lines(source, (pair[0] for pair in pairs))
-        write_lines(output, (pair[1] for pair in pairs))
-        [system] = audit(source, output, "en-de")[0]["systems"]
-    return Counter(problem["line"] - 1 for problem in system["problems"] if problem["severity"] in severities)
+    checker = Checker("en", "de")
+    faults = ((index, diagnose(checker.check(*pair), *pair)) for index, pair in enumerate(pairs))
+    return Counter(index for index, found in faults for fault in found if fault.severity in severities)
 
 
 def clean(pairs):
@@ -244,13 +244,15 @@ def catalogs(arguments):
 
 
 def corruptions(arguments):
-    """Corrupt clean lines of the en-de reference and of the German catalogs in the given folders."""
-    news = clean(list(read_parallel(*files_of("en-de")[:2])))
+    """Corrupt clean lines of two en-de news sets and of the German catalogs in the given folders."""
+    earlier = Path(os.environ["NAMESAKE_TEST_DATA"], "newstest", "en-de")
+    news = list(read_parallel(*files_of("en-de")[:2]))
+    news += read_parallel(earlier / "newstest2017.en", earlier / "newstest2017.de")
     rows = (s for _, inputs in catalogs_in(arguments.catalogs, ["de"]) for s in inputs.rows)
     texts = {(s.source.replace("\n", " "), s.outputs[0].replace("\n", " ")) for s in rows if s.outputs}
-    messages = clean(sorted(texts))
+    messages = sorted(texts)
     # Catalogs mostly name their specifiers. Without the names, they have an order to keep.
-    unnamed = clean([tuple(re.sub(r"%\(\w+\)", "%", text) for text in pair) for pair in messages])
+    unnamed = [tuple(re.sub(r"%\(\w+\)", "%", text) for text in pair) for pair in messages]
     kinds = {
         "a digit changed": (change_digit, news),
         "a character of a URL changed": (change_letter_in(URL), messages + news),
@@ -266,13 +268,14 @@ def corruptions(arguments):
     for name, (corrupt, pairs) in kinds.items():
         # A German `2` for an English `two` stands for no number of the source.
         fitting = [pair for pair in pairs if all(corrupt(text, generator) for text in pair)]
+        fitting = clean(generator.sample(fitting, min(len(fitting), 2 * CORRUPTIONS_OF_A_KIND)))
         if not fitting:
             sys.exit(f"No line can have {name}. Give more catalogs.")
-        drawn = generator.choices(fitting, k=CORRUPTIONS_OF_A_KIND)
+        drawn = list(islice(cycle(fitting), CORRUPTIONS_OF_A_KIND))
         broken = [(source, corrupt(output, generator)) for source, output in drawn]
         flagged = problems_by_line(broken, ["error"])
         single = sum(count == 1 for count in flagged.values())
-        print(f"{name}: {len(flagged)} of {len(broken)} are errors, {single} as one; {len(fitting)} lines")
+        print(f"{name}: {len(flagged)} of {len(broken)} are errors, {single} as one; {len(set(drawn))} lines")
         for index, (_, output) in enumerate(broken):
             if index not in flagged:
                 print("  missed:", *drawn[index], output, sep="\n    ")

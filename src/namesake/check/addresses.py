@@ -2,6 +2,7 @@
 
 import re
 
+import regex
 from rapidfuzz.distance import Levenshtein
 
 from namesake.text.languages import base_language
@@ -17,13 +18,14 @@ _EXAMPLE_IN_OTHER_LANGUAGES = frozenset(
     "adibidea pavyzdys piemers naide näide ekzemplo".split()
 )
 _ANYBODY = r"""(?ix) (?: (?:your|my|first|last|sur|user|vor|nach|benutzer)? [._-]? name | you | me | user
-  | someone | e?-?mail | example | (?:john|jane) [._]? (?:doe|smith)? | [._-] ){1,4}"""
+  | someone | e?-?mail | example | (?:john|jane|joe) [._]? (?:doe|smith)? | [._-] ){1,4}"""
 _ANY_PATH = r"""(?ix) \bpath/to\b | \bpfad/zu | / (?:user|profile|your) -? name \b
   | ^(?!http|file)\w+://[a-z@]+(?:/|$) | [/@] (?:host|hostname|server) (?:/|$)
   | ^(?: file(?:name)?\d* | my[_-]\w+ | example | untitled | unnamed ) \.\w+$"""
 EXAMPLE_CUE = r"(?i)\b(?:such as|for example|for instance|examples?|e\.?\s?g|z\.\s?B|zum Beispiel)\b"
 _CUE = rf"{EXAMPLE_CUE}\W{{1,4}}$|\blike\W{{1,4}}$"
 _EXAMPLES = re.compile(r"(?i)\bexamples?:[ ]*\n")
+_HOST = re.compile(r"(?:^|(?<=//)|(?<=@))(?:[\w-]{1,63}\.){1,8}[a-z]{2,20}(?![\w@.])")
 _FILE = re.compile(r"[\w-]+(?:\.\w+)+")
 _ANY_SITE = re.compile(r"(?i)(?:https?://)?(?:www\.)?(?:my|your)?-?(?:domain|company|site)\.[a-z]+/?")
 _TEMPLATE = re.compile(
@@ -64,6 +66,18 @@ def is_new_example(before: str, old: str, new: str, target_language: str) -> boo
     return not is_slip and bool(
         is_anybody or is_sample or re.search(_ANY_PATH, old) or re.search(_CUE, before)
     )
+
+
+def has_misspelt_host(address: str, source: str, output: str, language: str) -> bool:
+    """Whether the output has the address's host with one wrong character, which nobody means."""
+    if not (host := _HOST.search(address)):
+        return False
+    for near in regex.finditer(rf"(?i)(?:{regex.escape(host[0])}){{s<=1}}", output):
+        names = set(near[0].lower().split("."))
+        is_local = base_language(language) in names or names & _EXAMPLE_IN_OTHER_LANGUAGES
+        if not is_local and near[0].lower() not in source.lower() and " " not in near[0]:
+            return True
+    return False
 
 
 def is_template(url: str) -> bool:

@@ -9,6 +9,7 @@ from dataclasses import replace
 from namesake.check.arguments import Format, argument_errors, repeat_problems, usage_problems
 from namesake.check.copies import BY_VALUE
 from namesake.check.date_formats import date_fields, date_problems
+from namesake.check.numbers.vocabulary import PERCENT_WORD
 from namesake.check.problems import Problem, problem_at
 from namesake.check.usage import is_printf_usage
 from namesake.check.verdict import Verdict
@@ -22,6 +23,7 @@ from namesake.text.spans import Span
 _WORD = re.compile(r"\S{1,20}")
 _LONE_APOSTROPHE = re.compile(r"''|(')")
 _INSIDE_WORD = re.compile(r"(?<=[^\W\d])'(?=[^\W\d])")
+_PERCENT_AFTER = re.compile(r"\x00 ?%(?![\w(\x00])")
 _ELISION = re.compile(r"(?<=[^\W\d])'\{[^{}]*+\}(?!')")
 
 
@@ -63,6 +65,8 @@ def with_directives_judged(
             ruling.add_guessed_printf()
     if not is_printf_usage(source):
         ruling.add_guessed_fields(with_braces="{" not in signs)
+    if "%" in source and not ruling.has_errors:
+        ruling.add_percent_signs()
     return ruling.verdict()
 
 
@@ -122,6 +126,21 @@ class _Ruling:
         # Java shows no lone apostrophe.
         if not errors and dialect is DIALECTS["java"] and not _INSIDE_WORD.search(source):
             self._warn_of(_INSIDE_WORD)
+
+    @property
+    def has_errors(self) -> bool:
+        return any(problem.severity == "error" for problem in (*self._problems, *self._added))
+
+    def add_percent_signs(self) -> None:
+        """The unit of a placeholder, as in `{n}%` and Qt's `%1%`."""
+        spans, copies = (
+            [span for span in side if span.label == "PLACEHOLDER"]
+            for side in (self._spelt.source_spans, self._spelt.output_spans)
+        )
+        free = blank(self._source, spans)
+        sign = _PERCENT_AFTER.search(free)
+        if sign and "%%" not in self._output and not PERCENT_WORD.search(blank(self._output, copies)):
+            self._added.append(problem_at("lost", Span(sign.end() - 1, sign.end(), "NUMBER"), self._source))
 
     def add_date(self) -> None:
         for judged, line in zip(self._judged, (self._source, self._output), strict=True):

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from rapidfuzz.distance import Levenshtein
 
 from namesake.check.addresses import (
+    has_misspelt_host,
     is_localised,
     is_new_example,
     is_template,
@@ -70,9 +71,15 @@ class Grader:
                 is_new = problem.kind == "invented"
                 severity = self._invented(problem, lost_labels) if is_new else self._lost(problem)
                 severity = "warning" if severity and problem in meant else severity
+                severity = "error" if severity == "warning" and self._is_misspelt(problem) else severity
             if severity:
                 graded.append(problem._replace(severity=severity))
         return [*graded, *problems[_MOST_GRADED:]]
+
+    def _is_misspelt(self, problem: Problem) -> bool:
+        is_host = problem.label == labels.CODE and problem.text.endswith((".com", ".org", ".net"))
+        is_address = problem.kind == "lost" and (is_host or problem.label in ("URL", "EMAIL"))
+        return is_address and has_misspelt_host(problem.text, self._source, self._output, self._languages[1])
 
     def _line_of(self, problem: Problem) -> str:
         return self._output if problem.kind == "invented" else self._source
@@ -92,7 +99,9 @@ class Grader:
         elif label == "MARKUP":
             is_meant = self._lone_word(text) in WORD_TAGS
         elif label == "EMOJI":
-            is_meant = text in _SIGNS and bool(re.search(_SIGNS[text], self._output, re.IGNORECASE))
+            is_meant = text in _SIGNS and bool(
+                re.search(_SIGNS[text], self._source + self._output, re.IGNORECASE)
+            )
         elif label in (labels.PATH, labels.OPTION, "URL", "EMAIL"):
             is_meant = self._is_stand_in(problem) or self._is_named_otherwise(text)
         elif label == "PLACEHOLDER":

@@ -23,6 +23,8 @@ Find = Callable[[str], Sequence[Span]]
 
 def plain_spelling(text: str, find: Find) -> Hashable:
     """The same for two spans that a program reads alike. Of text that is shown, only its spans count."""
+    if "…" in text:
+        text = re.sub(" ?…", "...", text)
     if text[0] == "<" and text.count("<") == 1 and (tag := _TAG.fullmatch(text)):
         name = tag[1].lower() if tag[1].lower().lstrip("/") in HTML_TAGS else tag[1]
         shown = SHOWN_ATTRIBUTES | {"value"} if _BUTTON.search(tag[2]) else SHOWN_ATTRIBUTES

@@ -25,7 +25,7 @@ _BEFORE_SHORT = rf"""(?:
 )"""
 _OPTION = rf"(?=-) (?<![{SPACED}_-]) (?: {_LONG} | (?<!\x00) {_BEFORE_SHORT} {_SHORT} )"
 # English writes no ending by itself, so there `-name` is an option. At the start of a line it is a list item.
-_WORD_OPTION = r"""(?=-) (?<= [^\s-]\ ["'`‘“]? ) - [a-z]{3,}+ (?: [-_][a-z]++ )*+ (?<!ed) (?![\w/-])"""
+_WORD_OPTION = r"""(?=-) (?<= [^\s"”-]\ ["'`‘“]? ) - [a-z]{3,}+ (?: [-_][a-z]++ )*+ (?<!ed) (?![\w/-])"""
 
 _DOT_HINT = re.compile(r"\.(?<=[a-z]{2}\.)[a-z]")
 _HUMP_HINT = re.compile(r"[A-Z](?<=[a-z]{2}[A-Z])")

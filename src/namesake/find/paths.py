@@ -21,7 +21,7 @@ _ROOTS = "bin|boot|dev|etc|home|lib|media|mnt|opt|proc|root|run|sbin|srv|sys|tmp
 # In the line that is searched, NUL stands for a placeholder.
 _CHARACTER = rf"[{SPACED}_\x00]"
 _NAME = rf"""(?: [.*]{{0,2}}+ {_CHARACTER}++ (?: [.+@~*-]{{1,2}}+ {_CHARACTER}++ )*+
-  | (?: \.\.? | \*\*? ) (?=[/\\]) )"""
+  | (?: \.\.? | \*\*? | \( \w++ (?:\|\w++)++ \) ) (?=[/\\]) )"""
 _EXTENSION = f"(?:{'|'.join(_EXTENSIONS.split())})"
 _START = rf"(?<![{SPACED}_\x00/\\.*~<-]) (?<!{SPACED}[+@])"
 # A folder's name may have spaces where the next word starts as a name does: `Program Files (x86)`.

@@ -32,8 +32,8 @@ _VARIABLE = re.compile(
     r"(?=.*[AEIOUaeiou])(?:[A-Z]{5,}-|[A-Z]{3,}_?|[a-z]{3,}_?)([1-4])"
 ).fullmatch
 _WORD_THEN_DIGIT = regex.compile(r"[\p{L}\p{M}][_-]?([1-4])(?![0-9])")
-# The title of a wiki's page, which has a page in each language.
-_TITLE = re.compile(r"_[A-Z][a-z]{3,}_").search
+# A label, or the title of a wiki's page: `Vortex_2`, `User_Manual_6.0`. Code has no such capitals.
+_TITLE = re.compile(r"(?:^|_)[A-Z][a-z]{3,}_").search
 
 
 def settle_identifiers(pairing: Pairing) -> None:
@@ -82,6 +82,11 @@ def settle_identifiers(pairing: Pairing) -> None:
         digits = (_numbered_word(new.text(output)) or (None, None))[1]
         if old_place := next((s for s in pairing.lost if s.text(source) == digits), None):
             settle(old_place, new)
+        elif old_place := next(
+            (s for s in pairing.lost if _gains_letters(s.text(source), new, output)), None
+        ):
+            settle(old_place, new)
+            pairing.report(WARNING, old_place, new)
         elif mild or not (free("lost", lost) or pairing.lost):
             # With nothing lost, it is like an added number. A second copy may be a gloss in brackets.
             is_gloss = _IN_BRACKETS(output, max(new.start - _LONGEST, 0), new.start)
@@ -100,7 +105,7 @@ def _translated(pairing: Pairing) -> Iterator[tuple[str, Span]]:
     named = [p for p in pairing.problems if p.label == "IDENTIFIER" and p.kind in ("lost", "invented")]
     output = pairing.output
     attached = set(_WORD_THEN_DIGIT.findall(output.line))
-    runs, words = set(_digit_runs(output.line)), number_words(output.language)
+    runs, words = set(_digit_runs(plain_digits(output.line))), number_words(output.language)
     spelt = {d for d in "1234" if words and any(words.find(Decimal(d), output.folded))} if not runs else ()
     translated: set[str] = set()
     for problem in named:
@@ -124,6 +129,11 @@ def _number_of(span: Span, line: str) -> str | None:
     return digits[0] if digits else None
 
 
+def _gains_letters(number: str, span: Span, line: str) -> bool:
+    """As `101` does in `pc101`."""
+    return bool(re.fullmatch(rf"[a-z]{{2,}}{re.escape(number)}", span.text(line)))
+
+
 def _has_other_digit(text: str, spare: Sequence[Span], line: str) -> bool:
     return any(digits_of(span.text(line)) != digits_of(text) for span in spare)
 
@@ -132,7 +142,7 @@ def _respellings(text: str, line: str) -> Iterator[Span]:
     """Where the line has the same letters and digits, in any case and with any spaces or dashes."""
     parts = re.findall(r"[^\W_]", text)
     squeezed = "".join(parts).lower()
-    plain = plain_digits(line)
+    plain = plain_digits(line).replace("×", "x")
     if not 2 <= len(parts) <= _LONGEST or len(plain) != len(line):
         return
     # Compiling costs more than this test.

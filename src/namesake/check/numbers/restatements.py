@@ -55,7 +55,9 @@ def _in_other_digits(pairing: Pairing, old: Span) -> Iterator[tuple[Span, Span, 
         other = output.quantities[new].value
         step = None if other is None or one.value is None else other - one.value
         is_least = _AT_LEAST(output.line, max(new.start - 3, 0), new.start) or _OR_MORE(output.line, new.end)
-        if _SLIP(text) and digits_of(new.text(output.line)) == digits_of(text):
+        if output.quantities[new].sign != one.sign or one.scale or output.quantities[new].scale:
+            continue
+        if _SLIP(text) and other == int(digits_of(text)) != one.value:
             yield old, new, False  # An English `100.000` is more likely a slip than three decimal places.
         elif step == _BUDDHIST_ERA and len(text) == 4 and output.language[:2] in ("th", "lo"):
             yield old, new, True
