@@ -26,6 +26,7 @@ from namesake.find.entity_table import read_entity_table
 from namesake.find.finder import Finder, read_entries
 from namesake.find.glossary import Entry
 from namesake.find.patterns import Patterns
+from namesake.progress import track
 from namesake.protect.interface import Attempt, Backend, Masking, Output, Sentence
 from namesake.text.files import read_json
 from namesake.text.spans import GLOSSARY_LABEL, NUMBER_LABELS, Marked
@@ -128,7 +129,7 @@ class PretrainedBackend(Backend):
             return [self._read(one, beam[0]) for one, beam in zip(shown, beams, strict=True)]
         self._fill_beams(shown)
         finish = {"untagged": self._tagged, "placed": self._placed}.get(attempt.way, self._chosen)
-        return [finish(one, attempt.checker) for one in shown]
+        return [finish(one, attempt.checker) for one in track(shown, "check and place", "sentences")]
 
     def _load(self, weights: str) -> Network:
         folder = converted(self.checkpoint, weights)
