@@ -231,7 +231,7 @@ def test_languages(text, pair):
 def test_a_mistake_gets_one_message(arguments, message):
     for name, content in {
         "short": b"a\n",
-        "latin": b"a\n\xf6\n",
+        "latin": b"\xc3\xb6\n\xf6\n",
         "empty": b"",
         "long": b"a" * 100_001,
     }.items():

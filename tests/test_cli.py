@@ -47,8 +47,11 @@ def test_a_fallback_shows_on_stderr_and_in_the_exit_status(guarded_model):
 
 @pytest.mark.parametrize(
     ("content", "message"),
-    [(b"gut\nsch\xf6n\n", "line 2: not UTF-8"), (b"gut\n" + b"a" * 100_001, "line 2: The line has 100,001")],
-    ids=["latin-1", "too long"],
+    [
+        (b"gr\xc3\xbcn\nsch\xf6n\n", "line 2: not UTF-8"),
+        (b"gut\n" + b"a" * 100_001, "line 2: The line has 100,001"),
+    ],
+    ids=["two encodings", "too long"],
 )
 def test_a_failed_run_leaves_the_output_file_as_it_was(guarded_model, tmp_path, content, message):
     (tmp_path / "in.txt").write_bytes(content)

@@ -169,7 +169,7 @@ def extracted(folder, source, target):
     ("source", "message"),
     [
         (b"1\n2\n3\n", r"a\.de has 3 lines, .*a\.en has 4 lines"),
-        (b"1\n\xfc\n3\n4\n", r"a\.de, line 2: not UTF-8"),
+        (b"\xc3\xbc\n\xfc\n3\n4\n", r"a\.de, line 2: not UTF-8"),
     ],
 )
 def test_bad_files_stop_with_no_partial_output(tmp_path, source, message):

@@ -2,6 +2,8 @@ import os
 from pathlib import Path
 
 import pytest
+from memories import UNIT
+from spreadsheets import workbook
 
 from namesake.errors import NamesakeError
 from namesake.find.glossary_files import read_glossary
@@ -23,10 +25,10 @@ TBX = """<martif type="TBX" xml:lang="de"><text><body>
 
 @pytest.fixture
 def read(tmp_path):
-    def pairs(content, name="terms.csv", languages=("de", "en")):
+    def pairs(content, name="terms.csv", languages=("de", "en"), columns=None):
         path = tmp_path / name
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return [(entry.source, entry.target) for entry in read_glossary(path, *languages)]
+        return [(entry.source, entry.target) for entry in read_glossary(path, *languages, columns=columns)]
 
     return pairs
 
@@ -50,6 +52,11 @@ def read(tmp_path):
         "source,target\n" + ROWS + "source,target\n",
         "Begriff,Übersetzung\n" + ROWS,
         "Deutsch,Englisch\n" + ROWS,
+        "Deutscher Begriff,Englische Übersetzung\n" + ROWS,
+        "Term in German,English string\n" + ROWS,
+        ROWS.encode("cp1252"),
+        ROWS.replace(",", "\t").replace("\n", "\r\n").encode("utf-16"),
+        b"\xfe\xff" + ROWS.encode("utf-16-be"),
         "Source term (de-DE),English (United States)\n" + ROWS,
         "Our terms,\nde,en\n" + ROWS,
         "Exported,2024-05-01\n\nde,en\n" + ROWS,
@@ -87,10 +94,23 @@ def test_commas_in_a_tab_separated_file_are_text(read):
     [
         ("Datei,file\n\nAkte,x\nDatei,record\n", "'file' in line 1 but 'record' in line 4"),
         ("Größe,size\nGro\u0308ße,bulk\n", "line 1 .* line 2"),
-        ("a,b\nGröße,size\n".encode("cp1252"), "line 2: not UTF-8"),
-        ("a,b\n".encode("utf-16-le"), "line 1: not UTF-8"),
+        ("Tür,door\n".encode() + "Größe,size\n".encode("cp1252"), "line 2: not UTF-8"),
+        ("a,b\n".encode("utf-16-le"), "line 1: holds NUL"),
         ('a,b\n"freier\nPlatz",space\n', "line 2: a term has a line break"),
         ('a,b\n"open,c\nd,e\n', "line 2: cannot read the row"),
+        ("Term,Meaning\nDatei,a stored thing\n", "line 1: this may be a header .*--glossary-columns"),
+        ("Stichwort,Gloss\nDatei,file\n", "line 1: this may be a header"),
+        ("Our terms,\nDeutsch,Vorschlag\nDatei,file\n", "line 2: this may be a header"),
+        ("Approved English wording,Approved German wording\nfile,Datei\n", "line 1: this may be a header"),
+        ("Spalte1;Spalte2\nDatei;file\n", "line 1: this may be a header"),
+        ("", "holds no terms"),
+        ("de,en\n# None yet\n", "holds no terms"),
+        ("de,en\nDatei,#N/A\n", "holds no terms. Skipped 1"),
+        ("Datei = file\nAkte = record\n", "line 1: 'Datei = file' is no row"),
+        ("Datei -> file\n", "line 1: .* is no row"),
+        ("terms:\n  Datei: file\n", "line 1: .* is no row"),
+        ('msgid "Datei"\nmsgstr "file"\n', "line 1: .* is no row"),
+        ("| de | en |\n| Datei | file |\n", "line 1: .* is no row"),
         ("a,b\n,file\n", "line 2: 'file' has no source term"),
         ("fr,en\nfichier,file\n", "line 1: the header .* de and en"),
         ("de,fr\nDatei,fichier\n", "line 1: the header"),
@@ -106,6 +126,79 @@ def test_commas_in_a_tab_separated_file_are_text(read):
 def test_mistakes_name_file_and_line(read, content, message):
     with pytest.raises(NamesakeError, match=f"terms.csv.*{message}"):
         read(content)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Deutscher Begriff;Erklärung;Englische Übersetzung\nDatei;auf der Platte;file\n",
+        "Englischer Begriff;Deutscher Begriff\nfile;Datei\n",
+        "Meaning,English term,German term\non a disk,file,Datei\n",
+    ],
+)
+def test_a_header_in_words_gives_the_right_columns(read, content):
+    assert read(content) == [("Datei", "file")]
+
+
+@pytest.mark.parametrize(
+    ("content", "columns", "expected"),
+    [
+        ("Term,Meaning\nDatei,file\n", "term, Meaning", ("Datei", "file")),
+        ("Term,Meaning\nDatei,file\n", "1,2", ("Datei", "file")),
+        ("Term,Meaning\nDatei,on a disk\n", "Term", ("Datei", "Datei")),
+        ("Title\nLinks,Rechts\nfile,Datei\n", "Rechts,Links", ("Datei", "file")),
+        ("7,file,Datei\n", "3,2", ("Datei", "file")),
+    ],
+)
+def test_an_option_names_the_columns(read, content, columns, expected):
+    assert read(content, columns=columns) == [expected]
+
+
+@pytest.mark.parametrize("columns", ["Term,Sense", "1,3", "0,1", "1,1", "1,2,3", "Term,"])
+def test_columns_that_are_not_there_are_refused(read, columns):
+    with pytest.raises(NamesakeError, match="--glossary-columns"):
+        read("Term,Meaning\nDatei,file\n", columns=columns)
+
+
+def test_unusable_rows_are_skipped_and_counted(read, capsys):
+    errors = ["#N/A", "#NV", "#REF!", "#DIV/0!", "#NAME?", "#¡VALOR!", "#Н/Д", "Err:502", "n/a", "TBD", "-"]
+    content = "Deutsch,English,Status,Status (fr),Forbidden\nDatei,file,approved,deprecated,no\n"
+    content += "Datei,record,Deprecated\nAkte,dossier,veraltet: siehe Datei\nMappe,map,,,x\n#REF!,view\n"
+    content += "veraltet,deprecated,forbidden characters abound\nRaute,#TAG\n"
+    content += "".join(f"Wort{number},{error}\n" for number, error in enumerate(errors))
+    assert read(content) == [("Datei", "file"), ("veraltet", "deprecated"), ("Raute", "#TAG")]
+    assert capsys.readouterr().err.endswith(
+        'terms.csv: 3 terms, from the columns "Deutsch" and "English". Skipped 3 marked as not to be used '
+        "(lines 3, 4, 5). Skipped 12 with an error or a blank such as #N/A (lines 6, 9, 10, …).\n"
+    )
+
+
+def test_a_workbook_gives_what_its_cells_show(read, capsys):
+    terms = [["Our terms"], [], ["en", "de"], ["file", " Datei "], ["#N/A", "Akte"], [365, 365]]
+    content = workbook(Notes=[["Changed by", "Lena"]], Terms=terms, More=[["de", "en"], ["Tür", "door"]])
+    assert read(content, "terms.xlsx") == [("Datei", "file"), ("365", "365"), ("Tür", "door")]
+    assert 'the sheet "Notes" has no header that fits' in capsys.readouterr().err
+    assert read(workbook(Only=[row.split(",") for row in ROWS.split()]), "terms.xlsx") == CLEAN
+    with pytest.raises(NamesakeError, match="the sheets A, B, and none has a header"):
+        read(workbook(A=[["Datei", "file"]], B=[["Akte", "record"]]), "terms.xlsx")
+
+
+def test_bilingual_files_are_read_in_either_direction(read):
+    catalog = (
+        'msgid ""\nmsgstr "Language: de\\n"\nmsgid "file"\nmsgstr "Datei"\n#, fuzzy\nmsgid "a"\nmsgstr "b"\n'
+    )
+    assert read(catalog, "terms.po") == [("Datei", "file")]
+    assert read(catalog, "terms.po", ("en", "de")) == [("file", "Datei")]
+    with pytest.raises(NamesakeError, match="terms in en and de, not en and fr"):
+        read(catalog, "terms.po", ("en", "fr"))
+    memory = f'<tmx version="1.4"><header srclang="en"/><body>{UNIT.format("Datei", "file")}</body></tmx>'
+    assert read(memory, "terms.tmx") == [("Datei", "file")]
+
+
+@pytest.mark.parametrize("name", ["terms.yaml", "terms.json", "terms.ods", "terms.xlsx"])
+def test_other_formats_are_refused(read, name):
+    with pytest.raises(NamesakeError, match=f"{name}.* Save it"):
+        read("Datei: file\n", name)
 
 
 def test_tbx_maps_every_synonym_to_the_best_target(read):

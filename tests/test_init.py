@@ -1,5 +1,6 @@
 import json
 import random
+import resource
 import zipfile
 from pathlib import Path
 
@@ -40,6 +41,21 @@ def init(folder, *options):
 
 def plan_in(folder, config):
     return Plan(config | {"data_folder": folder})
+
+
+@pytest.mark.parametrize("room", [0, 10_000], ids=["none", "for the config alone"])
+def test_a_full_disk_leaves_nothing_behind(room):
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (room, limits[1]))
+    try:
+        with pytest.raises(
+            NamesakeError, match=r"Cannot write new/demo/config\." + ("schema" if room else "yaml")
+        ):
+            init("new/demo")
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert not Path("new").exists()
+    assert init("new/demo")
 
 
 def test_with_no_more_arguments_it_writes_the_demo():

@@ -181,8 +181,9 @@ def test_parts_are_read_in_turn_from_files_and_compressed_members(tmp_path):
         ({"a.csv": "de,en\nJa, gut,Yes\n"}, "line 2: 3 cells, but line 1 has 2"),
         ({"a.csv": "de,en,note\nJa, gut,Yes,\n"}, "line 2: 4 cells, but line 1 has 3"),
         ({"a.csv": 'de,en\na,b\n"c,d\n"e",f\n'}, "line 3: cannot read the row"),
-        ({"a.csv": CSV.encode("utf-16")}, "line 1: not UTF-8"),
-        ({"a.xlsx": ""}, "a workbook"),
+        ({"a.csv": CSV.encode("utf-16-le")}, "line 1: holds NUL"),
+        ({"a.xlsx": ""}, "not a valid workbook"),
+        ({"a.xls": ""}, "a kind of workbook"),
         ({"a.dat": ""}, "does not tell its format"),
         ({"a.tar.gz": ""}, "with `member`"),
         ({"a.jsonl": '{"a": 1}'}, "line 1: an object with the fields a does not tell"),
@@ -238,7 +239,7 @@ def test_what_unpacks_to_far_more_than_its_size_is_refused(tmp_path):
 
 
 def test_an_endless_line_is_refused(tmp_path):
-    with pytest.raises(NamesakeError, match="line 2: longer than the limit of 1 MB"):
+    with pytest.raises(NamesakeError, match="line 2: The line is longer than the limit of 1,000,000"):
         read(tmp_path, {"a.tsv": "de\ten\n" + "a" * 2_000_000})
 
 

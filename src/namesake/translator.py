@@ -26,14 +26,16 @@ class Translator:
         backend: Backend,
         *,
         glossary: Files = None,
+        glossary_columns: str | None = None,
         hints: Files = None,
         patterns: Mapping[str, str] | None = None,
         **decoding: Any,
     ) -> None:
         """A glossary, hints and patterns add to the model's own; other keywords change its `decoding`."""
         self._options: dict[str, Any] = {"glossary": glossary, "hints": hints, "patterns": patterns}
+        self._options["glossary_columns"] = glossary_columns
         self.languages = backend.languages
-        finder = backend.finder(patterns or {}, self._entries(glossary))
+        finder = backend.finder(patterns or {}, self._entries(glossary, glossary_columns))
         self.backend = backend.configured(decoding, self._entries(hints))
         self._loop = ProtectionLoop(self.backend, finder)
         self.decoding, self.checker = self.backend.decoding, self._loop.checker
@@ -51,7 +53,7 @@ class Translator:
         """From a model folder or, with `languages` such as `en-de`, from a Hugging Face id or folder.
 
         With languages alone, it takes their OPUS-MT model. A `prefix` precedes each sentence, as T5 needs.
-        `options` are `glossary`, `hints`, `patterns` and the keys of `decoding`.
+        `options` are `glossary`, `glossary_columns`, `hints`, `patterns` and the keys of `decoding`.
         """
         return cls(load_backend(path, trust_command, languages, prefix), **options)
 
@@ -105,9 +107,9 @@ class Translator:
             yield from self._loop.translate(window, name, first_line, dialects)
             first_line += len(window)
 
-    def _entries(self, files: Files) -> list[Entry]:
+    def _entries(self, files: Files, columns: str | None = None) -> list[Entry]:
         paths = [files] if isinstance(files, str | Path) else files or []
-        return [entry for path in paths for entry in read_glossary(path, *self.languages.both())]
+        return [entry for path in paths for entry in read_glossary(path, *self.languages.both(), columns)]
 
 
 def _windows(lines: Iterable[str], scale: int) -> Iterator[list[str]]:

@@ -1,10 +1,12 @@
 """The files of a model folder, and its manifest."""
 
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from pydantic import Field
 from safetensors import SafetensorError
 
 from namesake.config.corpus import Languages
@@ -12,7 +14,7 @@ from namesake.config.parts import Treatment
 from namesake.config.system import Decoding, Section
 from namesake.config.tagger import Tagger
 from namesake.errors import NamesakeError
-from namesake.text.files import read_json
+from namesake.text.files import read_json, read_lines
 
 FORMAT_VERSION = 2
 MANIFEST = "manifest.json"
@@ -37,6 +39,7 @@ class Manifest(Section):
     mask_counts: dict[str, int]
     length_ratio: float  # Target subwords for each source subword, in training.
     max_length: int
+    records: dict[str, int] = Field(default_factory=dict)  # The lines of each JSONL file.
 
 
 def read_manifest(folder: Path) -> Manifest:
@@ -54,7 +57,26 @@ def read_manifest(folder: Path) -> Manifest:
             )
         # A folder from before the fast paths keeps its translations.
         stored["decoding"] = {"prune": None, "precision": "float32"} | stored["decoding"]
-        return Manifest.model_validate(stored)
+        manifest = Manifest.model_validate(stored)
+        # A file that is cut at the end of a line would load, and lack terms.
+        for name, count in count_records(folder).items():
+            if count < manifest.records.get(name, 0):
+                raise ValueError(f"{name} has {count:,} of its {manifest.records[name]:,} lines")
+        return manifest
+
+
+def count_records(folder: Path) -> dict[str, int]:
+    return {file.name: sum(1 for _ in read_lines(file)) for file in sorted(folder.glob("*.jsonl"))}
+
+
+def finite(weights: dict[str, Any]) -> dict[str, Any]:
+    """The same arrays or tensors, inside `reading`. With NaN among them, a search finds nothing."""
+    for name, values in weights.items():
+        if not (abs(values) < math.inf).all():
+            raise ValueError(
+                f"{WEIGHTS} has NaN or infinity in {name}, as after a training run that diverged"
+            )
+    return weights
 
 
 @contextmanager

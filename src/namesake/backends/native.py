@@ -8,7 +8,7 @@ from pathlib import Path
 from safetensors.torch import load_file
 
 from namesake.backends.bans import SYNTAX, Bans
-from namesake.backends.folder import WEIGHTS, Manifest
+from namesake.backends.folder import WEIGHTS, Manifest, finite
 from namesake.backends.trained import LENGTH_LIMIT, EncodedSource, TrainedBackend
 from namesake.errors import NamesakeError
 from namesake.find.patterns import Patterns
@@ -52,10 +52,7 @@ class NativeBackend(TrainedBackend):
     def load_network(self) -> Transformer:
         """In float32, on the CPU."""
         network = self.new_network()
-        weights = load_file(self.folder / WEIGHTS)
-        if not all(weight.isfinite().all() for weight in weights.values()):
-            raise ValueError("some of its weights are not finite numbers")
-        network.load_state_dict(weights)
+        network.load_state_dict(finite(load_file(self.folder / WEIGHTS)))
         return network.eval()
 
     def new_network(self) -> Transformer:

@@ -4,13 +4,22 @@ from typing import Annotated
 
 import typer
 
-from namesake.cli.options import GlossaryFiles, Input, Output, PatternOptions, reading, writing
+from namesake.cli.options import (
+    GlossaryColumns,
+    GlossaryFiles,
+    Input,
+    Output,
+    PatternOptions,
+    reading,
+    writing,
+)
 
 
 def annotate(
     input_file: Input = None,
     output_file: Output = None,
     glossary: GlossaryFiles = None,
+    glossary_columns: GlossaryColumns = None,
     pattern: PatternOptions = None,
     language: Annotated[
         str | None,
@@ -29,7 +38,9 @@ def annotate(
     from namesake.find.patterns import Patterns, parse_pattern_options
     from namesake.find.taggers import tagger_named
 
-    terms = Glossary(entry for path in glossary or [] for entry in read_glossary(path))
+    terms = Glossary(
+        entry for path in glossary or [] for entry in read_glossary(path, language, None, glossary_columns)
+    )
     finder = Finder(Patterns(parse_pattern_options(pattern or [])), terms).full(language)
     with reading(input_file) as (source, name), writing(output_file) as sink:
         list_spans(source, name, sink, finder, tagger_named(tagger) if tagger else None)

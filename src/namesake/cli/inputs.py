@@ -30,7 +30,8 @@ def translate_text(
     """Write a line for each line, with its own line end. Returns how many were left untranslated."""
 
     def translated() -> Iterator[tuple[Translation, str]]:
-        for block in arriving_lines(source, name, MAX_LINE_LENGTH, translator.backend.batch_scale):
+        scale, languages = translator.backend.batch_scale, [translator.languages.source]
+        for block in arriving_lines(source, name, MAX_LINE_LENGTH, scale, languages):
             if block.first_number == 1 and (
                 DOCUMENT_START.match(block.lines[0]) or any(map(CATALOG_LINE.match, block.lines))
             ):

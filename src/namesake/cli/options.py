@@ -26,7 +26,10 @@ def takes(value: str, help: str, *flags: str) -> Any:
 Input = Annotated[Path | None, takes("FILE", "Read this, not stdin.", "--input", "-i")]
 Output = Annotated[Path | None, takes("FILE", "Write this, not stdout.", "--output", "-o")]
 GlossaryFiles = Annotated[
-    list[Path] | None, takes("FILE", "Terms, as CSV, TSV or TBX. Repeatable.", "--glossary")
+    list[Path] | None, takes("FILE", "Terms, as CSV, xlsx, TBX and more. Repeatable.", "--glossary")
+]
+GlossaryColumns = Annotated[
+    str | None, takes("TERM,TRANSLATION", "A glossary's columns, by heading or number.", "--glossary-columns")
 ]
 PatternOptions = Annotated[
     list[str] | None, takes("LABEL=REGEX", "Protect more text. Repeatable.", "--pattern")

@@ -8,6 +8,7 @@ import typer
 from namesake.cli import engines
 from namesake.cli.options import (
     EXIT_UNTRANSLATED,
+    GlossaryColumns,
     GlossaryFiles,
     Input,
     Output,
@@ -34,6 +35,7 @@ def translate(
     input_file: Input = None,
     output_file: Output = None,
     glossary: GlossaryFiles = None,
+    glossary_columns: GlossaryColumns = None,
     hints: Annotated[
         list[Path] | None,
         typer.Option(
@@ -97,6 +99,7 @@ def translate(
 
         given = {key: value for key, value in switches.items() if value is not None}
         options: dict[str, Any] = {"glossary": glossary, "hints": hints, "patterns": patterns, **given}
+        options["glossary_columns"] = glossary_columns
         if engine.is_chosen:
             translator = engine.translator(languages or "", **options)
         elif model or languages:

@@ -86,7 +86,7 @@ class Layout(Section):
 
     format: str | None = setting(
         None,
-        "`parallel`, `tsv`, `csv`, `jsonl`, `tmx`, `xliff`, `po`, `mo`, `gettext`, `sgml`, "
+        "`parallel`, `tsv`, `csv`, `xlsx`, `jsonl`, `tmx`, `xliff`, `po`, `mo`, `gettext`, `sgml`, "
         "`wmt-xml`, `iwslt-tags`, `json`, `android`, `properties`, `fluent`, `apple-strings`, `xcstrings` or "
         "`markdown`. By default, the file's name tells.",
     )

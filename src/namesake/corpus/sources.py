@@ -7,7 +7,7 @@ from namesake.corpus.sacrebleu_sets import sacrebleu_source
 from namesake.errors import NamesakeError
 from namesake.formats.archives import is_archive
 from namesake.formats.registry import BOTH_IN_ONE, FORMATS, corpus_format
-from namesake.formats.tables import refuse_workbook
+from namesake.formats.workbooks import is_workbook
 
 LANGUAGE = "{language}"
 
@@ -51,9 +51,10 @@ def _implied_format(key: str, source: Source) -> str:
     keys, name = tuple(source.files()), next(iter(source.files().values())).name()
     if keys not in {format.files for format in FORMATS.values()}:
         raise NamesakeError(f"`{key}`: give either `file`, or both `source` and `target`.")
+    if is_workbook(name) and len(keys) > 1:
+        raise NamesakeError(f"{name} is a workbook. Put both languages in one sheet, and give it as `file`.")
     if implied := corpus_format(name, keys):
         return implied
-    refuse_workbook(name)
     if is_archive(name):
         raise NamesakeError(f"`{key}`: {name} is an archive. Name the file to read in it with `member`.")
     known = ", ".join(choice for choice, format in FORMATS.items() if format.files == keys)

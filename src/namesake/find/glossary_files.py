@@ -1,35 +1,138 @@
-"""Read a glossary from CSV, TSV or TBX."""
+"""Read a glossary from a table, a termbase or a bilingual file, and say what was read."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
-from namesake.errors import NamesakeError
+from namesake.errors import NamesakeError, OtherLanguages
 from namesake.find.glossary import Entry, fold
-from namesake.formats.tables import Heading, Row, read_heading, read_rows
-from namesake.formats.tbx import read_term_pairs
-from namesake.text.languages import closest_language
+from namesake.find.glossary_tables import GlossaryTable
+from namesake.formats.archives import InputFile
+from namesake.formats.registry import document_format
+from namesake.formats.tables import read_rows
+from namesake.formats.tbx import read_termbase
+from namesake.formats.terms import TermList
+from namesake.formats.workbooks import is_workbook, read_sheets
+from namesake.progress import log
+from namesake.text.languages import same_language
 
-# Alone in the first row, these are as likely a term as a heading.
-_DOUBTFUL_HEADINGS = {"word", "name", "wort", "quelle", "original"}
-_MOST_TITLE_ROWS = 10
-
-
-class Columns(NamedTuple):
-    source: int
-    target: int | None
-    other_languages: Sequence[int] = ()
+_OTHER_FORMATS = (
+    ".yaml",
+    ".yml",
+    ".toml",
+    ".ini",
+    ".jsonl",
+    ".html",
+    ".rtf",
+    ".doc",
+    ".docx",
+    ".pdf",
+    ".sdltb",
+)
+_LINES_SHOWN = 3
 
 
 def read_glossary(
-    path: str | Path, source_language: str | None = None, target_language: str | None = None
+    path: str | Path,
+    source_language: str | None = None,
+    target_language: str | None = None,
+    columns: str | None = None,
+    *,
+    must_name_language: bool = False,
 ) -> list[Entry]:
-    """The entries in file order. The languages pick the columns of a table, or the terms of a termbase."""
-    if Path(path).suffix.lower() in (".tbx", ".xml"):
-        pairs = read_term_pairs(path, source_language, target_language)
-    else:
-        pairs = _Table(path, source_language, target_language).pairs()
-    return _without_repeats(pairs, path)
+    """The entries in file order. The languages pick the columns of a table, or the terms of a termbase.
+
+    `columns` picks a table's instead, by heading or number, as in `Begriff,English` or `2,1`.
+    """
+    lists = _read(Path(path), source_language, target_language, columns)
+    entries = _without_repeats((pair for terms in lists for pair in terms.pairs), path)
+    if not entries:
+        remarks = "".join(_skipped(terms) for terms in lists)
+        raise NamesakeError(f"{path} holds no terms.{remarks} Add some, or leave the glossary out.")
+    translates = any(entry.source != entry.target for entry in entries)
+    if must_name_language and translates and not all(terms.names_target for terms in lists):
+        raise NamesakeError(
+            f"{path} does not say which language its translations are in, and the files are in several. "
+            "Head its columns with languages, or choose two, as in --languages en-de."
+        )
+    count = f"{len(entries):,} term{'s' * (len(entries) > 1)}{'' if translates else ' to keep'}"
+    origins = "; ".join(terms.origin for terms in lists)
+    log.info(f"{path}: {count}, from {origins}.{''.join(map(_skipped, lists))}")
+    return entries
+
+
+def _read(path: Path, source: str | None, target: str | None, columns: str | None) -> list[TermList]:
+    if path.suffix.lower() in (".tbx", ".xml"):
+        return [read_termbase(path, source, target)]
+    if is_workbook(path):
+        return _read_workbook(path, source, target, columns)
+    format = document_format(path)
+    if format and not format.has_file_per_language:
+        return [_read_bilingual(path, source, target)]
+    if format or path.suffix.lower() in _OTHER_FORMATS:
+        raise NamesakeError(
+            f"{path}: a glossary cannot be a {path.suffix} file. Save it as CSV, with a term and its "
+            "translation in each row, or as xlsx or TBX."
+        )
+    rows = read_rows(path, [language for language in (source, target) if language])
+    return [GlossaryTable(str(path), rows, source, target, columns).terms()]
+
+
+def _read_workbook(path: Path, source: str | None, target: str | None, columns: str | None) -> list[TermList]:
+    """Of several sheets, those with a header that fits. The others may hold notes, or other languages."""
+    sheets = read_sheets(InputFile(path))
+    tables = {
+        title: GlossaryTable(f'{path}, sheet "{title}"', rows, source, target, columns)
+        for title, rows in sheets.items()
+    }
+    if len(tables) > 1:
+        tables = {title: table for title, table in tables.items() if table.has_header()}
+        if not tables:
+            raise NamesakeError(
+                f"{path} has the sheets {', '.join(sheets)}, and none has a header that fits. Head the "
+                f"columns {source or '`source`'} and {target or '`target`'}, or name them "
+                "with --glossary-columns."
+            )
+        for title in (title for title in sheets if title not in tables):
+            log.warning(f'{path}: the sheet "{title}" has no header that fits, and is not read.')
+    lists = {title: table.terms() for title, table in tables.items()}
+    for title, terms in lists.items():
+        terms.origin += f' of the sheet "{title}"'
+    return list(lists.values())
+
+
+def _read_bilingual(path: Path, source: str | None, target: str | None) -> TermList:
+    format = document_format(path)
+    assert format
+    document, given = format.open(path), (source, target) if source and target else None
+    try:
+        own = document.languages(None)
+    except NamesakeError:
+        own = document.languages(given)
+    wanted = [language for language in (source, target) if language]
+    is_forward = all(map(same_language, wanted, own))
+    if not is_forward and not all(map(same_language, wanted, own[::-1])):
+        raise OtherLanguages(
+            f"{path} has terms in {' and '.join(own)}, not {' and '.join(wanted)}. Give another."
+        )
+    terms = TermList("its entries in {} and {}".format(*(own if is_forward else own[::-1])))
+    for unit in document.units(own):
+        if unit.state == "translated" and unit.target:
+            pair = unit.directed(is_forward)
+            terms.pairs.append((unit.line or 0, pair.source.strip(), pair.target.strip()))
+        else:
+            terms.skipped["with no reviewed translation"].append(unit.line or 0)
+    return terms
+
+
+def _skipped(terms: TermList) -> str:
+    return "".join(
+        f" Skipped {len(lines):,} {why} ({_listed(lines)})." for why, lines in terms.skipped.items()
+    )
+
+
+def _listed(lines: Sequence[int]) -> str:
+    shown = ", ".join([*map(str, lines[:_LINES_SHOWN]), *["…"] * (len(lines) > _LINES_SHOWN)])
+    return f"line{'s' * (len(lines) > 1)} {shown}"
 
 
 def _without_repeats(pairs: Iterable[tuple[int, str, str]], path: str | Path) -> list[Entry]:
@@ -46,142 +149,3 @@ def _without_repeats(pairs: Iterable[tuple[int, str, str]], path: str | Path) ->
                 "Remove one of the two."
             )
     return [entry for _, entry in seen.values()]
-
-
-def _is_remark(row: Row) -> bool:
-    """A comment, or the fence around a table pasted from Markdown."""
-    return row.cells[0].startswith(("# ", "```")) and not any(row.cells[1:])
-
-
-class _Table:
-    """Tells the title, the header and the entries of a spreadsheet apart."""
-
-    def __init__(self, path: str | Path, source_language: str | None, target_language: str | None) -> None:
-        self.path = path
-        self.source_language = source_language
-        self.target_language = target_language
-        self.languages = [language for language in (source_language, target_language) if language]
-        self.rows = [row for row in read_rows(path) if not _is_remark(row)]
-        self.is_list = all(len(row.filled()) == 1 for row in self.rows)
-
-    def pairs(self) -> Iterator[tuple[int, str, str]]:
-        if not self.rows:
-            return
-        header, columns = self._header() or (Row(0, []), self._first_columns())
-        for row in self.rows:
-            # Files that were joined repeat their header.
-            if row.line <= header.line or (row.cells == header.cells and not self.is_list):
-                continue
-            if header.cells and any(row.cells[len(header.cells) :]):
-                raise self._error(
-                    row,
-                    "more cells than the header has. Quote the cell that holds a separator, or add a heading",
-                )
-            source, target = row.cell(columns.source), row.cell(columns.target)
-            if not (source and target) and any(map(row.cell, columns.other_languages)):
-                continue
-            if source:
-                yield row.line, source, target or source
-            elif target:
-                raise self._error(row, f"'{target}' has no source term. Add one, or remove the row")
-
-    def _first_columns(self) -> Columns:
-        if self._may_have_title():
-            raise self._error(
-                self.rows[0],
-                f"'{self.rows[0].filled()[0]}' may be a title or a term to keep. "
-                "Put a header that names `source` and `target` right above the first entry",
-            )
-        width = max(len(row.cells) for row in self.rows)
-        used = [column for column in range(width) if any(row.cell(column) for row in self.rows)]
-        if len(used) > 2 and all(row.cell(used[0]).isdigit() for row in self.rows):
-            raise self._error(
-                self.rows[0], "the first column holds numbers. Add a header that names `source` and `target`"
-            )
-        return Columns(used[0], used[0] + 1)
-
-    def _may_have_title(self) -> bool:
-        first, *rest = self.rows
-        if self.is_list or len(first.filled()) > 1:
-            return False
-        is_set_apart = rest[0].line > first.line + 1 and all(len(row.filled()) > 1 for row in rest)
-        return is_set_apart or read_heading(first.filled()[0], self.languages) == Heading("term", None)
-
-    def _header(self) -> tuple[Row, Columns] | None:
-        for index, row in enumerate(self.rows[: _MOST_TITLE_ROWS + 1]):
-            headings = [read_heading(cell, self.languages) for cell in row.cells]
-            if not self._is_header(row, headings):
-                continue
-            above = self.rows[:index]
-            is_under_title = (
-                not above
-                or row.line > above[-1].line + 1
-                or (not self.is_list and all(len(title.filled()) == 1 for title in above))
-            )
-            columns = self._columns(row, headings)
-            if is_under_title and columns:
-                return row, columns
-            if is_under_title:
-                wanted = " and ".join(self.languages) or "`source` and `target`"
-                raise self._error(
-                    row,
-                    f"the header ({', '.join(row.filled())}) does not tell which columns to use. "
-                    f"Name them {wanted}; if this row is an entry, put such a header above it",
-                )
-            if columns:
-                raise self._error(
-                    row,
-                    "this looks like a header, but entries come before it. Put a header in the first row, "
-                    "or an empty row between the title and the header",
-                )
-        return None
-
-    def _is_header(self, row: Row, headings: list[Heading | None]) -> bool:
-        known = {heading for heading in headings if heading}
-        if not self.is_list:
-            # `Quelle,source` and `Deutsch,German` say one thing twice, so they are entries.
-            return len(known) > 1 and any(heading.role != "note" for heading in known)
-        [cell] = row.filled()
-        if cell.casefold() in _DOUBTFUL_HEADINGS:
-            if row is not self.rows[0]:
-                return False
-            raise self._error(
-                row,
-                f"'{cell}' may be a heading or a term. Make `term` the first row, above it or in its place",
-            )
-        if not known:
-            return False
-        [(role, language)] = known
-        if role or not language:
-            return role in ("term", "source")
-        if self.source_language:
-            return bool(closest_language(self.source_language, [language]))
-        return row is self.rows[0] and not cell.isupper()
-
-    def _columns(self, row: Row, headings: list[Heading | None]) -> Columns | None:
-        """None if the header has no source column, or seems to lack only the right target column."""
-        usable = {column: found for column, found in enumerate(headings) if found and found.role != "note"}
-        languages = {column: found.language for column, found in usable.items() if found.language}
-
-        def pick(language: str | None, roles: Sequence[str], taken: int | None) -> int | None:
-            free = {column: code for column, code in languages.items() if column != taken}
-            if language and (closest := closest_language(language, free.values())):
-                return next(column for column, code in free.items() if code == closest)
-            for role in roles:
-                for column, found in usable.items():
-                    if found.role == role and column != taken and not (language and found.language):
-                        return column
-            return None if language else next(iter(free), None)
-
-        source = pick(self.source_language, ("term", "source"), None)
-        target = pick(self.target_language, ("target",), source)
-        unexplained = any(
-            cell and column != source and (found is None or found.role != "note")
-            for column, (cell, found) in enumerate(zip(row.cells, headings, strict=True))
-        )
-        if source is None or (target is None and unexplained):
-            return None
-        return Columns(source, target, [column for column in languages if column not in (source, target)])
-
-    def _error(self, row: Row, problem: str) -> NamesakeError:
-        return NamesakeError(f"{self.path}, line {row.line}: {problem}.")

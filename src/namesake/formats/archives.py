@@ -4,7 +4,7 @@ import lzma
 import tarfile
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -16,7 +16,7 @@ from typing import IO, Any
 from xopen import xopen
 
 from namesake.errors import NamesakeError
-from namesake.text.files import decode_lines
+from namesake.text.files import lines_of
 
 ARCHIVE_SUFFIXES = {".zip", ".whl", ".tar", ".tgz"}
 COMPRESSION_SUFFIXES = {".gz", ".bz2", ".xz", ".zst"}
@@ -26,7 +26,7 @@ MEGABYTE = 1_000_000
 # Text shrinks to a third or so, and wordy XML to a thirtieth.
 MAX_EXPANSION = 200
 ALWAYS_ALLOWED_BYTES = 20 * MEGABYTE
-MAX_LINE_BYTES = MEGABYTE
+MAX_LINE_CHARACTERS = 1_000_000
 MAX_WHOLE_BYTES = 50 * MEGABYTE
 
 
@@ -48,9 +48,9 @@ class InputFile:
     def __str__(self) -> str:
         return f"{self.path}: {self.member}" if self.member else str(self.path)
 
-    def lines(self) -> Iterator[str]:
+    def lines(self, languages: Sequence[str] = ()) -> Iterator[str]:
         with self.open() as stream:
-            yield from decode_lines(self._short_lines(stream), str(self))
+            yield from lines_of(stream, str(self), languages, MAX_LINE_CHARACTERS)
 
     def content(self) -> bytes:
         """For the formats that cannot be streamed."""
@@ -83,15 +83,6 @@ class InputFile:
         if is_archive(self.path.name):
             raise NamesakeError(f"{self.path} is an archive. Name the file to read in it with `member`.")
         return xopen(self.path, "rb", threads=0)
-
-    def _short_lines(self, stream: IO[bytes]) -> Iterator[bytes]:
-        for number, line in enumerate(iter(lambda: stream.readline(MAX_LINE_BYTES + 1), b""), 1):
-            if len(line) > MAX_LINE_BYTES:
-                raise NamesakeError(
-                    f"{self}, line {number}: longer than the limit of {MAX_LINE_BYTES // MEGABYTE} MB. "
-                    "Put each sentence on a line of its own, ended by LF or CRLF."
-                )
-            yield line
 
 
 def decode(content: bytes, path: object, encoding: str = "UTF-8") -> str:

@@ -1,5 +1,6 @@
-"""CSV and TSV as a corpus, with columns by number or by their name in a header."""
+"""CSV, TSV and xlsx as a corpus, with columns by number or by their name in a header."""
 
+import codecs
 import csv
 import re
 from collections.abc import Iterable, Iterator
@@ -9,7 +10,8 @@ from namesake.config.corpus import Layout
 from namesake.errors import NamesakeError
 from namesake.formats.archives import InputFile
 from namesake.formats.tables import SEPARATOR_LINE, Row, find_separator, headed_sides, quoted_rows
-from namesake.formats.units import LanguagePair, Unit
+from namesake.formats.units import LanguagePair, Unit, one_line
+from namesake.formats.workbooks import read_sheets
 from namesake.progress import log
 
 # What a spreadsheet makes of a cell with quotation marks in it.
@@ -30,7 +32,7 @@ class _Table:
     def __init__(self, file: InputFile, languages: LanguagePair, layout: Layout) -> None:
         self.file, self.languages, self.layout = file, languages, layout
         self.sides, self.group = layout.sides(languages), [layout.group] if layout.group else []
-        self.lines = enumerate(file.lines(), 1)
+        self.lines = _sheet_lines(file) if layout.format == "xlsx" else enumerate(file.lines(languages), 1)
         self.head = list(islice(self.lines, SAMPLE_LINES))
         self.header: Row | None = None
         self.has_quoted_header = False
@@ -53,6 +55,7 @@ class _Table:
         is_quoted = self.layout.quoted
         if is_quoted is None:
             is_quoted = self.separator != "\t" or self.layout.format == "csv" or self.has_quoted_header
+            is_quoted = is_quoted or _is_unicode_text(self.file)
         first = self.header
         for row in self._quoted_rows(lines) if is_quoted else self._plain_rows(lines):
             # Files that were joined repeat their header.
@@ -137,6 +140,24 @@ class _Table:
             source, target = map(row.cell, found)
             log.info(f"{where}: the source is `{source}`, and the target is `{target}`.")
         return [*found, *map(cells.index, names)]
+
+
+def _sheet_lines(file: InputFile) -> Iterator[Line]:
+    """A workbook's one sheet, as the lines of a CSV file."""
+    sheets = read_sheets(file)
+    if len(sheets) > 1:
+        raise NamesakeError(f"{file} has the sheets {', '.join(sheets)}. Hide or delete all but one.")
+    for rows in sheets.values():
+        width = max(len(row.cells) for row in rows)
+        for row in rows:
+            cells = (one_line(row.cell(column)).replace('"', '""') for column in range(width))
+            yield row.line, ",".join(f'"{cell}"' for cell in cells)
+
+
+def _is_unicode_text(file: InputFile) -> bool:
+    """Excel saves its "Unicode text" with this mark, and quotes cells as in CSV."""
+    with file.open() as stream:
+        return stream.read(2) == codecs.BOM_UTF16_LE
 
 
 def _looks_quoted(cells: list[str]) -> bool:

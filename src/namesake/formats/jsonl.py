@@ -14,7 +14,7 @@ from namesake.progress import log
 
 def read(file: InputFile, languages: LanguagePair, layout: Layout) -> Iterator[Unit]:
     sides = layout.sides(languages)
-    for number, line in enumerate(file.lines(), 1):
+    for number, line in enumerate(file.lines(languages), 1):
         if not line.strip():
             continue
         try:

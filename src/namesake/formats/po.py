@@ -185,7 +185,11 @@ def header_languages(header: Mapping[str, str]) -> tuple[str | None, str | None]
             return "en"
         return (language_named(value) or value) if len(value) > 3 else value
 
-    return code(header.get("X-Source-Language", "")), code(header.get("Language", ""))
+    # KDE and Qt call the language of the ids by the name of the default locale.
+    source = header.get("X-Source-Language", "")
+    return "en" if source.partition(".")[0] in ("C", "POSIX") else code(source), code(
+        header.get("Language", "")
+    )
 
 
 def unit_of(entry: Entry, counts: Counts) -> Unit:

@@ -77,6 +77,7 @@ FORMATS = {
         document="xcstrings:CatalogDocument",
         fillable=True,
     ),
+    "xlsx": Format("corpus_tables:read", BOTH_IN_ONE, ("*.xlsx", "*.xlsm"), ("columns", "group")),
     "xliff": Format(
         "xliff:read",
         BOTH_IN_ONE,

@@ -9,8 +9,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from namesake.errors import NamesakeError
-from namesake.formats.archives import InputFile, decode
+from namesake.formats.archives import InputFile
 from namesake.formats.units import LanguagePair
+from namesake.text.encodings import decoded
+from namesake.text.files import refuse_nul
 from namesake.text.languages import (
     base_language,
     closest_language,
@@ -23,21 +25,23 @@ from namesake.text.languages import (
 SEPARATOR_LINE = re.compile(r'"?sep=([^\r\n"])"?[,;\t]*(?=[\r\n]|$)', re.IGNORECASE)
 _QUOTED_CELL = re.compile(r'(?<![^,;\t\r\n ])"(?:[^"]|"")*+"')
 _TAB_SUFFIXES = (".tsv", ".tab", ".txt")
-_WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
 # The words of headings. In a heading of several words, the role listed first wins.
 _ROLE_WORDS = {
     "note": "note notes comment comments description definition context status type category domain pos id "
     "nr remark remarks notiz notizen kommentar anmerkung bemerkung "
-    "hinweis beschreibung kontext 備考 备注",
+    "hinweis beschreibung kontext erklärung erläuterung beispiel explanation example usage "
+    "remarque commentaire définition explication nota comentario definición descripción 備考 备注",
     "target": "target tgt trg translation translations translated ziel zielsprache zieltext zielbegriff "
     "übersetzung cible traduction destino traducción 訳語 译文",
     "term": "term terms keep dnt word words name names begriff begriffe benennung wort "
-    "terme término 用語 术语",
+    "fachbegriff stichwort terminus terme termes término términos termine termo термин 用語 术语",
     "source": "source src original quelle quelltext quellsprache quellbegriff ausgangssprache ausgangstext "
     "origen 原文 原語",
 }
 _ROLES = {word: role for role, words in _ROLE_WORDS.items() for word in words.split()}
-_FILLER_WORDS = {"language", "text", "sentence", "segment"}
+_FILLER_WORDS = {"language", "text", "sentence", "segment", "string"}
+# What makes an adjective of a language's name, as in `Deutscher Begriff` and `Traduction anglaise`.
+_ENDING = re.compile(r"(?:e[mnrs]?|a|s)$")
 _KEEP_HEADINGS = {"do not translate", "don't translate", "keep as is", "nicht übersetzen"}
 # Whose names for languages are known when the caller gives no languages.
 _COMMON_LANGUAGES = ("de", "fr", "es", "it", "ru", "ja", "zh")
@@ -56,15 +60,10 @@ class Row(NamedTuple):
         return [cell for cell in self.cells if cell]
 
 
-def refuse_workbook(path: str | Path) -> None:
-    if Path(path).suffix.lower() in _WORKBOOK_SUFFIXES:
-        raise NamesakeError(f"{path} is a workbook. Save the sheet as CSV UTF-8.")
-
-
-def read_rows(path: str | Path) -> list[Row]:
+def read_rows(path: str | Path, languages: Sequence[str] = ()) -> list[Row]:
     """Every row that is not empty, with the line it starts in. Cells lose their outer whitespace."""
-    refuse_workbook(path)
-    text = decode(InputFile(Path(path), is_limited=False).content(), path)
+    text = "".join(decoded([InputFile(Path(path), is_limited=False).content()], path, languages))
+    refuse_nul(text, path)
     if declared := SEPARATOR_LINE.match(text):
         separator, text = declared[1], text[declared.end() :]
     else:
@@ -127,7 +126,16 @@ def read_heading(cell: str, languages: Sequence[str]) -> Heading | None:
         return Heading(role if role == "note" and len(words) > 1 else None, language)
     rest = [word for word in words if word not in _ROLES]
     language = _language("-".join(rest), languages) or _language(" ".join(rest), languages)
+    if role and rest and not language:
+        # What is left of `Term in German` or `Término en inglés` ends with the language.
+        language = _named_by_word(rest[-1], languages) if len("".join(rest[:-1])) <= 3 else None
     return Heading(role, language) if language or (role and not rest) else None
+
+
+def heading_words(cell: str, languages: Sequence[str]) -> set[str]:
+    """The roles and the languages that any of a cell's words name."""
+    named = (_ROLES.get(word) or _named_by_word(word, languages) for word in _words(cell))
+    return set(filter(None, named))
 
 
 def headed_sides(headings: Sequence[str], languages: LanguagePair, where: str) -> tuple[int, int] | None:
@@ -159,6 +167,11 @@ def headed_sides(headings: Sequence[str], languages: LanguagePair, where: str) -
 
 def _words(heading: str) -> list[str]:
     return [word for word in re.findall(r"[^\W_]+", heading.casefold()) if word not in _FILLER_WORDS]
+
+
+def _named_by_word(word: str, languages: Sequence[str]) -> str | None:
+    written_in = languages if len(languages) > 1 else (*languages, *_COMMON_LANGUAGES)
+    return language_named(word, written_in) or language_named(_ENDING.sub("", word), written_in)
 
 
 def _language(text: str, languages: Sequence[str]) -> str | None:

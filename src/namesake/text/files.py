@@ -1,13 +1,13 @@
-"""Line files: UTF-8, ended by line feeds alone, and written whole or not at all."""
+"""Line files: ended by line feeds alone, and written as UTF-8, whole or not at all."""
 
 import hashlib
 import json
 import os
 import shutil
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import sys
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from io import BytesIO
-from itertools import islice, zip_longest
+from itertools import chain, islice, zip_longest
 from pathlib import Path
 from select import select
 from typing import IO, Any, BinaryIO, NamedTuple, TypeVar
@@ -15,13 +15,14 @@ from typing import IO, Any, BinaryIO, NamedTuple, TypeVar
 from xopen import xopen
 
 from namesake.errors import NamesakeError
+from namesake.text.encodings import decoded
 from namesake.text.spans import Span
 
 T = TypeVar("T")
 
 BLOCK_BYTES = 1 << 17
 SECONDS_OF_PAUSE = 0.5
-LONGEST_UTF8_CHARACTER = 4
+LONGEST_CHARACTER = 4
 
 
 class Block(NamedTuple):
@@ -30,53 +31,84 @@ class Block(NamedTuple):
     ends: list[str]
 
 
-def decode_lines(stream: Iterable[bytes], name: str, first_number: int = 1) -> Iterator[str]:
-    """The lines of a byte stream, without their LF or CRLF and without a byte-order mark."""
-    for number, raw in enumerate(stream, first_number):
+def refuse_nul(text: str, name: object) -> None:
+    if "\0" in text[: text.find("\n") + 1 or None]:
+        raise NamesakeError(
+            f"{name}, line 1: holds NUL bytes, as UTF-16 with no byte-order mark does. Save the file as UTF-8."
+        )
+
+
+def decode_lines(stream: Iterable[bytes], name: str) -> Iterator[str]:
+    """The lines that a program writes, which must be UTF-8, without their LF or CRLF."""
+    for number, raw in enumerate(stream, 1):
         try:
             line = raw.decode("utf-8-sig" if number == 1 else "utf-8")
         except UnicodeDecodeError:
-            raise NamesakeError(f"{name}, line {number}: not UTF-8. Save the file as UTF-8.") from None
-        if number == 1 and "\0" in line:
-            raise NamesakeError(f"{name}, line 1: holds NUL bytes, as UTF-16 does. Save the file as UTF-8.")
+            raise NamesakeError(f"{name}, line {number}: not UTF-8. Make the program write UTF-8.") from None
         yield line[:-2] if line.endswith("\r\n") else line.removesuffix("\n")
 
 
-def arriving_lines(stream: BinaryIO, name: str, max_length: int, scale: int = 1) -> Iterator[Block]:
+def arriving_lines(
+    stream: BinaryIO, name: str, max_length: int, scale: int = 1, languages: Sequence[str] = ()
+) -> Iterator[Block]:
     """Lines in blocks, each as soon as it is there, so that a pipe gets answers before it is closed.
 
     With a `scale` above 1, a block grows to that many times the usual size, unless the pipe pauses.
     """
-    number, unfinished = 1, b""
-    for arrived in _arrivals(stream, scale):
-        whole, feed, unfinished = (unfinished + arrived).rpartition(b"\n")
-        if raw := BytesIO(whole + feed).readlines():
-            ends = ["\r\n" if line.endswith(b"\r\n") else "\n" for line in raw]
-            yield Block(number, list(decode_lines(raw, name, number)), ends)
-            number += len(raw)
-        if len(unfinished) > LONGEST_UTF8_CHARACTER * (max_length + 1):
-            raise NamesakeError(
-                f"{name}, line {number}: The line is longer than the limit of {max_length:,} characters. "
-                "Split it into shorter lines."
-            )
+    for number, lines in _numbered(_arrivals(stream, scale), name, languages, max_length):
+        ends = ["\r\n" if line.endswith("\r") else "\n" for line in lines]
+        yield Block(number, [line.removesuffix("\r") for line in lines], ends)
 
 
 def _arrivals(stream: BinaryIO, scale: int) -> Iterator[bytes]:
-    """The last one ends with a line feed."""
-    gathered, last = bytearray(), b"\n"
+    gathered = bytearray()
     while arrived := os.read(stream.fileno(), BLOCK_BYTES):
-        gathered += (last := arrived)
+        gathered += arrived
         if len(gathered) > (scale - 1) * BLOCK_BYTES or not select([stream], [], [], SECONDS_OF_PAUSE)[0]:
-            yield bytes(gathered)
-            gathered.clear()
-    yield bytes(gathered) + b"\n" * (not last.endswith(b"\n"))
+            end = gathered.rfind(b"\n") + 1 or (len(gathered) if len(gathered) > BLOCK_BYTES else 0)
+            yield bytes(gathered[:end])
+            del gathered[:end]
+    yield bytes(gathered)
 
 
-def read_lines(path: str | Path) -> Iterator[str]:
+def lines_of(
+    stream: IO[bytes], name: str, languages: Sequence[str] = (), max_length: int = sys.maxsize
+) -> Iterator[str]:
+    """A file's lines, without their LF or CRLF. The languages tell the code page of one that is not Unicode."""
+    longest = min(LONGEST_CHARACTER * max_length, sys.maxsize)
+    pieces = iter(lambda: stream.read(BLOCK_BYTES) + stream.readline(longest), b"")
+    for _, lines in _numbered(pieces, name, languages, max_length):
+        yield from [line.removesuffix("\r") for line in lines]
+
+
+def _numbered(
+    pieces: Iterable[bytes], name: str, languages: Sequence[str], max_length: int
+) -> Iterator[tuple[int, list[str]]]:
+    """The lines that each piece completes, after the number of the first."""
+    number, unfinished = 1, ""
+    for text in decoded(pieces, name, languages):
+        if number == 1:
+            refuse_nul(text, name)
+        *lines, unfinished = (unfinished + text).split("\n")
+        if lines:
+            yield number, lines
+            number += len(lines)
+        if len(unfinished) - 1 > max_length:
+            raise NamesakeError(
+                f"{name}, line {number}: The line is longer than the limit of {max_length:,} characters. "
+                "Split it into shorter lines, ended by LF or CRLF."
+            )
+    if unfinished:
+        yield number, [unfinished]
+
+
+def read_lines(
+    path: str | Path, languages: Sequence[str] = (), max_length: int = sys.maxsize
+) -> Iterator[str]:
     """Stream a plain or compressed text file."""
     try:
         with xopen(path, "rb", threads=0) as stream:
-            yield from decode_lines(stream, str(path))
+            yield from lines_of(stream, str(path), languages, max_length)
     except (OSError, EOFError) as error:
         raise NamesakeError(f"Cannot read {path}: {getattr(error, 'strerror', None) or error}.") from None
 
@@ -99,22 +131,45 @@ class Shard:
 
 
 def read_parallel(*paths: str | Path) -> Iterator[tuple[str, ...]]:
-    return side_by_side(paths, read_lines)
+    return side_by_side(paths, map(read_lines, paths))
 
 
-def side_by_side(files: Sequence[T], read: Callable[[T], Iterable[str]]) -> Iterator[tuple[str, ...]]:
-    """Line N of every file. Files of unequal length are an error."""
-    for lines in zip_longest(*map(read, files)):
+def side_by_side(names: Sequence[object], files: Iterable[Iterable[str]]) -> Iterator[tuple[str, ...]]:
+    """Line N of every file. Files of unequal length are an error, unless the surplus lines are blank."""
+    rows, blank = enumerate(zip_longest(*files)), []
+    for number, lines in rows:
         if None in lines:
-            counts = ", ".join(f"{file} has {sum(1 for _ in read(file))} lines" for file in files)
-            raise NamesakeError(
-                f"Files of unequal length: {counts}. Line N of each must be the same sentence."
-            )
+            _refuse_surplus(names, number, chain([lines], (row for _, row in rows)))
+            return
+        # Blank lines wait, as they may be the start of such a surplus.
+        if not any(map(str.strip, lines)):
+            blank.append(lines)
+            continue
+        if blank:
+            yield from blank
+            blank.clear()
         yield lines
+    yield from blank
+
+
+def _refuse_surplus(names: Sequence[object], shared: int, rows: Iterable[tuple[str | None, ...]]) -> None:
+    counts, has_text = [shared] * len(names), False
+    for lines in rows:
+        counts = [count + (line is not None) for count, line in zip(counts, lines, strict=True)]
+        has_text = has_text or any(line and line.strip() for line in lines)
+    if has_text:
+        listed = ", ".join(f"{name} has {count} lines" for name, count in zip(names, counts, strict=True))
+        raise NamesakeError(f"Files of unequal length: {listed}. Line N of each must be the same sentence.")
 
 
 def read_records(path: str | Path) -> Iterator[Any]:
-    return map(json.loads, read_lines(path))
+    for number, line in enumerate(read_lines(path), 1):
+        try:
+            yield json.loads(line)
+        except json.JSONDecodeError:
+            raise NamesakeError(
+                f"{path}, line {number}: damaged or cut short. Copy the file whole, or make it again."
+            ) from None
 
 
 def read_spans(path: str | Path) -> Iterator[list[Span]]:

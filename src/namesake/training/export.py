@@ -43,6 +43,7 @@ def export(
     manifest = layout.Manifest(
         format_version=layout.FORMAT_VERSION,
         languages=languages,
+        records=layout.count_records(out),
         treatment=treatment,
         decoding=decoding,
         tagger=tagger,

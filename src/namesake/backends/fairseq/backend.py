@@ -10,7 +10,7 @@ from safetensors.numpy import load_file
 
 from namesake.backends.fairseq import worker_command
 from namesake.backends.fairseq.options import flags, network_options
-from namesake.backends.folder import WEIGHTS
+from namesake.backends.folder import WEIGHTS, finite
 from namesake.backends.trained import LENGTH_LIMIT, TrainedBackend
 from namesake.config.system import Model
 from namesake.errors import NamesakeError
@@ -51,7 +51,7 @@ class FairseqBackend(TrainedBackend):
                 ],
                 "search": search,
             }
-            np.savez(f"{scratch}/weights.npz", allow_pickle=False, **load_file(self.folder / WEIGHTS))
+            np.savez(f"{scratch}/weights.npz", allow_pickle=False, **finite(load_file(self.folder / WEIGHTS)))
             command = worker_command("generate.py", json.dumps(settings))
             worker = Process("fairseq worker", command, variables_for(torch.get_num_threads()))
             worker.ask("[]")  # It has read the weights once it answers.

@@ -4,6 +4,7 @@ import re
 import sys
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -50,11 +51,24 @@ def refuse_to_overwrite(folder: Path) -> None:
 
 
 def write_project(folder: Path, config: str) -> Path:
-    folder.mkdir(parents=True, exist_ok=True)
-    with (folder / CONFIG_FILE).open("x", encoding="utf-8") as stream:
-        stream.write(f"# yaml-language-server: $schema={SCHEMA_FILE}\n{config}")
-    if not (folder / SCHEMA_FILE).exists():
-        (folder / SCHEMA_FILE).write_text(schema_text(), encoding="utf-8")
+    """Writes both files or, as on a full disk, leaves nothing behind."""
+    texts = {
+        folder / CONFIG_FILE: f"# yaml-language-server: $schema={SCHEMA_FILE}\n{config}",
+        **({} if (folder / SCHEMA_FILE).exists() else {folder / SCHEMA_FILE: schema_text()}),
+    }
+    with ExitStack() as undo:
+        try:
+            for path in [*reversed(folder.parents), folder]:
+                if not path.exists():
+                    path.mkdir()
+                    undo.callback(path.rmdir)
+            for path, text in texts.items():
+                with path.open("x", encoding="utf-8") as stream:
+                    undo.callback(path.unlink)
+                    stream.write(text)
+        except OSError as error:
+            raise NamesakeError(f"Cannot write {path}: {error.strerror}. Nothing was left behind.") from None
+        undo.pop_all()
     return folder / CONFIG_FILE
 
 
