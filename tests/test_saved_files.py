@@ -80,7 +80,7 @@ def test_damaged_utf8_is_named_and_not_read_as_a_code_page(saved):
 def test_text_comes_before_the_input_ends():
     assert list(islice(decoded(iter("ö\n".encode, None), "endless"), 2)) == ["ö\n"] * 2
     reader, writer = os.pipe()
-    with open(reader, "rb") as pipe, open(writer, "wb", buffering=0) as other_end:
+    with os.fdopen(reader, "rb") as pipe, os.fdopen(writer, "wb", buffering=0) as other_end:
         other_end.write("schön\r\nnoch nicht".encode("cp1252"))
         assert next(arriving_lines(pipe, "stdin", 99)) == (1, ["schön"], ["\r\n"])
 

@@ -5,11 +5,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
-from tempfile import TemporaryFile
+from tempfile import SpooledTemporaryFile
 from typing import IO, TYPE_CHECKING, Any
 
-from namesake.audit.inputs import AuditedLine, AuditInput
+from namesake.audit.baseline import Baseline, fingerprint
+from namesake.audit.ignoring import Rule
+from namesake.audit.inputs import AuditedLine, AuditInput, entry_name
 from namesake.audit.intact import IntactTally
 from namesake.audit.names import name_faults, script_of
 from namesake.check.checker import Checker
@@ -24,6 +27,7 @@ from namesake.evaluation.metrics import METRICS, metric_titles, usable_metrics
 from namesake.evaluation.metrics.base import MetricSettings, ScoredLine, estimates
 from namesake.find.finder import Finder
 from namesake.find.patterns import MAX_LINE_LENGTH
+from namesake.formats.units import place, shortened
 from namesake.progress import track
 from namesake.report.results import REFERENCE
 from namesake.text.files import chunked
@@ -35,6 +39,7 @@ if TYPE_CHECKING:
 
 SEED = 1
 _TAGGED_AT_ONCE = 2000
+_NOTES_IN_MEMORY = 100_000
 
 
 @dataclass(frozen=True)
@@ -45,6 +50,11 @@ class Settings:
     tokenize: str | None = None
     lowercase: bool = False
     dialects: tuple[str, ...] = ()
+    ignore: Sequence[Rule] = ()
+    baseline: Baseline | None = None
+    is_one_of_many: bool = (
+        False  # Such a file may be empty, and gets counts in place of scores with intervals.
+    )
 
 
 @dataclass
@@ -52,6 +62,7 @@ class System:
     """What was found in one system's output.
 
     `problems` counts by severity, kind and label. `kept` has each label's source `spans`, and those `kept`.
+    `excused` counts the problems that are `ignored`, or `known` to the baseline. They still count in scores.
     """
 
     name: str
@@ -60,6 +71,9 @@ class System:
     metrics: dict[str, Estimate] = field(default_factory=dict)
     problems: Counter[tuple[str, str, str]] = field(default_factory=Counter)
     kept: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+    excused: Counter[str] = field(default_factory=Counter)
+    scored: int = 0
+    whole: int = 0
     extra_numbers: int = 0
     translates: bool = False
     # Of the sources that came back empty or copied. They are counted only until one is translated.
@@ -93,7 +107,11 @@ def audited(inputs: AuditInput, settings: Settings) -> Iterator[Audit]:
     with ExitStack() as files:
 
         def system(name: str, path: Path) -> System:
-            return System(name, path, files.enter_context(TemporaryFile("w+", encoding="utf-8")))
+            return System(
+                name,
+                path,
+                files.enter_context(SpooledTemporaryFile(_NOTES_IN_MEMORY, "w+", encoding="utf-8")),
+            )
 
         systems = [system(name, path) for name, path in inputs.systems.items()]
         audit = Audit(inputs, systems, system(REFERENCE, inputs.reference) if inputs.reference else None)
@@ -101,12 +119,20 @@ def audited(inputs: AuditInput, settings: Settings) -> Iterator[Audit]:
         yield audit
 
 
+@lru_cache(512)
+def _tools(finder: Finder, source_language: str, target_language: str) -> tuple[Finder, Checker]:
+    """Kept for a repository's other files in these languages."""
+    full = finder.full(source_language)
+    return full, Checker(source_language, target_language, full.patterns)
+
+
 class _Auditor:
     def __init__(self, audit: Audit, settings: Settings) -> None:
         self._audit, self._settings = audit, settings
-        self._finder = settings.finder.full(audit.inputs.languages[0])
+        self._finder, self._checker = _tools(settings.finder, *audit.inputs.languages)
         self._everyone = audit.everyone
-        self._checker = Checker(*audit.inputs.languages, self._finder.patterns)
+        baseline = settings.baseline
+        self._known = {own.name: baseline.known(own.path) if baseline else Counter() for own in audit.systems}
         self._intact = IntactTally()
         given = {"reference": audit.reference, "tagger": settings.tagger}
         usable = usable_metrics([need for need, value in given.items() if value])
@@ -126,7 +152,11 @@ class _Auditor:
             try:
                 self._add(row, names)
             except NamesakeError as error:
-                raise NamesakeError(f"{audit.inputs.source}, line {row.line}: {error}") from None
+                # An entry's line is that of its translation.
+                where = place(audit.systems[0].path if row.unit else audit.inputs.source, row.line)
+                raise NamesakeError(f"{where}: {error}") from None
+        if self._settings.is_one_of_many:
+            return
         if not (audit.lines or audit.untranslated):
             raise NamesakeError(f"{audit.inputs.source} holds no text to audit.")
         for system, intact in zip(
@@ -165,6 +195,10 @@ class _Auditor:
     def _add(self, row: AuditedLine, names: Mapping[str, list[Span]]) -> None:
         if not row.outputs:
             self._audit.untranslated += 1
+            if row.is_due:
+                name = entry_name(row.unit or "") or shortened(row.source)
+                missing = Fault("missing", "KEY", name, None, None, None, "warning")
+                self._note(self._audit.systems[0], row, "", Verdict([], [], [], [], []), [missing])
             return
         self._audit.lines += 1
         dialects = row.dialects + self._settings.dialects
@@ -175,6 +209,9 @@ class _Auditor:
             if row.form:
                 source, verdict = row.form.judged(source, verdict, dialects)
             verdicts.append(verdict)
+            if verdict.is_scored:
+                system.scored += 1
+                system.whole += verdict.intact
             if not system.translates:
                 self._seek_translation(system, source, output, verdict)
             for span, fate in verdict.fates:
@@ -186,6 +223,8 @@ class _Auditor:
                 faults += _name_faults(row, output, names) if names else []
                 if faults or verdict.extra_numbers:
                     self._note(system, row._replace(source=source), output, verdict, faults)
+        if self._settings.is_one_of_many:
+            return
         self._intact.add(verdicts)
         if any(self._metrics):
             self._score(row, names)
@@ -219,8 +258,9 @@ class _Auditor:
     def _note(
         self, system: System, row: AuditedLine, output: str, verdict: Verdict, faults: Sequence[Fault]
     ) -> None:
-        system.problems.update((fault.severity, fault.kind, fault.label) for fault in faults)
         places = [fault.output_span for fault in faults if fault.output_span]
+        faults = [fault for fault in faults if not self._excuse(system, row, fault)]
+        system.problems.update((fault.severity, fault.kind, fault.label) for fault in faults)
         extra = [span.text(output) for span in verdict.extra_numbers if not any(map(span.overlaps, places))]
         system.extra_numbers += len(extra)
         note: dict[str, Any] = {"line": row.line, "unit": row.unit, "extra_numbers": extra}
@@ -231,6 +271,17 @@ class _Auditor:
             )
             note |= describe(faults, *sides) | {"reference": row.reference}
         system.notes.write(json.dumps({"problems": []} | note) + "\n")
+
+    def _excuse(self, system: System, row: AuditedLine, fault: Fault) -> bool:
+        if any(rule.covers(system.path, row, fault) for rule in self._settings.ignore):
+            system.excused["ignored"] += 1
+            return True
+        known = self._known[system.name]
+        if known and known[own := fingerprint(fault.record(), row.source, self._audit.inputs.languages[1])]:
+            known[own] -= 1
+            system.excused["known"] += 1
+            return True
+        return False
 
 
 def _translations(row: AuditedLine) -> Sequence[str]:

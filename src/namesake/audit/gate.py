@@ -4,10 +4,13 @@ import math
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from namesake.audit.auditor import Audit, System
+from namesake.audit.listing import Totals
 from namesake.check.problems import Severity
 from namesake.errors import NamesakeError
 from namesake.evaluation.metrics import METRICS, metric_titles
 from namesake.report.cells import counted, percent, visible
+
+_FAILING = {None: (), "error": ("error",), "warning": ("error", "warning")}
 
 
 def parse_gates(options: Iterable[str], available: Collection[str]) -> dict[str, float]:
@@ -40,6 +43,16 @@ def failures(audit: Audit, gates: Mapping[str, float], fail_on: Severity | None 
                 yield visible(f"{system.name} fails: {reason}.")
 
 
+def failures_of_files(totals: Totals, gates: Mapping[str, float], fail_on: Severity | None) -> Iterator[str]:
+    """Among many files, one with nothing translated is a language that has just been added, and passes."""
+    for name, score in totals.intact:
+        if score < (least := gates.get("intact", 0)):
+            yield visible(f"Failed: in {name}, intact is {percent(score)}, under {least:g}.")
+    for severity in _FAILING[fail_on]:
+        if count := totals.all[severity]:
+            yield f"Failed: the files have {counted(count, severity)}."
+
+
 def _reasons(
     audit: Audit, system: System, gates: Mapping[str, float], fail_on: Severity | None
 ) -> Iterator[str]:
@@ -50,6 +63,6 @@ def _reasons(
         # A metric with no cases has nothing broken.
         if (score := system.metrics.get(metric)) and score.value < least:
             yield f"{metric} is {percent(score.value)}, under {least:g}"
-    for severity in {None: (), "error": ("error",), "warning": ("error", "warning")}[fail_on]:
+    for severity in _FAILING[fail_on]:
         if count := system.count(severity):
             yield f"it has {counted(count, severity)}"

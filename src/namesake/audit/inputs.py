@@ -1,5 +1,6 @@
 """What an audit reads: rows, each with a translation by every system."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -10,9 +11,12 @@ from namesake.audit.plural_forms import CatalogForm
 from namesake.audit.units import checked_text, sources_of_form
 from namesake.errors import NamesakeError
 from namesake.find.dialects import GETTEXT
-from namesake.formats.registry import FORMATS, document_format
-from namesake.formats.units import Document, PluralForm, Unit
-from namesake.text.files import read_parallel
+from namesake.formats.archives import MAX_LINE_CHARACTERS
+from namesake.formats.registry import FORMATS, Format, document_format
+from namesake.formats.units import Document, LanguagePair, PluralForm, Unit
+from namesake.text.files import read_lines, side_by_side
+
+_ENTRY_NAME = re.compile(r'(?:key|unit|msgid) "(.*)"', re.DOTALL)
 
 
 class AuditedLine(NamedTuple):
@@ -29,6 +33,7 @@ class AuditedLine(NamedTuple):
     other_sources: Sequence[str] = ()
     dialects: tuple[str, ...] = ()
     form: CatalogForm | None = None
+    is_due: bool = False  # Whether it is a problem that there is no translation.
 
 
 class AuditInput(NamedTuple):
@@ -41,23 +46,65 @@ class AuditInput(NamedTuple):
     rows: Iterable[AuditedLine]
 
 
-def bilingual_file(path: Path, given: tuple[str, str] | None, *, skip_fuzzy: bool = False) -> AuditInput:
-    """A file with sources and their translations. A problem's line is that of the translation."""
+def bilingual_file(
+    path: Path,
+    given: LanguagePair | None,
+    *,
+    skip_fuzzy: bool = False,
+    usual: tuple[str, str | None] = ("en", None),
+) -> AuditInput:
+    """A file with sources and their translations. `usual` are the languages of one that declares none."""
     if not (format := document_format(path)):
         known = ", ".join(one.names[0] for one in FORMATS.values() if one.document)
         raise NamesakeError(
             f"{path}: the name is none of {known}. For files of plain lines, use --source and --hypothesis."
         )
-    document: Document = format.open(path)
-    languages = document.languages(given)
+    document = format.open(path)
+    if not given and (declared := list(getattr(document, "declared_languages", list)())):
+        source, target = declared[0].source or usual[0], declared[0].target or usual[1]
+        given = (source, target) if target and len(declared) == 1 else None
+    return document_input(document, path, document.languages(given), skip_fuzzy=skip_fuzzy)
+
+
+def keyed_files(
+    format: Format, source: Path, system: dict[str, Path], given: LanguagePair | None
+) -> AuditInput:
+    """A source and one translation, in a format that has a file for each language."""
+    [path] = system.values()
+    document = format.open(source, path)
+    return document_input(document, path, document.languages(given), source=source)._replace(systems=system)
+
+
+def document_input(
+    document: Document,
+    path: Path,
+    languages: LanguagePair,
+    *,
+    source: Path | None = None,
+    skip_fuzzy: bool = False,
+    inherits: bool = False,
+) -> AuditInput:
+    """A problem's line is that of the translation, in `path`.
+
+    With the `source` in a file of its own, a key that `path` lacks is a problem, unless it `inherits` keys.
+    """
     # Only gettext calls an entry that awaits review fuzzy, and leaves it out of the program.
-    has_fuzzy = format is FORMATS["po"]
-    rows = (
+    has_fuzzy = document_format(path) is FORMATS["po"]
+    rows: Iterable[AuditedLine] = (
         row
         for unit in document.units(languages)
         for row in _rows(unit, has_fuzzy and unit.state == "unreviewed", skip_fuzzy)
     )
-    return AuditInput(path, {path.name: path}, None, languages, rows)
+    if source:
+        rows = (
+            row if row.outputs else row._replace(is_due=True) for row in rows if row.outputs or not inherits
+        )
+    return AuditInput(source or path, {path.name: path}, None, languages, rows)
+
+
+def entry_name(unit: str) -> str | None:
+    """`menu.open` for `key "menu.open"`, and the id of a `msgid` or a `unit`."""
+    return found[1] if (found := _ENTRY_NAME.search(unit)) else None
 
 
 def _rows(unit: Unit, is_fuzzy: bool, skip_fuzzy: bool) -> Iterator[AuditedLine]:
@@ -67,7 +114,8 @@ def _rows(unit: Unit, is_fuzzy: bool, skip_fuzzy: bool) -> Iterator[AuditedLine]
         name = unit.key
         if unit.plural_source is not None:
             plural = checked_text(unit.plural_source, unit.source_tags)
-            sources, name = sources_of_form(source, plural, form.counts), f"{name}, form {index}"
+            sources = sources_of_form(source, plural, form.counts)
+            name += "" if form.category else f", form {index}"
         in_catalog = CatalogForm(unit, form) if unit.forms and GETTEXT in unit.dialects else None
         is_done = (form.target or (in_catalog and in_catalog.is_due())) and not (is_fuzzy and skip_fuzzy)
         outputs = [checked_text(form.target, unit.target_tags)] if is_done else []
@@ -78,22 +126,24 @@ def _rows(unit: Unit, is_fuzzy: bool, skip_fuzzy: bool) -> Iterator[AuditedLine]
 
 
 def line_files(
-    source: Path, hypotheses: Sequence[str], reference: Path | None, languages: tuple[str, str]
+    source: Path, systems: dict[str, Path], reference: Path | None, languages: LanguagePair
 ) -> AuditInput:
-    systems = _named(hypotheses)
     paths = [source, *systems.values(), *filter(None, [reference])]
     for path in paths:
-        if document_format(path):
+        if (format := document_format(path)) and not format.has_file_per_language:
             raise NamesakeError(f"{path} holds both languages. Give it alone: namesake audit {path}")
+    files = (
+        read_lines(path, [languages[index > 0]], MAX_LINE_CHARACTERS) for index, path in enumerate(paths)
+    )
 
     def rows() -> Iterator[AuditedLine]:
-        for number, (text, *others) in enumerate(read_parallel(*paths), 1):
+        for number, (text, *others) in enumerate(side_by_side(paths, files), 1):
             yield AuditedLine(number, text, others[: len(systems)], others[-1] if reference else None)
 
     return AuditInput(source, systems, reference, languages, rows())
 
 
-def _named(hypotheses: Sequence[str]) -> dict[str, Path]:
+def named_systems(hypotheses: Sequence[str]) -> dict[str, Path]:
     """A system is named by `NAME=`, or else by its file's name, or by its path where names clash."""
     given = [system for hypothesis in hypotheses for system in _systems(hypothesis)]
     names = [name for name, _ in given]

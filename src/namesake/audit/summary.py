@@ -41,13 +41,17 @@ def as_json(audit: Audit) -> Iterator[str]:
         yield "\n" if system is audit.systems[0] else ",\n"
         head = {"name": system.name, "file": str(system.path), **_scores(system)}
         yield _json(head | {"p_values": p_values(audit, system)})[:-1] + ', "problems": '
-        yield from _array(_place(n) | problem for n in system.noted_lines() for problem in n["problems"])
+        yield from _array(problem_records(system.noted_lines()))
         yield ', "extra_numbers": '
         yield from _array(
             _place(n) | {"text": text} for n in system.noted_lines() for text in n["extra_numbers"]
         )
         yield "}"
     yield "]}\n"
+
+
+def problem_records(notes: Iterable[dict[str, Any]]) -> Iterator[dict[str, Any]]:
+    return (_place(note) | problem for note in notes for problem in note["problems"])
 
 
 def _scores(system: System) -> dict[str, Any]:
@@ -60,7 +64,7 @@ def _scores(system: System) -> dict[str, Any]:
 
 
 def _place(note: dict[str, Any]) -> dict[str, Any]:
-    return {key: note[key] for key in ("line", "unit") if note[key] is not None}
+    return {key: note[key] for key in ("line", "unit") if note[key]}
 
 
 def _array(items: Iterable[Any]) -> Iterator[str]:

@@ -1,8 +1,9 @@
 """An audit as plain text: the problems as a compiler lists them, and then the scores."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
+from pathlib import Path
 from typing import Any
 
 from tabulate import tabulate
@@ -22,14 +23,33 @@ def as_text(audit: Audit, *, problems: bool, context: bool) -> Iterator[str]:
         yield line + "\n"
 
 
+def problem_lines(path: Path, notes: Iterable[Mapping[str, Any]], context: bool) -> Iterator[str]:
+    """An error is the plain line, and a warning says that it is one."""
+    for note in notes:
+        place = f"{path}:{note['line']}" if note["line"] else path
+        for problem in note["problems"]:
+            severity = "" if problem["severity"] == "error" else f"{problem['severity']}: "
+            yield visible(f"{place}: {severity}{worded(problem, note['unit'])}")
+        if context and note["problems"]:
+            yield from (f"    {side}: {visible(note[side]['text'])}" for side in ("source", "output"))
+
+
+def worded(problem: Mapping[str, Any], unit: str | None) -> str:
+    words = " ".join(filter(None, (problem[key] for key in ("kind", "label", "text"))))
+    words += f" -> {problem['found']}" if "found" in problem else ""
+    return f"{words} ({unit})" if unit and problem["kind"] != "missing" else words
+
+
+def excuses(counts: Counter[str]) -> Iterator[str]:
+    if counts["ignored"]:
+        yield f"Ignored {counted(counts['ignored'], 'problem')}, as the settings say."
+    if counts["known"]:
+        yield f"The baseline knows {counted(counts['known'], 'more problem')}."
+
+
 def _problem_lines(audit: Audit, context: bool) -> Iterator[str]:
     for system in audit.systems:
-        for note in system.noted_lines():
-            unit = f" ({note['unit']})" if note["unit"] else ""
-            for problem in note["problems"]:
-                yield visible(f"{system.path}:{note['line']}: {_worded(problem)}{unit}")
-            if context and note["problems"]:
-                yield from (f"    {side}: {visible(note[side]['text'])}" for side in ("source", "output"))
+        yield from problem_lines(system.path, system.noted_lines(), context)
         if system.problems:
             yield ""
 
@@ -62,6 +82,7 @@ def _remarks(audit: Audit) -> Iterator[str]:
             counted(sum(own.count(severity) for own in audit.systems), severity) for severity in SEVERITIES
         )
         yield f"Found {' and '.join(totals)}. A warning is something that a translator may have meant."
+    yield from excuses(sum((own.excused for own in audit.systems), Counter()))
     if audit.untranslated:
         yield f"Not translated yet, and so not audited: {audit.untranslated:,}."
     if not any("intact" in own.metrics for own in audit.systems):
@@ -71,14 +92,6 @@ def _remarks(audit: Audit) -> Iterator[str]:
     for metric, score in first.metrics.items():
         if metric != "intact":
             yield f"{metric_titles()[metric]} signature: {score.signature}"
-
-
-def _worded(problem: Mapping[str, Any]) -> str:
-    """An error is the plain line, and a warning says that it is one."""
-    words = " ".join(filter(None, (problem[key] for key in ("kind", "label", "text"))))
-    if problem["severity"] != "error":
-        words = f"{problem['severity']}: {words}"
-    return f"{words} -> {problem['found']}" if "found" in problem else words
 
 
 def _cell(audit: Audit, system: System, metric: str) -> str:

@@ -29,6 +29,7 @@ KINDS = {
     "misread": "a copied number has another value in the target language",
     "doubtful": "the line does not say how to read the number",
     "empty": "the output has no text",
+    "missing": "the source's file has a key that the translation lacks",
     "untranslated": "the output is a copy of the source",
     "dropped": "the output is too short to say it all",
     "repeated": "the output says one thing again and again",

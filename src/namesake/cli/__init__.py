@@ -46,6 +46,15 @@ def main() -> None:
     except NamesakeError as error:
         log.error(f"{error}")
         sys.exit(EXIT_MISTAKE)
+    except ModuleNotFoundError as error:
+        package = (error.name or "namesake").partition(".")[0]
+        if package == "namesake":
+            raise
+        log.error(
+            f"This needs the package {package}, which is not installed. The light install has only what "
+            "the audit needs: for the rest, run `pip install .` in Namesake's repository, without --no-deps."
+        )
+        sys.exit(EXIT_MISTAKE)
     except OSError as error:
         log.error(f"{error.filename}: {error.strerror}." if error.filename else f"{error}.")
         sys.exit(EXIT_MISTAKE)

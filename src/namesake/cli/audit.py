@@ -1,27 +1,20 @@
 """`namesake audit`."""
 
-import gc
-import sys
-from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import typer
 
-from namesake.cli.options import GlossaryFiles, PatternOptions
+from namesake.cli.options import GlossaryColumns, GlossaryFiles, PatternOptions, takes
 from namesake.errors import NamesakeError
-from namesake.progress import log
-
-if TYPE_CHECKING:
-    from namesake.audit.inputs import AuditInput
-    from namesake.find.finder import Finder
-
-EXIT_UNDER_GATE = 3
 
 
 def audit(
-    bilingual_file: Annotated[
-        Path | None, typer.Argument(help="A PO, XLIFF or TMX file, in place of --source and --hypothesis.")
+    paths: Annotated[
+        list[Path] | None,
+        typer.Argument(
+            metavar="[PATH]...", help="Folders or localisation files, in place of --source and --hypothesis."
+        ),
     ] = None,
     source: Annotated[Path | None, typer.Option(metavar="FILE", help="The text that was translated.")] = None,
     hypothesis: Annotated[
@@ -35,6 +28,7 @@ def audit(
         str | None, typer.Option(metavar="de-en", help="By default, those that a bilingual file declares.")
     ] = None,
     glossary: GlossaryFiles = None,
+    glossary_columns: GlossaryColumns = None,
     pattern: PatternOptions = None,
     dialect: Annotated[
         list[str] | None,
@@ -50,6 +44,10 @@ def audit(
         bool, typer.Option("--skip-fuzzy", help="Count fuzzy PO entries as untranslated, as msgfmt does.")
     ] = False,
     json: Annotated[bool, typer.Option("--json", help="Print JSON, not text.")] = False,
+    format: Annotated[
+        Literal["text", "json", "github", "sarif"] | None,
+        typer.Option(help="What to print; by default, text."),
+    ] = None,
     html: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write a report.")] = None,
     context: Annotated[
         bool, typer.Option("--context", help="Print the text of each line with a problem.")
@@ -65,107 +63,75 @@ def audit(
         Literal["error", "warning"] | None,
         typer.Option(help="Exit with 3 if there is a problem of this severity, or a graver one."),
     ] = None,
+    source_language: Annotated[
+        str | None, takes("CODE", "The language of the sources in a folder; by default, en.")
+    ] = None,
+    exclude: Annotated[
+        list[str] | None, takes("PATTERN", "Files to leave out, as in .gitignore. Repeatable.")
+    ] = None,
+    ignore: Annotated[
+        list[str] | None, takes("KIND|LABEL", "As in untranslated, NUMBER or 'lost URL'. Repeatable.")
+    ] = None,
+    ignore_entry: Annotated[
+        list[str] | None, takes("KEY", "A key or a source text, with * for any text. Repeatable.")
+    ] = None,
+    baseline: Annotated[Path | None, takes("FILE", "Report only the problems that this file lacks.")] = None,
+    update_baseline: Annotated[
+        bool, typer.Option("--update-baseline", help="Write today's problems to the baseline.")
+    ] = False,
+    config: Annotated[
+        Path | None, takes("FILE", "Settings; by default, the nearest namesake.toml or pyproject.toml.")
+    ] = None,
+    changed: Annotated[
+        bool,
+        typer.Option("--changed", help="For a hook: skip excluded files and non-translations."),
+    ] = False,
+    jobs: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Processes for many files; by default, one a core.")
+    ] = None,
 ) -> None:
-    """Say what any system's output lost, changed or invented."""
-    from namesake.audit.auditor import Settings, audited
-    from namesake.audit.gate import failures, parse_gates
-    from namesake.evaluation.metrics import usable_metrics
-    from namesake.find.dialects import parse_dialect_options
+    """Say what any translation lost, changed or invented."""
+    from namesake.audit.options import read_options
+    from namesake.cli.auditing import AuditRun
 
-    if not reference and (tokenize or lowercase):
-        raise NamesakeError("--tokenize and --lowercase change BLEU, which needs --reference.")
-    metrics = usable_metrics(
-        [need for need, given in (("reference", reference), ("tagger", tagger)) if given]
+    if paths and (source or hypothesis or reference):
+        raise NamesakeError(
+            f"{paths[0]} has no option before it. Give either folders and localisation files, or "
+            "--source and a --hypothesis before each output."
+        )
+    if json and format not in (None, "json"):
+        raise NamesakeError(f"--json and --format {format} ask for two outputs. Give one.")
+    given = {
+        "paths": paths,
+        "exclude": exclude,
+        "glossary": glossary,
+        "glossary-columns": glossary_columns,
+        "pattern": pattern,
+        "dialect": dialect,
+        "languages": languages,
+        "source-language": source_language,
+        "skip-fuzzy": skip_fuzzy,
+        "fail-under": fail_under,
+        "fail-on": fail_on,
+        "ignore": ignore,
+        "ignore-entry": ignore_entry,
+        "baseline": baseline,
+    }
+    run = AuditRun(
+        read_options(given, config, paths or ([source] if source else [])),
+        source=source,
+        hypotheses=hypothesis or [],
+        reference=reference,
+        tagger=tagger,
+        tokenize=tokenize,
+        lowercase=lowercase,
+        format="json" if json else format or "text",
+        html=html,
+        context=context,
+        quiet=quiet,
+        update_baseline=update_baseline,
+        changed=changed,
+        processes=jobs,
     )
-    gates = parse_gates(fail_under or [], metrics)
-    dialects = parse_dialect_options(dialect or [])
-    inputs = _read_inputs(bilingual_file, source, hypothesis or [], reference, languages, skip_fuzzy)
-    if html:
-        _check_report_path(html, [inputs.source, *inputs.systems.values(), reference, *(glossary or [])])
-    finder = _finder(glossary or [], pattern or [], inputs.languages)
-    tagging = _tagging(tagger, inputs.languages[bool(reference)]) if tagger else {}
-    gc.freeze()  # Spares the collector what was imported, during the audit and at exit.
-    with audited(
-        inputs, Settings(finder, tokenize=tokenize, lowercase=lowercase, dialects=dialects, **tagging)
-    ) as found:
-        if html:
-            from namesake.audit.page import write_audit_page
-
-            given: dict[str, Any] = {
-                "glossary": glossary,
-                "pattern": pattern,
-                "dialect": dialect,
-                "tagger": tagger,
-                "fail_under": gates,
-                "fail_on": fail_on,
-            }
-            given |= {"tokenize": tokenize, "lowercase": lowercase, "skip_fuzzy": skip_fuzzy}
-            options = {"languages": list(inputs.languages)} | {k: v for k, v in given.items() if v}
-            write_audit_page(html, found, options)
-        if json:
-            from namesake.audit.summary import as_json
-
-            pieces = as_json(found)
-        else:
-            from namesake.audit.terminal import as_text
-
-            pieces = as_text(found, problems=not quiet, context=context)
-        sys.stdout.buffer.writelines(piece.encode(errors="backslashreplace") for piece in pieces)
-        sys.stdout.flush()
-        if failed := list(failures(found, gates, fail_on)):
-            log.info("\n".join(failed))
-            raise typer.Exit(EXIT_UNDER_GATE)
-
-
-def _read_inputs(
-    bilingual: Path | None,
-    source: Path | None,
-    hypotheses: Sequence[str],
-    reference: Path | None,
-    languages: str | None,
-    skip_fuzzy: bool,
-) -> "AuditInput":
-    from namesake.audit.inputs import bilingual_file, line_files
-    from namesake.text.languages import parse_languages
-
-    pair = parse_languages(languages) if languages else None
-    if bilingual:
-        if source or hypotheses or reference:
-            raise NamesakeError(
-                f"{bilingual} has no option before it. Give either one bilingual file, or --source and "
-                "a --hypothesis before each output."
-            )
-        return bilingual_file(bilingual, pair, skip_fuzzy=skip_fuzzy)
-    if not (source and hypotheses):
-        raise NamesakeError("Give a PO, XLIFF or TMX file, or both --source and --hypothesis.")
-    if not pair:
-        raise NamesakeError("Give the languages, as in --languages de-en. Numbers are read by them.")
-    return line_files(source, hypotheses, reference, pair)
-
-
-def _check_report_path(html: Path, inputs: Sequence[Path | None]) -> None:
-    if html.is_dir() or html.resolve() in {path.resolve() for path in inputs if path}:
-        raise NamesakeError(f"--html would replace {html}. Give a new file's name, such as audit.html.")
-
-
-def _finder(glossaries: Sequence[Path], patterns: Sequence[str], languages: tuple[str, str]) -> "Finder":
-    from namesake.find.finder import Finder
-    from namesake.find.glossary import Glossary
-    from namesake.find.patterns import Patterns, parse_pattern_options
-
-    entries = []
-    if glossaries:
-        from namesake.find.glossary_files import read_glossary
-
-        entries = [entry for path in glossaries for entry in read_glossary(path, *languages)]
-    return Finder(Patterns(parse_pattern_options(patterns)), Glossary(entries))
-
-
-def _tagging(name: str, language: str) -> dict[str, Any]:
-    from namesake.find.taggers import load_tagger, settings_named
-    from namesake.text.languages import same_language
-
-    settings = settings_named(name)
-    if settings.model.startswith(("dslim/", "en_")) and not same_language(language, "en"):
-        log.warning(f"{settings.model} knows only English, and is given '{language}'. Expect false alarms.")
-    return {"tagger": load_tagger(settings), "tagger_name": settings.signature}
+    if status := run.run():
+        raise typer.Exit(status)

@@ -1,33 +1,29 @@
 """gettext catalogs as a corpus: one PO or MO file, or all those in a wheel or another zip archive."""
 
 import re
-import struct
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import chain, repeat
 from pathlib import PurePosixPath
 from zipfile import BadZipFile, ZipFile
 
-import polib
 from babel.core import get_global
 
 from namesake.config.corpus import Layout
 from namesake.errors import NamesakeError
 from namesake.formats.archives import InputFile
 from namesake.formats.directions import is_forward
-from namesake.formats.po import PoDocument, counts_by_form, header_languages, unit_of
-from namesake.formats.units import LanguagePair, PluralForm, Unit
+from namesake.formats.mo import MoDocument
+from namesake.formats.po import PoDocument, counts_by_form, default_text, header_languages, unit_of
+from namesake.formats.units import LanguagePair, Unit
 from namesake.text.languages import base_language, same_language
 
 SYMBOLIC_ID = re.compile(r"[\w.-]*_[\w.-]*")
-# Catalogs with symbolic ids give the English text in a comment.
-DEFAULT_TEXT = re.compile(r'#\. ?Default: "(.*)"\s*')
 
 Catalog = tuple[Mapping[str, str], Iterable[Unit]]
 
 
 def read(file: InputFile, languages: LanguagePair, layout: Layout) -> Iterator[Unit]:
-    header, units = _mo(file) if layout.format == "mo" else _po(file)
+    header, units = _catalog(file, layout.format == "mo")
     ids, translations = header_languages(header)
     ids = ids or "en"
     if (forward := is_forward(ids, translations, languages)) is None:
@@ -49,7 +45,7 @@ def read_archive(file: InputFile, languages: LanguagePair, layout: Layout) -> It
         with ZipFile(file.path) as archive:
             members = _catalogs(archive.namelist(), languages[1] if from_english else languages[0])
             for member in members:
-                _, units = (_mo if member.endswith(".mo") else _po)(InputFile(file.path, member))
+                _, units = _catalog(InputFile(file.path, member), member.endswith(".mo"))
                 yield from _sentences(units, from_english)
     except BadZipFile as error:
         raise NamesakeError(f"{file} is not a wheel or zip archive: {error}.") from None
@@ -71,29 +67,16 @@ def _catalogs(names: list[str], language: str) -> list[str]:
     return sorted(min(found)[1] for found in versions.values())
 
 
-def _po(file: InputFile) -> Catalog:
-    document, units = PoDocument(file), []
+def _catalog(file: InputFile, is_compiled: bool) -> Catalog:
+    document = MoDocument(file) if is_compiled else PoDocument(file)
+    units = []
     counts = counts_by_form(document.header.get("Plural-Forms")) or []
     for entry in document.entries:
         unit = unit_of(entry, counts[: len(entry.msgstrs)])
-        defaults = (DEFAULT_TEXT.fullmatch(comment.text) for comment in entry.comments)
-        if default := next(filter(None, defaults), None):
-            unit = unit._replace(source=default[1].replace('\\"', '"'), plural_source=None)
+        if (default := default_text(entry)) is not None:
+            unit = unit._replace(source=default, plural_source=None)
         units.append(unit)
     return document.header, units
-
-
-def _mo(file: InputFile) -> Catalog:
-    try:
-        catalog = polib.mofile(file.content())
-    except (OSError, ValueError, LookupError, struct.error) as error:
-        raise NamesakeError(f"{file} is not a valid catalog: {error}.") from None
-    units, counts = [], counts_by_form(catalog.metadata.get("Plural-Forms")) or []
-    for entry in (entry for entry in catalog if entry.msgid):
-        forms = tuple(map(PluralForm, entry.msgstr_plural.values(), chain(counts, repeat(frozenset()))))
-        target = forms[0].target if forms else entry.msgstr
-        units.append(Unit(entry.msgid, target, plural_source=entry.msgid_plural or None, forms=forms))
-    return catalog.metadata, units
 
 
 def _sentences(units: Iterable[Unit], forward: bool) -> Iterator[Unit]:

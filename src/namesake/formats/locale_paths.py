@@ -21,14 +21,15 @@ def language_in_path(path: str | Path) -> str | None:
     file = Path(path).absolute()
     folder, stem = file.parent.name.removesuffix(".lproj"), file.stem
     if android := _ANDROID_FOLDER.fullmatch(folder):
-        return _known((android[1] or android[2]).replace("+", "-").replace("-r", "-"), is_java=True)
+        return known_language((android[1] or android[2]).replace("+", "-").replace("-r", "-"), is_java=True)
     last = _LAST_IN_NAME.search(stem)
     # A folder's language counts for more than the end of a name such as `sign_in` or `how_to`.
-    in_name = _known(last[1], file.suffix == ".properties") if last else None
-    return _known(stem) or _known(folder) or in_name
+    in_name = known_language(last[1], file.suffix == ".properties") if last else None
+    return known_language(stem) or known_language(folder) or in_name
 
 
-def _known(code: str, is_java: bool = False) -> str | None:
+def known_language(code: str, is_java: bool = False) -> str | None:
+    """The code with hyphens, if it is that of a language."""
     language, *rest = re.split("[-_]", code)
     language = _JAVA_CODES.get(language, language) if is_java else language
     # Aliases are left out, as `src` is one.

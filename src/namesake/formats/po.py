@@ -5,7 +5,7 @@ import gettext
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from functools import partial
+from functools import lru_cache, partial
 from typing import Self
 
 from namesake.errors import NamesakeError
@@ -27,6 +27,7 @@ from namesake.formats.units import (
 from namesake.text.languages import base_language, language_named
 
 _CHARSET = re.compile(r"charset= *([\w.:-]+)")
+_DEFAULT_TEXT = re.compile(r'#\. ?Default: "(.*)"\s*')
 _UNSET_LANGUAGES = ("", "LANGUAGE", "LL", "ll_CC")
 Counts = list[frozenset[int]]
 
@@ -66,12 +67,11 @@ class PoDocument:
 
     def units(self, languages: LanguagePair) -> Iterator[Unit]:
         rule = self.header.get("Plural-Forms")
-        counts = counts_by_form(rule)
         # A rule may also choose a form that it does not declare.
-        is_broken = rule is not None and sum(map(len, counts or [])) < len(_COUNTS)
-        counts = counts or counts_by_form(usual_rule(languages[1]) or TWO_FORMS)
+        is_broken = rule is not None and sum(map(len, counts_by_form(rule) or [])) < len(_COUNTS)
+        counts = plural_counts_of(self.header, languages[1])
         for entry in self.entries:
-            unit = unit_of(entry, counts or [])
+            unit = _with_default_text(unit_of(entry, counts), entry)
             if is_broken and unit.forms:
                 unit = unit._replace(forms=(unit.forms[0]._replace(misfit="no rule"), *unit.forms[1:]))
             yield unit
@@ -202,6 +202,19 @@ def unit_of(entry: Entry, counts: Counts) -> Unit:
     return Unit(source, first.text, state, key, first.line, dialects, plural, forms)
 
 
+def default_text(entry: Entry) -> str | None:
+    """Catalogs with symbolic ids give the English text in a comment."""
+    found = (_DEFAULT_TEXT.fullmatch(comment.text) for comment in entry.comments)
+    return next((default[1].replace('\\"', '"') for default in found if default), None)
+
+
+def _with_default_text(unit: Unit, entry: Entry) -> Unit:
+    """What gettext asks of a translation, it asks by the id, so that dialect does not hold."""
+    if unit.forms or not (text := default_text(entry)):
+        return unit
+    return unit._replace(source=text, dialects=unit.dialects[1:])
+
+
 def _forms(entry: Entry, counts: Counts) -> Iterator[PluralForm]:
     for index, part in enumerate(entry.msgstrs):
         if index < len(counts):
@@ -230,6 +243,14 @@ def _with_line_feeds(text: str) -> str:
     return re.sub(r"\r++(\n)?", lambda end: "\r\n" if end[1] else "\n" * len(end[0]), text)
 
 
+def plural_counts_of(header: Mapping[str, str], language: str) -> Counts:
+    """By the header's rule, or else by the language's usual one."""
+    return (
+        counts_by_form(header.get("Plural-Forms")) or counts_by_form(usual_rule(language) or TWO_FORMS) or []
+    )
+
+
+@lru_cache(256)
 def counts_by_form(rule: str | None) -> Counts | None:
     """For the value of `Plural-Forms`; None if it is no valid rule."""
     if not (parts := _RULE.search(rule or "")):

@@ -57,7 +57,7 @@ FORMATS = {
     "iwslt-tags": Format("parallel:read_iwslt", ONE_EACH, ("train.tags.*",)),
     "jsonl": Format("jsonl:read", BOTH_IN_ONE, ("*.jsonl", "*.ndjson"), ("columns", "group")),
     "markdown": _per_language("markdown:MarkdownDocument", "*.md", "*.markdown"),
-    "mo": Format("catalogs:read", BOTH_IN_ONE, ("*.mo", "*.gmo")),
+    "mo": Format("catalogs:read", BOTH_IN_ONE, ("*.mo", "*.gmo"), document="mo:MoDocument"),
     "po": Format("catalogs:read", BOTH_IN_ONE, ("*.po", "*.pot"), document="po:PoDocument", fillable=True),
     "properties": _per_language("properties:PropertiesDocument", "*.properties"),
     "sgml": Format("sgml:read", ONE_EACH, ("*.sgm", "*.sgml", "*.xml"), ("unescape",)),

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 
 # A whole status, as TBX's `deprecatedTerm-admn-sts`, or the start of a note, as `Obsolete: say "folder"`.
 RETIRED = re.compile(
-    r"(?:deprecated|superseded|obsolete|outdated|retired|rejected|forbidden|prohibited|banned|not ?recommended"
-    r"|do not use|don['’]t use|veraltet|verboten|abgelehnt|gesperrt|nicht (?:mehr )?verwenden"
-    r"|obsolète|déconseillé|interdit|obsolet[oa]?|prohibido)(?: ?term)?(?:$|\s*[-–:;,.!(]| since | seit )",
+    r"(?:deprecated|superseded|obsolete|outdated|retired|rejected|forbidden|prohibited|banned"
+    r"|not ?recommended|do not use|don['’]t use|veraltet|verboten|abgelehnt|gesperrt"
+    r"|nicht (?:mehr )?verwenden|obsolète|déconseillé|interdit|obsolet[oa]?|prohibido)"
+    r"(?: ?term)?(?:$|\s*[-–:;,.!(]| since | seit )",
     re.IGNORECASE,
 )
 

@@ -1,4 +1,4 @@
-"""Bytes into text, for files that declare no encoding: Unicode, or the Windows code page of their language."""
+"""Bytes into text, for files that declare no encoding: Unicode, or their language's Windows code page."""
 
 import codecs
 import re

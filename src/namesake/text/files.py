@@ -34,7 +34,7 @@ class Block(NamedTuple):
 def refuse_nul(text: str, name: object) -> None:
     if "\0" in text[: text.find("\n") + 1 or None]:
         raise NamesakeError(
-            f"{name}, line 1: holds NUL bytes, as UTF-16 with no byte-order mark does. Save the file as UTF-8."
+            f"{name}, line 1: holds NUL bytes, as UTF-16 with no BOM does. Save the file as UTF-8."
         )
 
 
@@ -74,7 +74,7 @@ def _arrivals(stream: BinaryIO, scale: int) -> Iterator[bytes]:
 def lines_of(
     stream: IO[bytes], name: str, languages: Sequence[str] = (), max_length: int = sys.maxsize
 ) -> Iterator[str]:
-    """A file's lines, without their LF or CRLF. The languages tell the code page of one that is not Unicode."""
+    """The lines, without their LF or CRLF. The languages tell the code page of a file that is not Unicode."""
     longest = min(LONGEST_CHARACTER * max_length, sys.maxsize)
     pieces = iter(lambda: stream.read(BLOCK_BYTES) + stream.readline(longest), b"")
     for _, lines in _numbered(pieces, name, languages, max_length):
