@@ -26,7 +26,8 @@ from namesake.evaluation.lines import AnnotatedText
 from namesake.evaluation.metrics import METRICS, metric_titles, usable_metrics
 from namesake.evaluation.metrics.base import MetricSettings, ScoredLine, estimates
 from namesake.find.finder import Finder
-from namesake.find.patterns import MAX_LINE_LENGTH
+from namesake.find.full import RememberingPatterns
+from namesake.find.patterns import MAX_LINE_LENGTH, Patterns
 from namesake.formats.units import place, shortened
 from namesake.progress import track
 from namesake.report.results import REFERENCE
@@ -120,16 +121,25 @@ def audited(inputs: AuditInput, settings: Settings) -> Iterator[Audit]:
 
 
 @lru_cache(512)
-def _tools(finder: Finder, source_language: str, target_language: str) -> tuple[Finder, Checker]:
+def _shared_tools(finder: Finder, source_language: str, target_language: str) -> tuple[Finder, Checker]:
     """Kept for a repository's other files in these languages."""
-    full = finder.full(source_language)
-    return full, Checker(source_language, target_language, full.patterns)
+    patterns = _shared_patterns(finder.patterns, source_language)
+    return finder.full(source_language), Checker(source_language, target_language, patterns)
+
+
+@lru_cache(8)
+def _shared_patterns(patterns: Patterns, source_language: str) -> RememberingPatterns:
+    return RememberingPatterns(patterns.custom, source_language)
 
 
 class _Auditor:
     def __init__(self, audit: Audit, settings: Settings) -> None:
         self._audit, self._settings = audit, settings
-        self._finder, self._checker = _tools(settings.finder, *audit.inputs.languages)
+        if settings.is_one_of_many:
+            self._finder, self._checker = _shared_tools(settings.finder, *audit.inputs.languages)
+        else:
+            self._finder = settings.finder.full(audit.inputs.languages[0])
+            self._checker = Checker(*audit.inputs.languages, self._finder.patterns)
         self._everyone = audit.everyone
         baseline = settings.baseline
         self._known = {own.name: baseline.known(own.path) if baseline else Counter() for own in audit.systems}

@@ -163,6 +163,12 @@ def audit_files(task: Task, jobs: Sequence[Job], processes: int | None = None) -
         yield from reports
 
 
+def spare_the_collector() -> None:
+    """Else it walks what was imported, and each catalog's entries, again and again."""
+    gc.freeze()
+    gc.set_threshold(100_000)
+
+
 def _spread(task: Task, jobs: Sequence[Job], processes: int) -> Iterator[list[FileReport]]:
     pool = ProcessPoolExecutor(processes, initializer=_start_worker, initargs=(task,))
     try:
@@ -178,7 +184,7 @@ def _start_worker(task: Task) -> None:
     global _workers_task
     _workers_task = task
     log_to_stderr()
-    gc.freeze()
+    spare_the_collector()
 
 
 def _work(job: Job) -> list[FileReport]:

@@ -17,7 +17,7 @@ from namesake.check.syntax import Syntax
 from namesake.check.terms import InflectedForms, find_terms, outside
 from namesake.check.verdict import Verdict
 from namesake.check.wholes import open_changed
-from namesake.find.full import FullPatterns
+from namesake.find.full import FullPatterns, RememberingPatterns
 from namesake.find.patterns import Patterns
 from namesake.find.templates import takes_next_argument
 from namesake.text.spans import Span
@@ -38,7 +38,11 @@ class Checker:
         """
         self.source_language = source_language
         self.target_language = target_language
-        self.patterns = FullPatterns(patterns.custom if patterns else None, source_language)
+        self.patterns = (
+            patterns
+            if isinstance(patterns, RememberingPatterns) and patterns.language == source_language
+            else FullPatterns(patterns.custom if patterns else None, source_language)
+        )
         self._output_patterns = FullPatterns(self.patterns.custom, source_language, is_source=False)
         self._completeness = Completeness(source_language, target_language)
         self._numbers = NumberMatcher(source_language, target_language)

@@ -1,6 +1,5 @@
 """What `namesake audit` does: with one text and its translations, or with many files."""
 
-import gc
 import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -16,7 +15,7 @@ from namesake.audit.discovery import Job, find_jobs, path_language
 from namesake.audit.gate import failures, failures_of_files, parse_gates
 from namesake.audit.inputs import AuditInput, bilingual_file, keyed_files, line_files, named_systems
 from namesake.audit.options import Options
-from namesake.audit.repository import FileReport, Task, audit_files, with_glossaries
+from namesake.audit.repository import FileReport, Task, audit_files, spare_the_collector, with_glossaries
 from namesake.cli.options import EXIT_MISTAKE
 from namesake.errors import NamesakeError
 from namesake.evaluation.metrics import usable_metrics
@@ -127,7 +126,7 @@ class AuditRun:
                 read_glossary(path, *inputs.languages, options.glossary_columns) for path in options.glossary
             )
             settings = replace(settings, finder=Finder(settings.finder.patterns, Glossary(chain(*lists))))
-        gc.freeze()  # Spares the collector what was imported, during the audit and at exit.
+        spare_the_collector()
         with audited(inputs, settings) as found:
             if self.html:
                 from namesake.audit.page import write_audit_page
@@ -158,7 +157,7 @@ class AuditRun:
         )
         if options.glossary:
             task = with_glossaries(task, jobs, options.glossary, options.glossary_columns)
-        gc.freeze()
+        spare_the_collector()
         reports = totals.over(audit_files(task, jobs, self.processes))
         if self.update_baseline:
             self._write_baseline(reports)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 from namesake.find.code_words import names_in_code, options
 from namesake.find.dialects.spans import directive_spans
@@ -36,11 +37,18 @@ VALUE_FAMILIES: tuple[Family, ...] = (
     foreign_words,
 )
 # Latin words and ordinary punctuation, in which no family finds anything. Most lines of prose are such.
-_PLAIN = re.compile(
-    r"""(?: [a-zÀ-ÖØ-öø-ž ,;!?'"„“”‘’«»–—…)]++ | (?<![a-z]{2})[A-Z]++
-    | [.:](?![^ "“”’]) | \((?!\)) | (?<=[A-Za-z])-(?!-) | -[ ] )*+""",
-    re.VERBOSE,
+_PLAIN_WITH = r"""(?: [a-zÀ-ÖØ-öø-ž%s ,;!?'"„“”‘’«»–—…)]++ | (?<![a-z]{2})[A-Z]++
+    | [.:](?![^ "“”’]) | \((?!\)) | (?<=[A-Za-z])-(?!-) | -[ ] )*+"""
+_PLAIN = re.compile(_PLAIN_WITH % "", re.VERBOSE)
+# Only a source has foreign words, so a translation is as plain in the letters of these scripts: Latin, Greek,
+# Cyrillic, Armenian, Hebrew, Arabic, Devanagari, Tamil, Thai, Georgian, kana, Han and Hangul.
+_OTHER_LETTERS = (
+    "\u01a0-\u021b\u1ea0-\u1ef9\u0386-\u03ce\u0400-\u04ff\u0531-\u0586\u05d0-\u05ea\u0621-\u0652\u0671-\u06d3"
+    "\u0901-\u0963\u0b82-\u0bcd\u0e01-\u0e3a\u0e40-\u0e4e\u10d0-\u10fa\u3041-\u3096\u30a1-\u30fc\u4e00-\u9fff"
+    "\uac00-\ud7a3。、，"
 )
+_PLAIN_TRANSLATION = re.compile(_PLAIN_WITH % _OTHER_LETTERS, re.VERBOSE)
+_REMEMBERED_LINES, _LONGEST_REMEMBERED = 20_000, 1000
 
 
 class FullPatterns(Patterns):
@@ -52,12 +60,13 @@ class FullPatterns(Patterns):
         """`language` is that of the source, also where a translation is searched."""
         super().__init__(custom)
         self.language, self.is_source = language, is_source
+        self._plain = _PLAIN if is_source else _PLAIN_TRANSLATION
         self._skips_plain = not self.custom and not (is_source and language and is_foreign("Latn", language))
 
     def find_ungrouped(
         self, line: str, dialects: Sequence[str] = (), *, any_length: bool = False
     ) -> list[Span]:
-        if self._skips_plain and len(line) <= MAX_LINE_LENGTH and _PLAIN.fullmatch(line):
+        if self._skips_plain and len(line) <= MAX_LINE_LENGTH and self._plain.fullmatch(line):
             return []
         return super().find_ungrouped(line, dialects, any_length=any_length)
 
@@ -74,3 +83,18 @@ class FullPatterns(Patterns):
         for family in families:
             spans = family(line, spans, context)
         return spans
+
+
+class RememberingPatterns(FullPatterns):
+    """For sources that come again and again, as a project's do with each of its languages."""
+
+    def __init__(self, custom: Mapping[str, str] | None = None, language: str | None = None) -> None:
+        super().__init__(custom, language)
+        self._remembered = lru_cache(_REMEMBERED_LINES)(super().find_ungrouped)
+
+    def find_ungrouped(
+        self, line: str, dialects: Sequence[str] = (), *, any_length: bool = False
+    ) -> list[Span]:
+        if len(line) > _LONGEST_REMEMBERED:
+            return super().find_ungrouped(line, dialects, any_length=any_length)
+        return list(self._remembered(line, tuple(dialects)))
