@@ -73,9 +73,7 @@ def finite(weights: dict[str, Any]) -> dict[str, Any]:
     """The same arrays or tensors, inside `reading`. With NaN among them, a search finds nothing."""
     for name, values in weights.items():
         if not (abs(values) < math.inf).all():
-            raise ValueError(
-                f"{WEIGHTS} has NaN or infinity in {name}, as after a training run that diverged"
-            )
+            raise ValueError(f"{WEIGHTS} has numbers that are not finite in {name}")
     return weights
 
 
