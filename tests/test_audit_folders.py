@@ -100,7 +100,9 @@ def test_what_is_no_translation_is_passed_over():
     for folder in ("i18n", "node_modules/a", ".cache", "build", "env/lib", "vendor"):
         write(f"{folder}/en.json", SOURCE)
         write(f"{folder}/de.json", BROKEN)
-    write(".gitignore", "/build/\n")
+    write(".gitignore", "/build/\n!\nodd\\\n")
+    write("README.md", SOURCE)
+    write("ml/README.md", BROKEN)
     write("env/pyvenv.cfg", "")
     write("pom.xml", "<project/>")
     write("messages.xlf", '<xliff version="1.2"><file source-language="en"><body/></file></xliff>')

@@ -58,7 +58,7 @@ class Layouts:
             family = self._families(part.parent, part != file).get((name.before, name.after), {})
             own = self._closest(part.parent, part != file, name.before, name.after)
             sources = {part.parent / family[own]: own} if own else {}
-            if name.plain is not None and (name.plain or file.suffix in _DOCUMENTS):
+            if name.plain is not None and (name.plain or _may_translate_the_folder_above(file, part)):
                 sources[part.parent / name.plain] = self._source_language
             if not (found := [one for one in sources if (one / rest).is_file()]):
                 continue
@@ -108,6 +108,12 @@ def catalog_language(file: Path) -> str | None:
         if file.parent.name == "LC_MESSAGES" and file.parents[1].name[2:3] in "_-@"
         else None
     )
+
+
+def _may_translate_the_folder_above(file: Path, folder: Path) -> bool:
+    """As `docs/de/start.md` does. Any folder has a README, and `ml/` is seldom in Malayalam."""
+    is_in_manual = folder.parent.name.lower().startswith("doc")
+    return file.suffix in _DOCUMENTS and (is_in_manual or file.stem.upper() != "README")
 
 
 def _language_parts(file: Path) -> Iterator[tuple[Path, Name]]:

@@ -1,12 +1,11 @@
 """The files under a folder that are the project's own."""
 
 import os
+import re
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from pathspec import GitIgnoreSpec
-
-from namesake.errors import NamesakeError
 
 _FOREIGN_FOLDERS = {"node_modules", "__pycache__", "Pods"}
 
@@ -16,15 +15,21 @@ class Exclusions:
 
     def __init__(self, folder: Path, patterns: Sequence[str]) -> None:
         self._prefix = os.path.join(absolute(folder), "")  # noqa: PTH118
-        try:
-            self._patterns = GitIgnoreSpec.from_lines(patterns)
-        except ValueError as error:
-            raise NamesakeError(f"Cannot read a pattern of files for {folder}: {error}. Mend it.") from None
+        self._patterns = GitIgnoreSpec.from_lines(filter(_is_valid, patterns))
 
     def verdict(self, path: Path, is_folder: bool = False) -> bool | None:
         """True if a pattern excludes the path, False if one with `!` takes it in again, and else None."""
         name = str(absolute(path)).removeprefix(self._prefix)
         return self._patterns.check_file(name + "/" * is_folder).include
+
+
+def _is_valid(pattern: str) -> bool:
+    """As in git, any other matches nothing."""
+    try:
+        GitIgnoreSpec.from_lines([pattern])
+    except (ValueError, re.error):
+        return False
+    return True
 
 
 def absolute(path: Path) -> Path:
