@@ -62,7 +62,9 @@ class AuditRun:
         self.gates = parse_gates(options.fail_under, usable_metrics([need for need in needs if needs[need]]))
         self.pair = parse_languages(options.languages) if options.languages else None
         self.source_language = self.pair[0] if self.pair else options.source_language or "en"
-        self.baseline = options.baseline and Baseline(options.baseline, may_be_new=self.update_baseline)
+        self.baseline = (
+            Baseline(options.baseline, may_be_new=self.update_baseline) if options.baseline else None
+        )
         self.settings = Settings(
             Finder(Patterns(parse_pattern_options(options.pattern))),
             tokenize=self.tokenize,
