@@ -45,6 +45,7 @@ rule tables:
             "encoder_tags": plan.encoder_tags(),
             "entities": plan.entity_files(),
         },
+        compare=plan.experiment.scoring.compare,
         settings=lambda w: plan.settings("languages", "patterns"),
     script:
         "../scripts/tables.py"

@@ -14,6 +14,7 @@ with job(snakemake.log[0]):
         results=load_results(params.scores, params.runs),
         runs=params.runs,
         cleaning=snakemake.input.cleaning,
+        compare=params.compare,
         **params.files,
         source_language=params.settings["languages"]["source"],
         target_language=params.settings["languages"]["target"],

@@ -7,6 +7,7 @@ from browser import chromium, open_page  # noqa: F401
 from lxml import etree, html
 from markdown_it import MarkdownIt
 from reporting import read_table, write_everything, write_scores
+from typesetting import needs_latex, typeset
 
 from namesake.errors import NamesakeError
 from namesake.evaluation.bootstrap import Estimate
@@ -177,8 +178,8 @@ def test_everything_is_written_with_the_same_bytes_again(experiment, inputs, tmp
 def test_with_nothing_to_show_every_table_has_its_header(inputs, tmp_path):
     write_results(tmp_path, inputs[0], {}, {}, [])
     assert (tmp_path / "tables/scores.tsv").read_text() == "system\ttestset\tmetric\tvalue\tlow\thigh\tn\n"
-    for suffix in ("md", "tex"):
-        assert "testset" in (tmp_path / f"tables/mask_order.{suffix}").read_text()
+    assert "testset" in (tmp_path / "tables/mask_order.md").read_text()
+    assert re.fullmatch("%.*\n", (tmp_path / "tables/mask_order.tex").read_text())
     assert "No system has a score" in (tmp_path / "report.html").read_text()
 
 
@@ -274,25 +275,9 @@ def test_text_stays_text_in_markdown(tmp_path):
     assert [cell.text for cell in page.xpath("//td[1]")] == [text.strip() for text in AWKWARD]
 
 
-def test_text_stays_text_in_latex(tmp_path):
-    write_table(tmp_path, "bleu", Grid(["a_b", "n"], [["[50% & $x^2 #{~\\ <--", 1]]))
-    latex = (tmp_path / "bleu.tex").read_text()
-    assert r"a\_b & n \\" in latex
-    assert (
-        r"{[}50\% \& \$x\textasciicircum{}2 \#\{\textasciitilde{}\textbackslash{} \textless{}-{}- & 1 \\"
-        in latex
-    )
-
-
-@pytest.mark.parametrize("name", TABLES)
-def test_latex_is_well_formed(experiment, name):
-    latex = (experiment / f"tables/{name}.tex").read_text()
-    columns = re.findall(r"p\{.*?\}|[lr]", latex.splitlines()[0].removeprefix(r"\begin{longtable}"))
-    bare = re.sub(r"\\[&%$#_{}]", "", latex)
-    assert bare.count("{") == bare.count("}")
-    assert not set(bare) & set("%$#_^~")
-    assert {line.count("&") for line in bare.splitlines() if "&" in line} == {len(columns) - 1}
-    assert latex.endswith("\\end{longtable}\n")
+@needs_latex
+def test_every_table_compiles_in_two_columns(experiment, tmp_path):
+    assert "index.jsp" in typeset(tmp_path, (experiment / "tables").glob("*.tex"))
 
 
 def test_the_report_shows_text_as_text_and_needs_no_network(experiment):

@@ -51,6 +51,9 @@ class Bleu(Section):
 
 
 class Scoring(Section):
+    compare: list[Annotated[list[Name], Field(min_length=2, max_length=2)]] = setting(
+        [], "Pairs of systems to test, as `[[guarded, masked]]`, besides each against `baseline`."
+    )
     bleu: Bleu = setting(Bleu(), "How BLEU is computed.")
     second_tagger: Tagger | None = setting(None, "Score entity F1 again with this tagger.")
     latency_lines: NonNegativeInt = setting(0, "Time each system on this many test lines.")

@@ -12,7 +12,7 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from namesake.config.corpus import Cleaning
-from namesake.config.experiment import Experiment
+from namesake.config.experiment import Experiment, Scoring
 from namesake.config.kinds import SHARED_KEYS, FineTunedSystem, PretrainedSystem, TrainedSystem, kind_of
 from namesake.config.presets import (
     EXPERIMENT_PRESETS,
@@ -50,6 +50,7 @@ class _Shared(Section):
     training: Training = Training()
     decoding: Decoding = Decoding()
     cleaning: Cleaning = Cleaning()
+    scoring: Scoring = Scoring()
 
 
 def load_experiment(raw: Mapping[str, Any]) -> Experiment:
@@ -76,6 +77,8 @@ def load_experiment(raw: Mapping[str, Any]) -> Experiment:
                 if name in settings["systems"]:
                     raise NamesakeError(f"`systems.{entry}` gives a second system named {name}. Rename one.")
                 settings["systems"][name] = point
+        if skipped and "scoring" in settings:
+            settings["scoring"] = _without_skipped(settings["scoring"], skipped, settings["systems"])
     return validate(Experiment, settings)
 
 
@@ -116,6 +119,14 @@ def _suggest(given: str, choices: list[str]) -> str:
     if close := get_close_matches(given.lower(), by_lower_case, n=1):
         return f"Did you mean `{by_lower_case[close[0]]}`?"
     return f"Choose from: {', '.join(choices)}."
+
+
+def _without_skipped(scoring: Any, skipped: list[str], systems: Mapping[str, Any]) -> Any:
+    """A pair to compare goes with either of its systems, which may be a point of a sweep."""
+    pairs = validate(_Shared, {"scoring": scoring}).scoring.compare
+    starts = tuple(f"{entry}-" for entry in skipped)
+    gone = {name for pair in pairs for name in pair if name not in systems and f"{name}-".startswith(starts)}
+    return {**scoring, "compare": [pair for pair in pairs if gone.isdisjoint(pair)]}
 
 
 def _with_cleaning(own: Any, shared: Mapping[str, Any]) -> Any:

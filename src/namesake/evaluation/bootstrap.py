@@ -86,6 +86,14 @@ def paired_p_value(first: Estimate, second: Estimate) -> float:
     return float((as_large.sum() + 1) / (len(differences) + 1))
 
 
+def holm(p_values: Sequence[float]) -> list[float]:
+    """Each p-value, adjusted by Holm's method for the number of tests among which it was made."""
+    adjusted, least = [0.0] * len(p_values), 0.0
+    for rank, place in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
+        adjusted[place] = least = max(least, min(1.0, (len(p_values) - rank) * p_values[place]))
+    return adjusted
+
+
 def paired_interval(first: Estimate, second: Estimate) -> tuple[float, float]:
     """The 95% interval of the first score less the second, on the same resamples."""
     return _middle(np.subtract(first.resampled, second.resampled).tolist())

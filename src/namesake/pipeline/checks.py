@@ -39,6 +39,11 @@ def check_experiment(experiment: Experiment) -> None:
         check_choice(f"taggers.{language}.type", tagger.type, TAGGERS)
     if second := experiment.scoring.second_tagger:
         check_choice("scoring.second_tagger.type", second.type, TAGGERS)
+    for system_name, rival in experiment.scoring.compare:
+        check_choice("scoring.compare", system_name, experiment.systems)
+        check_choice(
+            "scoring.compare", rival, [other for other in experiment.systems if other != system_name]
+        )
     trained = experiment.systems_of(TrainedSystem)
     for name, system in trained.items():
         if system.names:

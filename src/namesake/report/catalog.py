@@ -13,6 +13,12 @@ class Entry(NamedTuple):
 
 
 TABLES = {
+    "main": Entry("Main results", "Each system's scores on each real test set."),
+    "comparisons": Entry(
+        "Comparisons",
+        "Each system less its rival, with the 95% interval and the two-sided p-value of a paired bootstrap "
+        "test, before and after Holm's correction for all tests of that metric on that set.",
+    ),
     "scores": Entry(
         "All scores",
         "Every score from 0 to 100, with its bootstrap 95% interval and the number of cases behind it.",
@@ -28,78 +34,67 @@ TABLES = {
     "mask_events": Entry(
         "Mask events", "Masks that were lost, surplus or misassigned, and lines that fell back to the source."
     ),
-    "data_sizes": Entry(
-        "Data sizes", "Sentences and words of each set, before tokenising (Post et al., Table 2)."
-    ),
+    "data_sizes": Entry("Data sizes", "Sentences and words of each set, before tokenising."),
     "label_counts": Entry(
         "Counts by label",
-        "Spans on both sides of the training data, and in the source of other sets (Post et al., Table 3).",
+        "Spans on both sides of the training data, and in the source of other sets.",
     ),
-    "bleu": Entry("BLEU", "BLEU of each system on each real test set (Post et al., Table 4)."),
+    "bleu": Entry("BLEU", "BLEU of each system on each real test set."),
     "baseline_recall": Entry(
         "Recall without masks",
         f"Recall of the systems that mask nothing, with the count in brackets and a star if it is under "
-        f"{FEW_CASES} (Post et al., Table 5).",
+        f"{FEW_CASES}.",
     ),
     "number_errors": Entry(
         "Number errors",
-        "What became of the numbers that source and reference share, by digit count (Post et al., Table 6).",
+        "What became of the numbers that source and reference share, by digit count.",
     ),
     "synthetic_examples": Entry(
         "Synthetic examples",
-        "Source lines of the synthetic test sets, with the value put into each (Post et al., Table 7).",
+        "Source lines of the synthetic test sets, with the value put into each.",
         quotes_corpus=True,
     ),
     "mangled_urls": Entry(
         "Mangled URLs",
-        "URLs that came out changed, with what was removed and added marked (Post et al., Table 8).",
+        "URLs that came out changed, with what was removed and added marked.",
         quotes_corpus=True,
     ),
     "mask_recall": Entry(
         "Mask recall",
-        "Recall of masks in lines with 1, 2 or more, and 3 or more of a label (Post et al., Table 9).",
+        "Recall of masks in lines with 1, 2 or more, and 3 or more of a label.",
     ),
     "mask_order": Entry(
         "Mask order",
-        "Whether output and reference keep the source order of same-label masks (Post et al., Table 10).",
+        "Whether output and reference keep the source order of same-label masks.",
     ),
     "significance": Entry(
         "Seeds and significance",
         "Mean and spread over seeds, and the difference from baseline with its p-value and 95% interval.",
     ),
-    "entity_counts": Entry(
-        "Entities in the data", "Sentences and tagged entities of each set (Xie et al., Table 1)."
-    ),
-    "systems": Entry(
-        "Quality and cost", "BLEU, entity F1, latency and parameters (Xie et al., Tables 4 and 5)."
-    ),
+    "entity_counts": Entry("Entities in the data", "Sentences and tagged entities of each set."),
+    "systems": Entry("Quality and cost", "BLEU, entity F1, latency and parameters."),
     "entity_examples": Entry(
         "Entity examples",
-        "A seeded sample of lines with entities, marked as right or wrong by the reference "
-        "(Xie et al., Table 7).",
+        "A seeded sample of lines with entities, marked as right or wrong by the reference.",
         quotes_corpus=True,
     ),
     "ablation": Entry(
         "Ablation",
-        "Parts of the entity loss switched off, each against the fullest system (Xie et al., Table 8).",
+        "Parts of the entity loss switched off, each against the fullest system.",
     ),
-    "grid_bleu": Entry("BLEU grid", "BLEU in each sweep over two settings (Xie et al., Table 9)."),
-    "grid_entity_f1": Entry(
-        "Entity F1 grid", "Entity F1 in each sweep over two settings (Xie et al., Table 10)."
-    ),
-    "sweeps": Entry("Sweeps", "BLEU and entity F1 at every point of every sweep (Xie et al., Table 11)."),
+    "grid_bleu": Entry("BLEU grid", "BLEU in each sweep over two settings."),
+    "grid_entity_f1": Entry("Entity F1 grid", "Entity F1 in each sweep over two settings."),
+    "sweeps": Entry("Sweeps", "BLEU and entity F1 at every point of every sweep."),
     "encoder_ner": Entry(
         "The encoder as a tagger",
         "The source tag head against the tagger: accuracy on all subwords (TACC) and on those of entities "
-        "(ETACC), and F1 of whole entities (Xie et al., Table 12).",
+        "(ETACC), and F1 of whole entities.",
     ),
-    "entity_types": Entry("Entity F1 by type", "Entity types from best to worst (Xie et al., Table 13)."),
-    "decoding_loss": Entry(
-        "Decoding loss", "The same weights decoded without and with the tag loss (Xie et al., Table 14)."
-    ),
+    "entity_types": Entry("Entity F1 by type", "Entity types from best to worst."),
+    "decoding_loss": Entry("Decoding loss", "The same weights decoded without and with the tag loss."),
     "second_tagger": Entry(
         "A second tagger",
-        "Entity F1 by another tagger, and its difference from baseline (Xie et al., section 5.8).",
+        "Entity F1 by another tagger, and its difference from baseline.",
     ),
     "seen_names": Entry(
         "Seen and unseen names",
@@ -118,7 +113,7 @@ TABLES = {
     ),
     "entity_rich": Entry(
         "Entity-rich lines",
-        "Scores on the lines whose reference has at least so many entities (Xie et al., Figure 2).",
+        "Scores on the lines whose reference has at least so many entities.",
     ),
 }
 
@@ -138,7 +133,7 @@ FIGURES = {
     "entity_rich": Entry(
         "Entity-rich lines",
         f"Scores on the lines whose reference has at least so many entities. A hollow dot rests on under "
-        f"{FEW_CASES} lines (Xie et al., Figure 2).",
+        f"{FEW_CASES} lines.",
     ),
 }
 
@@ -146,12 +141,11 @@ JUDGMENT_TABLES = {
     "correlation": Entry(
         "Correlation with people",
         "Correlation between the systems' entity F1 and their human scores, with the 95% interval of "
-        "Pearson's (Xie et al., Table 3).",
+        "Pearson's.",
     ),
     "submissions": Entry(
         "Submissions",
-        "Each system's entity F1, with its bootstrap 95% interval, and its human score "
-        "(Xie et al., Tables 16 to 20).",
+        "Each system's entity F1, with its bootstrap 95% interval, and its human score.",
     ),
 }
 

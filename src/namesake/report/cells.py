@@ -22,6 +22,14 @@ class Grid(NamedTuple):
     rows: Sequence[Row]
 
 
+class ScoreCell(str):
+    """A score as text. A paper's table also shows its `spread` over seeds, and how it stands to others."""
+
+    system: str
+    contest: tuple[str, str]  # Its test set and metric.
+    spread: float | None
+
+
 def columns(*names: str) -> Callable[[Callable[Given, Iterator[Row]]], Callable[Given, Grid]]:
     """Makes a table of a function that yields its rows."""
     return lambda rows: lambda *given, **named: Grid(list(names), list(rows(*given, **named)))
@@ -36,8 +44,7 @@ def pivot(heads: Sequence[str], cells: Mapping[Any, str], missing: str) -> Grid:
 
 def rounded(value: float, digits: int = 2) -> float:
     """Only a perfect score reads as 100: one broken line in 100,000 must not round away."""
-    ceiling = 100 if value > 100 - 1e-9 else 100 - 10**-digits
-    return round(min(value, ceiling), digits)
+    return round(value if value > 100 - 1e-9 else min(value, 100 - 10**-digits), digits)
 
 
 def percent(value: float, digits: int = 2) -> str:

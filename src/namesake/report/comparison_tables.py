@@ -55,7 +55,7 @@ def systems(
 
 
 def paper_scores(result: Result) -> list[str]:
-    return [value_of(result.metrics.get(name)) for name in PAPER_METRICS]
+    return [result.cell(name) for name in PAPER_METRICS]
 
 
 def _cost(timing: Mapping[str, float] | None, baseline: Mapping[str, float] | None) -> Row:

@@ -4,12 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from statistics import mean
+from statistics import mean, stdev
 from typing import Any, NamedTuple
 
 from namesake.evaluation.bootstrap import Estimate, mean_estimate
 from namesake.evaluation.metrics import METRICS, usable_metrics
 from namesake.evaluation.scores import Scores, load
+from namesake.report.cells import ScoreCell, value_of
 
 BASELINE = "baseline"
 REFERENCE = "reference"
@@ -48,6 +49,13 @@ class Result(NamedTuple):
 
     def by_seed(self, metric: str) -> list[float]:
         return [run.metrics[metric].value for run in self.runs if metric in run.metrics]
+
+    def cell(self, metric: str) -> ScoreCell:
+        """Empty if there is no such score."""
+        cell, values = ScoreCell(value_of(self.metrics.get(metric))), self.by_seed(metric)
+        cell.system, cell.contest = self.system, (self.testset, metric)
+        cell.spread = stdev(values) if len(values) > 1 else None
+        return cell
 
 
 def load_results(scores: Mapping[tuple[str, str], Path], runs: Runs) -> list[Result]:

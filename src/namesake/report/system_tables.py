@@ -34,7 +34,7 @@ def signatures(results: Sequence[Result]) -> Grid:
 
 def bleu(results: Sequence[Result]) -> Grid:
     real = [result for result in _machines(results) if not result.scores.synthetic]
-    values = {result.key: cells.value_of(result.metrics.get("bleu")) or NO_DATA for result in real}
+    values = {result.key: result.cell("bleu") or NO_DATA for result in real}
     return cells.pivot(["system"], values, NO_DATA)
 
 

@@ -8,34 +8,21 @@ from typing import Any
 import pandas as pd
 
 from namesake.find.finder import Finder
-from namesake.report import comparison_tables, corpus_tables, entity_tables, system_tables
+from namesake.report import comparison_tables, corpus_tables, entity_tables, significance, system_tables
 from namesake.report.catalog import JUDGMENT_TABLES, TABLES, Entry
 from namesake.report.cells import NO_DATA, Grid, spell, visible
+from namesake.report.latex import PValues, latex_table
 from namesake.report.results import Result, Runs
 from namesake.text.files import open_output
 
-_LONG_CELL = 32
 _FIGURE = re.compile(r"-?[\d.]+(\*? \(\d+\))?")
 # A spreadsheet runs such a cell as a formula. An apostrophe is guarded too, so that reading can undo it.
 # A negative decimal is no formula, and must stay a number.
 _NEEDS_GUARD = re.compile(r"(?!-[0-9]+\.[0-9]+$)\s*[=+\-@]|'")
 # An underscore between letters or digits is plain text in Markdown. A colon could start an autolink.
 _MARKDOWN = re.compile(r"[\\`*\[\]<>|~&$]|(?<![^\W_])_|_(?![^\W_])|:(?=//)")
-_LATEX = str.maketrans(
-    {
-        **{char: "\\" + char for char in "&%$#_{}"},
-        # At the start of a row these would become arguments of the `\\` before them.
-        **{char: "{" + char + "}" for char in "[*"},
-        "\\": r"\textbackslash{}",
-        "~": r"\textasciitilde{}",
-        "^": r"\textasciicircum{}",
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        "|": r"\textbar{}",
-        "`": r"\textasciigrave{}",
-        '"': r"\texttt{\char34}",
-    }
-)
+# These have no p-value of their own, and their LaTeX marks the scores that differ from the baseline's.
+_MARKED = ("main", "bleu", "systems")
 
 
 def write_tables(
@@ -53,12 +40,17 @@ def write_tables(
     source_language: str,
     target_language: str,
     finder: Finder,
+    compare: Sequence[Sequence[str]] = (),
 ) -> dict[str, Grid]:
     """Write each table in every format, and give them all by name. Rows are in the order of `results`.
 
     `data`, `values` and `entities` are by set; `histories`, `latencies` and `encoder_tags` are by run.
+    `compare` has pairs of systems to test.
     """
+    tests = significance.compare(results, compare)
     grids = {
+        "main": significance.main(results),
+        "comparisons": significance.comparisons(tests),
         "scores": system_tables.scores(results),
         "signatures": system_tables.signatures(results),
         "cleaning": corpus_tables.cleaning_table(cleaning),
@@ -90,14 +82,16 @@ def write_tables(
         "name_parts": comparison_tables.name_parts(results, runs),
         "entity_rich": entity_tables.entity_rich(results),
     }
+    marks = significance.against_baseline(tests)
     for name in TABLES:
-        write_table(Path(folder), name, grids[name])
+        write_table(Path(folder), name, grids[name], marks if name in _MARKED else None)
     return grids
 
 
-def write_table(folder: Path, name: str, grid: Grid) -> None:
+def write_table(folder: Path, name: str, grid: Grid, marks: PValues | None = None) -> None:
     frame, caption = _frame(grid), (TABLES | JUDGMENT_TABLES)[name].caption
-    texts = {"tsv": _tsv(frame), "md": _markdown(frame, caption), "tex": _latex(frame, name, caption)}
+    latex = latex_table(name, caption, grid, figure_columns(frame), marks or {})
+    texts = {"tsv": _tsv(frame), "md": _markdown(frame, caption), "tex": latex}
     for suffix, text in texts.items():
         with open_output(folder / f"{name}.{suffix}") as stream:
             stream.write(text)
@@ -135,27 +129,3 @@ def _markdown(frame: pd.DataFrame, caption: str) -> str:
     sides = ["right" if right else "left" for right in figure_columns(frame)]
     table = escaped.to_markdown(index=False, disable_numparse=True, colalign=sides if len(frame) else None)
     return f"{caption}\n\n{table}\n"
-
-
-def _latex(frame: pd.DataFrame, name: str, caption: str) -> str:
-    # The Styler leaves out the header of a table with no rows.
-    rows = frame if len(frame) else pd.DataFrame([[""] * frame.shape[1]], columns=frame.columns)
-    table = _map_text(rows, _escape_latex).style.hide(axis="index")
-    long = [any(len(cell) > _LONG_CELL for cell in column) for _, column in frame.items()]
-    wrapped = rf"p{{{0.5 / max(sum(long), 1):.2f}\linewidth}}"
-    sides = ("r" if right else "l" for right in figure_columns(frame))
-    return table.to_latex(
-        environment="longtable",
-        column_format="".join(wrapped if wraps else side for wraps, side in zip(long, sides, strict=True)),
-        hrules=True,
-        caption=caption.translate(_LATEX),
-        label=f"tab:{name.replace('_', '-')}",
-    )
-
-
-def _escape_latex(text: str) -> str:
-    escaped = re.sub("-(?=-)", "-{}", text.translate(_LATEX))
-    if len(text) > _LONG_CELL:
-        # URLs and signatures have no spaces to wrap at.
-        return re.sub(r"[/=?]|\.(?=\w)|\\textbar\{\}", r"\g<0>\\allowbreak{}", escaped)
-    return escaped
