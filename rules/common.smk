@@ -1,4 +1,7 @@
+from namesake.pipeline.scoring_plan import ScoringPlan
+
 ROOT, WORK, LOGS = plan.root, plan.work, plan.logs
+scoring = ScoringPlan(plan)
 PINNED = [f"{ROOT}/models/{system}" for system in plan.pretrained]
 
 

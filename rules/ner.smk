@@ -85,6 +85,7 @@ rule prefetch:
             for name in names
             for file in plan.fetched(group, name)
         ],
+        scoring.side_files(*plan.given_sets),
         PINNED,
         [f"{WORK}/starts/{start}" for start in plan.starts],
     log:
@@ -96,5 +97,6 @@ rule prefetch:
             for tagger in (*plan.experiment.taggers.values(), plan.experiment.scoring.second_tagger)
             if tagger and tagger.type != "command"
         ],
+        comet=[model for metric in scoring.scorers if (model := scoring.scorer(metric).comet)],
     script:
         "../scripts/prefetch.py"

@@ -1,3 +1,20 @@
+from namesake.config.kinds import CopySystem
+
+
+rule copy_source:
+    input:
+        plan.data("{testset}")[0],
+    output:
+        plan.translation("{outside}", "{testset}"),
+    log:
+        f"{LOGS}/copy_source/{{outside}}/{{testset}}.log",
+    wildcard_constraints:
+        outside=one_of(plan.experiment.systems_of(CopySystem)),
+    localrule: True
+    shell:
+        "cat {input:q} >{output:q} 2>{log:q}"
+
+
 rule collect:
     input:
         source=plan.data("{testset}")[0],
@@ -17,6 +34,7 @@ rule collect:
 rule run_command:
     input:
         unpack(lambda w: plan.engine_inputs(w.outside)),
+        unpack(lambda w: scoring.decoding_inputs(w.outside, w.testset)),
         source=plan.data("{testset}")[0],
     output:
         text=plan.translation("{outside}", "{testset}"),

@@ -20,6 +20,7 @@ rule pin:
 
 rule decode:
     input:
+        unpack(lambda w: scoring.decoding_inputs(w.system, w.testset)),
         model=f"{ROOT}/models/{{system}}",
         source=plan.data("{testset}")[0],
     output:

@@ -5,4 +5,6 @@ from namesake.text.files import Shard
 
 with job(snakemake.log[0]), holding_gpus(snakemake.resources.gpu, snakemake.config):
     shard = Shard(snakemake.input.source, int(snakemake.wildcards.shard), int(snakemake.wildcards.shards))
-    decode_shard(snakemake.input.model, shard, snakemake.output[0], snakemake.threads)
+    decode_shard(
+        snakemake.input.model, shard, snakemake.output[0], snakemake.threads, snakemake.input.get("given")
+    )

@@ -13,4 +13,5 @@ with job(snakemake.log[0]):
         snakemake.input.source,
         snakemake.output.text,
         snakemake.output.record,
+        snakemake.input.get("given"),
     )

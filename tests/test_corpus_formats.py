@@ -137,7 +137,6 @@ TABLE = {"format": "tsv", "file": "https://example.org/a.tsv", "columns": {"de":
         ({"corpora": {"a": TABLE | {"columns": {"de": 1, "en": 1}}}}, "its own column"),
         ({"corpora": {"a": TABLE | {"group": "id"}}}, "all as numbers or all as names"),
         ({"corpora": {"a": TABLE | {"format": "gettext"}}}, "takes no `columns`"),
-        ({"test_sets": {"news": TABLE | {"group": 3}}}, "a test set is used whole"),
         ({"corpora": {"a": TABLE | {"sacrebleu": "wmt19"}}}, "give one of `file`"),
         ({"corpora": {"a": {"source": "a.de"}}}, "both `source` and `target`"),
         ({"corpora": {"a": TABLE | {"parts": [TABLE]}}}, "Make that one of the parts"),

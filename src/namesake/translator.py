@@ -1,6 +1,7 @@
 """The public API: a model, loaded and ready to translate."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import Any
 from warnings import warn
@@ -10,7 +11,7 @@ from namesake.backends.loading import load_backend
 from namesake.errors import FallbackWarning
 from namesake.find.glossary import Entry
 from namesake.find.glossary_files import read_glossary
-from namesake.protect.interface import Backend
+from namesake.protect.interface import Backend, Given
 from namesake.protect.loop import ProtectionLoop
 from namesake.protect.translation import Translation
 
@@ -95,16 +96,21 @@ class Translator:
         first_line: int = 1,
         *,
         dialects: str | Sequence[str] = (),
+        given: Iterable[Given] = (),
     ) -> Iterator[Translation]:
         """Translations with their problems, in order and in bounded memory. `name` is for messages.
 
         `dialects` are the formats of every line, such as `c-format`, `icu` or `java`.
+        `given` has the terms and hints of each line, if lines have their own.
         """
         if isinstance(lines, str):
             raise TypeError("Give a list of lines, not one string.")
         dialects = [dialects] if isinstance(dialects, str) else dialects
+        given = iter(given)
         for window in _windows(lines, self.backend.batch_scale):
-            yield from self._loop.translate(window, name, first_line, dialects)
+            yield from self._loop.translate(
+                window, name, first_line, dialects, list(islice(given, len(window)))
+            )
             first_line += len(window)
 
     def _entries(self, files: Files, columns: str | None = None) -> list[Entry]:

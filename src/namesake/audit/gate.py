@@ -7,7 +7,7 @@ from namesake.audit.auditor import Audit, System
 from namesake.audit.listing import Totals
 from namesake.check.problems import Severity
 from namesake.errors import NamesakeError
-from namesake.evaluation.metrics import METRICS, metric_titles
+from namesake.evaluation.metrics import METRICS, metric_titles, usable_metrics
 from namesake.report.cells import counted, percent, visible
 
 _FAILING = {None: (), "error": ("error",), "warning": ("error", "warning")}
@@ -16,6 +16,7 @@ _FAILING = {None: (), "error": ("error",), "warning": ("error", "warning")}
 def parse_gates(options: Iterable[str], available: Collection[str]) -> dict[str, float]:
     """`SCORE` is a least `intact`, and `METRIC=SCORE` the least of another metric."""
     gates = {}
+    known = [name for name in metric_titles() if name in usable_metrics(["reference", "tagger"])]
     for option in options:
         name, _, figure = option.rpartition("=")
         metric = name.strip().lower() or "intact"
@@ -23,10 +24,10 @@ def parse_gates(options: Iterable[str], available: Collection[str]) -> dict[str,
             least = float(figure.removesuffix("%"))
         except ValueError:
             least = math.nan
-        if metric not in METRICS or not 0 <= least <= 100:
+        if metric not in known or not 0 <= least <= 100:
             raise NamesakeError(
                 f"Cannot read --fail-under {option}. Give a score from 0 to 100, as in 99.5 or bleu=30. "
-                f"The metrics are {', '.join(metric_titles())}."
+                f"The metrics are {', '.join(known)}."
             )
         if metric not in available:
             needs = " and ".join(f"--{need}" for need in METRICS[metric].needs)

@@ -1,7 +1,7 @@
 """Show a model how the names in a line were translated before. It may copy, inflect or ignore a hint."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from namesake.find.entity_table import likeliest
 from namesake.find.glossary import Entry, Glossary, fold
@@ -24,17 +24,23 @@ class Hinter:
         """The last table wins."""
         return cls({fold(name).strip(): Counter([text]) for table in tables for name, text in table.items()})
 
-    def find(self, source: str, target: str = "") -> list[Hint]:
-        """A training pair's `target` loses its own vote, or the model would learn to trust every hint."""
-        hints = []
+    def find(self, source: str, target: str = "", given: Sequence[Entry] = ()) -> list[Hint]:
+        """A training pair's `target` loses its own vote, or the model would learn to trust every hint.
+
+        The hints that are `given` for this line win over the table's.
+        """
+        first = dict(Glossary(given).matches(source)) if given else {}
+        hints = [Hint(span.end, text) for span, text in first.items() if text != span.text(source)]
         for span in self._names.find(source):
+            if any(map(span.overlaps, first)):
+                continue
             name = fold(span.text(source))
             counts = self._counts[name]
             own = max((text for text in counts if text in target), key=len, default="")
             best = likeliest(name, counts - Counter([own]))
             if fold(best) != name:
                 hints.append(Hint(span.end, best))
-        return hints
+        return sorted(hints)
 
     def written_in(self, source: str, template: str, target: str = "") -> str:
         """For a model that reads hints as text. `template` follows each name, with `#` for its hint."""

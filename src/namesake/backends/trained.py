@@ -159,7 +159,7 @@ class TrainedBackend(Backend):
         shown, factors = _composed(named, sentence.factors)
         encoded = self.tokeniser.encode(shown)
         if self._hint_encoder:
-            hints = self._hinter.find(shown.text)
+            hints = self._hinter.find(shown.text, given=sentence.hints)
             encoded = self._hint_encoder.hinted(encoded, hints, self.manifest.max_length - 1)
         return EncodedSource(
             named, encoded.ids, factor_bits(encoded.offsets, factors, self.manifest.treatment.factor_labels)

@@ -96,7 +96,8 @@ class Layout(Section):
         "By default, those named after the languages.",
     )
     group: Column | None = setting(
-        None, "The column or field of an id. Pairs that share one stay in one set."
+        None,
+        "The column or field of an id. Pairs that share one stay in one set, and are resampled together.",
     )
     quoted: bool | None = setting(None, "Cells are quoted, as spreadsheets save them.")
     ragged: bool | None = setting(
@@ -175,10 +176,37 @@ class Corpus(DataSet):
     )
 
 
+class Annotations(Section):
+    """Fields of a JSON object for each line of a test set. In a path, `*` stands for each item of a list."""
+
+    file: File | None = setting(None, "JSON lines, one for each line of the set; by default, its own file.")
+    group: str | None = setting(None, "The field of an id. Lines that share one are resampled together.")
+    references: str | None = setting(None, "The field of more references, as `targets.*.translation`.")
+    mentions: str | None = setting(None, "The field of the right names for the line's entity, for `m_eta`.")
+    terms: str | None = setting(None, "The field of the line's terms, as source: target, for `term_success`.")
+    hints: str | None = setting(None, "The field of the line's hints, in the same form.")
+    show_terms: bool = setting(True, "Give the terms to every system that takes a glossary.")
+
+    def fields(self) -> dict[str, str]:
+        return self.model_dump(exclude={"file", "show_terms"}, exclude_none=True)
+
+    @model_validator(mode="after")
+    def _names_a_field(self) -> Self:
+        if not self.fields():
+            raise ValueError("name the field of `group`, `references`, `mentions`, `terms` or `hints`")
+        return self
+
+
 class TestSet(DataSet):
+    references: list[File] = setting([], "More references, a file each. An empty line is none.")
+    annotations: Annotations | None = setting(None, "Mentions, terms and the like, for each line.")
     optional: bool = setting(False, "Leave the set out when a local file is missing.")
     entity_f1: bool = setting(True, "Tag its translations and score their names.")
     shards: Count = setting(1, "Jobs that share the decoding of this set.")
+
+    def side_files(self) -> list[File]:
+        """Those of `references`, and then any of `annotations`."""
+        return [*self.references, *filter(None, [self.annotations and self.annotations.file])]
 
 
 class HeldOut(Section):

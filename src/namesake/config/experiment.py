@@ -7,6 +7,7 @@ from pydantic import AfterValidator, Field, NonNegativeInt, model_validator
 
 from namesake.config.corpus import Cleaning, Corpus, HeldOut, Language, Languages, Name, Step, TestSet
 from namesake.config.kinds import AnySystem, System
+from namesake.config.scorer import Scorer
 from namesake.config.system import Count, Decoding, Label, Model, Section, Training, setting
 from namesake.config.tagger import Tagger
 
@@ -55,6 +56,7 @@ class Scoring(Section):
         [], "Pairs of systems to test, as `[[guarded, masked]]`, besides each against `baseline`."
     )
     bleu: Bleu = setting(Bleu(), "How BLEU is computed.")
+    metrics: dict[Label, Scorer] = setting({}, "More metrics, by name: the mean of a score for each line.")
     second_tagger: Tagger | None = setting(None, "Score entity F1 again with this tagger.")
     latency_lines: NonNegativeInt = setting(0, "Time each system on this many test lines.")
 

@@ -41,6 +41,11 @@ class FinishedSystem(System):
     )
 
 
+class CopySystem(System):
+    chosen_by = "copy_source: true"
+    copy_source: bool = Field(default=False, description="Give the source back, as a floor for every score.")
+
+
 class RunningSystem(System):
     """It translates during the experiment, so its input can be masked."""
 
@@ -179,6 +184,7 @@ class FairseqSystem(TrainedSystem):
 
 KINDS: tuple[type[System], ...] = (
     FinishedSystem,
+    CopySystem,
     CommandSystem,
     EndpointSystem,
     FineTunedSystem,

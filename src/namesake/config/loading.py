@@ -157,7 +157,9 @@ def _expand(name: str, own: Any, shared: Mapping[str, Any], has_tagger: bool) ->
     own = {} if own is None else own
     if not isinstance(own, Mapping):
         return own
-    preset = own.get("preset") or (name if name in SYSTEM_PRESETS else "baseline")
+    # Copying takes no settings, so a system of that name with some is the user's own.
+    is_preset = name in SYSTEM_PRESETS and not (name == "copy" and own)
+    preset = own.get("preset") or (name if is_preset else "baseline")
     check_choice(f"systems.{name}.preset", preset, SYSTEM_PRESETS)
     left_out: tuple[str, ...] = () if has_tagger else ONLY_WITH_TAGGER
     kind = kind_of(own)

@@ -4,6 +4,7 @@ from typing import Any
 
 SYSTEM_PRESETS: dict[str, dict[str, Any]] = {
     "baseline": {},
+    "copy": {"copy_source": True},
     "masked": {"masks": {}},
     "masked-indexed": {"masks": {"indexed": True}},
     "masked-aligner": {"masks": {}, "decoding": {"demask": "aligner"}},

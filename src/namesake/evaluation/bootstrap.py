@@ -1,6 +1,6 @@
 """Corpus scores with bootstrap intervals, from statistics that add up over lines."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
@@ -14,7 +14,7 @@ Formula = Callable[[Sequence[float]], float]
 
 @dataclass(frozen=True)
 class Estimate:
-    """A score from 0 to 100, its 95% interval, and the score on each resampled test set."""
+    """A score, its 95% interval, and the score on each resampled test set."""
 
     value: float
     low: float
@@ -25,7 +25,7 @@ class Estimate:
 
 
 class Statistics:
-    """One metric's counts, summed for each unit that is resampled: a line, or a synthetic context."""
+    """One metric's counts, summed for each unit that is resampled: a line, a group or a context."""
 
     def __init__(self, formula: Formula) -> None:
         self._formula = formula
@@ -37,16 +37,20 @@ class Statistics:
     def totals(self) -> list[float]:
         return np.sum(list(self._units.values()), axis=0).tolist()
 
-    def value_on(self, units: Iterable[int]) -> float:
-        """The score of those units alone."""
-        return self._formula(np.sum([self._units[unit] for unit in units], axis=0).tolist())
-
     def estimate(self, *, n: int, signature: str, seed: int) -> Estimate:
         units = np.array(list(self._units.values()))
         value = self._formula(self.totals())
         # A resample without a case says nothing, and must not count as a score of 0.
         resampled = [self._formula(sums) if any(sums) else value for sums in _resampled_totals(units, seed)]
         return with_interval(value, resampled, n, signature)
+
+
+def mean_of_lines(values: Sequence[float], units: Sequence[int], signature: str, seed: int) -> Estimate:
+    """From a score and a unit for each line."""
+    statistics = Statistics(lambda totals: totals[0] / totals[1])
+    for value, unit in zip(values, units, strict=True):
+        statistics.add(unit, [value, 1])
+    return statistics.estimate(n=len(values), signature=signature, seed=seed)
 
 
 def mean_estimate(runs: Sequence[Estimate], seed: int) -> Estimate:

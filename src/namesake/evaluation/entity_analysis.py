@@ -3,8 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import product
+from typing import Any
 
 import ahocorasick
+import numpy as np
 
 from namesake.evaluation.bootstrap import Estimate, Statistics, share
 from namesake.evaluation.examples import Sample
@@ -34,35 +36,44 @@ class EntityAnalysis:
         self._seen, self._seed = seen, seed
         self._groups = {group: EntityF1(settings) for group in NAME_GROUPS}
         self._recall = NameRecall(seen)
-        self._richness: dict[int, int] = {}
+        self._lines_by_richness: Counter[int] = Counter()
+        self._by_richness: defaultdict[tuple[str, int], Any] = defaultdict(int)
 
-    def add(self, number: int, line: ScoredLine) -> None:
+    def add(self, number: int, unit: int, line: ScoredLine) -> None:
         for part, entities in compare_entities(line).items():
             for label, text in entities.elements():
                 self.by_type[label][part] += 1
                 if self._seen is not None:
                     self.by_group["seen" if text in self._seen else "unseen"][part] += 1
-        self._richness[number] = len(line.reference_entities)
-        self._recall.add(number, line)
+        self._recall.add(unit, line)
         if self._seen is not None:
             for group, metric in self._groups.items():
-                metric.add(number, _with_names(line, self._seen, among=group == "seen"))
+                metric.add(unit, _with_names(line, self._seen, among=group == "seen"))
         if line.reference_entities:
             reference = Excerpt(line.reference, list(line.reference_entities))
             output = Excerpt(line.output, list(line.output_entities))
             self.examples.offer(number, EntityExample(number, line.source, reference, output), _EXAMPLES)
 
+    def add_richness(self, entities: int, counts: Mapping[str, Sequence[float]]) -> None:
+        """A line's number of entities, and its counts by metric."""
+        self._lines_by_richness[entities] += 1
+        for name in RICH_LINE_METRICS:
+            self._by_richness[name, entities] += np.asarray(counts[name])
+
     def estimates(self) -> dict[str, Estimate]:
         return estimates(self._groups, self._seed) | self._recall.estimates(self._seed)
 
     def rich_lines(self, metrics: Mapping[str, Metric]) -> dict[int, dict[str, float]]:
-        """For each k, the scores on the lines whose reference has at least k entities."""
-        most = max(self._richness.values(), default=0)
+        """For each k, the scores on the lines that have at least k entities."""
+        most = max(self._lines_by_richness, default=0)
         curve = {}
         for threshold in range(min(most, HIGHEST_THRESHOLD) + 1) if most else ():
-            lines = [number for number, count in self._richness.items() if count >= threshold]
-            scores = {name: metrics[name].statistics.value_on(lines) for name in RICH_LINE_METRICS}
-            curve[threshold] = {"lines": len(lines), **scores}
+            lines = {count: n for count, n in self._lines_by_richness.items() if count >= threshold}
+            scores = {
+                name: metrics[name].score(np.sum([self._by_richness[name, n] for n in lines], 0).tolist())
+                for name in RICH_LINE_METRICS
+            }
+            curve[threshold] = {"lines": sum(lines.values()), **scores}
         return curve
 
 

@@ -72,11 +72,6 @@ class Line:
     def counts_for_intact(self) -> bool:
         return self.verdict.is_scored or self.fell_back
 
-    @property
-    def unit(self) -> int:
-        """Lines of one synthetic context are not independent, so they are resampled together."""
-        return self.inserted["context"] if self.inserted else self.number
-
     def expected(self, span: Span) -> str:
         """What a source span should come out as: its target term, or else itself."""
         return self.terms.get(span) or span.text(self.source.text)

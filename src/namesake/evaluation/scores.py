@@ -57,6 +57,7 @@ class Scores:
     metrics: dict[str, Estimate]
     is_reference: bool = False
     synthetic: bool = False
+    groups: int = 0  # How many were resampled, if any holds several lines.
     entity_scores: dict[str, Estimate] = field(default_factory=dict)
     entities: dict[str, Counter[str]] = field(default_factory=dict)
     name_groups: dict[str, Counter[str]] = field(default_factory=dict)

@@ -8,7 +8,7 @@ from pathlib import Path
 from namesake.check.checker import Checker
 from namesake.check.literal import LiteralChecker
 from namesake.errors import NamesakeError
-from namesake.evaluation.bootstrap import Estimate
+from namesake.evaluation.bootstrap import Estimate, mean_of_lines
 from namesake.evaluation.entity_analysis import EntityAnalysis, occurring
 from namesake.evaluation.examples import Examples
 from namesake.evaluation.lines import AnnotatedText, Line, Record
@@ -16,6 +16,7 @@ from namesake.evaluation.metrics import METRICS, usable_metrics
 from namesake.evaluation.metrics.base import MetricSettings, ScoredLine, estimates
 from namesake.evaluation.metrics.entity_f1 import EntityF1
 from namesake.evaluation.recall import MaskTally, RecallTally
+from namesake.evaluation.scorers import LineScores
 from namesake.evaluation.scores import Scores
 from namesake.find.finder import Finder
 from namesake.progress import track
@@ -28,20 +29,29 @@ _NO_MASKS = Record(fell_back=False, masks=[], emitted=[])
 
 
 def score_translation(
-    files: Files, settings: MetricSettings, finder: Finder, seed: int, second_tagger_name: str | None = None
+    files: Files,
+    settings: MetricSettings,
+    finder: Finder,
+    seed: int,
+    second_tagger_name: str | None = None,
+    line_scores: Mapping[str, LineScores] | None = None,
 ) -> Scores:
     """`files` names the `source`, `reference` and `hypothesis`, and any of these:
 
     - `record`: what the decoder did with each line's masks;
     - `values`: the value put into each line, which makes the set synthetic;
     - `reference_entities` and `hypothesis_entities`: a tagger's spans, and with `second_` another's;
+    - `source_entities`: its spans in the source, if those say how rich in entities a line is;
+    - `annotations`: each line's `group`, `references`, `mentions` and `terms`;
     - `training_target`: the text that tells seen names from unseen ones.
 
     A hypothesis that is the reference file itself gets no metric that needs a reference.
+    `line_scores` are those of other programs, by their metrics' names.
     """
     is_reference = Path(files["hypothesis"]).resolve() == Path(files["reference"]).resolve()
     tagged = "reference_entities" in files and not is_reference
     given = ["reference", "tagger"] if tagged else [] if is_reference else ["reference"]
+    given += ["mentions", "terms"] if "annotations" in files else []
     settings = replace(settings, glossary_size=len(finder.glossary))
     metrics = {name: METRICS[name](settings) for name in usable_metrics(given)}
     second = EntityF1(replace(settings, tagger_name=second_tagger_name))
@@ -50,23 +60,33 @@ def score_translation(
     languages = settings.source_language, settings.target_language
     finders = finder, finder.full(settings.source_language)
     checkers = LiteralChecker(*languages, finder.patterns), Checker(*languages, finder.patterns)
-    number = 0
+    units: list[int] = []
+    first_of_group: dict[str, int] = {}
     for number, row in enumerate(track(_rows(files), f"Scoring {files['hypothesis']}"), 1):
         line = _annotate(number, row, finders, checkers)
         scored = _scored_line(row)._replace(intact=line.intact if line.counts_for_intact else None)
-        for metric in metrics.values():
-            metric.add(line.unit, scored)
+        units.append(unit := _unit(line, row, first_of_group))
+        counts = {name: metric.add(unit, scored) for name, metric in metrics.items()}
         for tally in (recall, masks, examples):
             tally.add(line)
         if tagged:
-            entities.add(line.unit, scored)
-            second.add(line.unit, _scored_line(row, "second_"))
+            entities.add(number, unit, scored)
+            entities.add_richness(
+                len(json.loads(row.get("source_entities", row["reference_entities"]))), counts
+            )
+            second.add(unit, _scored_line(row, "second_"))
+    means = {
+        name: mean_of_lines(one.values, units, one.signature, seed)
+        for name, one in (line_scores or {}).items()
+        if units
+    }
     return Scores(
-        lines=number,
+        lines=len(units),
         seed=seed,
-        metrics=estimates(metrics, seed),
+        metrics=estimates(metrics, seed) | means,
         is_reference=is_reference,
         synthetic="values" in files,
+        groups=len(set(units)) if len(set(units)) < len(units) else 0,
         entity_scores=estimates({"second_tagger": second}, seed) | entities.estimates(),
         entities=entities.by_type,
         name_groups=entities.by_group,
@@ -105,7 +125,19 @@ def _scored_line(row: Mapping[str, str], tagger: str = "") -> ScoredLine:
         [Span(*span) for span in json.loads(row.get(f"{tagger}{text}_entities", "[]"))]
         for text in ("hypothesis", "reference")
     )
-    return ScoredLine(row.get("source", ""), row["hypothesis"], row["reference"], found, expected)
+    notes = json.loads(row.get("annotations", "{}"))
+    gold = (notes.get(key, ()) for key in ("references", "mentions", "terms"))
+    return ScoredLine(
+        row.get("source", ""), row["hypothesis"], row["reference"], found, expected, None, *gold
+    )
+
+
+def _unit(line: Line, row: Mapping[str, str], first_of_group: dict[str, int]) -> int:
+    """Lines of one group or synthetic context are not independent, so they are resampled together."""
+    if line.inserted:
+        return line.inserted["context"]
+    group = json.loads(row.get("annotations", "{}")).get("group")
+    return first_of_group.setdefault(group[0], line.number) if group else line.number
 
 
 def _seen_names(files: Files) -> set[str] | None:

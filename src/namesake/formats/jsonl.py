@@ -1,8 +1,8 @@
 """One JSON object a line. A field is a path, such as `targets.0.translation`."""
 
 import json
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterator
+from typing import Any, TypeVar
 
 from namesake.config.corpus import Column, Layout
 from namesake.errors import NamesakeError
@@ -11,17 +11,28 @@ from namesake.formats.tables import headed_sides
 from namesake.formats.units import LanguagePair, Unit
 from namesake.progress import log
 
+T = TypeVar("T")
+
 
 def read(file: InputFile, languages: LanguagePair, layout: Layout) -> Iterator[Unit]:
     sides = layout.sides(languages)
+
+    def unit(record: Any, where: str) -> Unit:
+        nonlocal sides
+        groups = () if layout.group is None else _groups(record, layout.group)
+        sides = sides or _named_fields(record, languages, where)
+        return Unit(_text(record, sides[0]), _text(record, sides[1]), groups=groups)
+
+    return parsed(file, languages, unit)
+
+
+def parsed(file: InputFile, languages: LanguagePair, parse: Callable[[Any, str], T]) -> Iterator[T]:
+    """What `parse` makes of each object and its place. It may raise a ValueError that says what is wrong."""
     for number, line in enumerate(file.lines(languages), 1):
         if not line.strip():
             continue
         try:
-            record = json.loads(line)
-            groups = () if layout.group is None else _groups(record, layout.group)
-            sides = sides or _named_fields(record, languages, f"{file}, line {number}")
-            unit = Unit(_text(record, sides[0]), _text(record, sides[1]), groups=groups)
+            found = parse(json.loads(line), f"{file}, line {number}")
         except json.JSONDecodeError as error:
             raise NamesakeError(
                 f"{file}, line {number}: not JSON ({error.msg}, column {error.colno}). "
@@ -31,7 +42,19 @@ def read(file: InputFile, languages: LanguagePair, layout: Layout) -> Iterator[U
             raise NamesakeError(f"{file}, line {number}: nested too deeply. Mend the row.") from None
         except ValueError as error:
             raise NamesakeError(f"{file}, line {number}: {error}. Mend the row or the config.") from None
-        yield unit
+        yield found
+
+
+def values_at(record: Any, path: str) -> list[Any]:
+    """The values at a path in which `*` stands for each item of a list. A missing field gives none."""
+    head, star, rest = f".{path}".partition(".*")
+    try:
+        value = _field(record, head[1:]) if head[1:] else record
+    except ValueError:
+        return []
+    if not star:
+        return [value]
+    return [one for item in value for one in values_at(item, rest[1:])] if isinstance(value, list) else []
 
 
 def _named_fields(record: Any, languages: LanguagePair, where: str) -> tuple[Column, Column]:

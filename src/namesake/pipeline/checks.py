@@ -17,6 +17,7 @@ from namesake.config.kinds import (
 from namesake.config.loading import check_choice
 from namesake.corpus.sources import resolve
 from namesake.errors import NamesakeError
+from namesake.evaluation.metrics import METRICS
 from namesake.find.glossary_files import read_glossary
 from namesake.find.patterns import Patterns
 from namesake.find.taggers import TAGGERS
@@ -29,6 +30,7 @@ from namesake.text.spans import GLOSSARY_LABEL, NAME_LABELS, PATTERN_LABELS
 def check_experiment(experiment: Experiment) -> None:
     _check_names(experiment)
     check_corpora(experiment)
+    _check_metrics(experiment)
     Patterns(experiment.patterns)
     languages = experiment.languages
     if experiment.glossary:
@@ -72,11 +74,7 @@ def check_outside_systems(experiment: Experiment, test_sets: list[str]) -> None:
     for name, pretrained in experiment.systems_of(WithPretrainedModel).items():
         check_model_name(f"systems.{name}.pretrained", pretrained, experiment)
     for name, system in experiment.systems_of(CommandSystem).items():
-        if not shutil.which(system.command[0]):
-            raise NamesakeError(
-                f"`systems.{name}.command`: there is no program {system.command[0]}. "
-                "Give the program and each of its arguments as one item of a list."
-            )
+        _check_program(f"systems.{name}.command", system.command[0])
     for name, served in experiment.systems_of(EndpointSystem).items():
         if not served.endpoint.url.startswith(("http://", "https://")):
             raise NamesakeError(
@@ -135,8 +133,8 @@ def missing_files(sources: Iterable[Source], experiment: Experiment) -> list[Pat
 def _check_corpus(key: str, corpus: DataSet, experiment: Experiment) -> None:
     sources = resolve(key, corpus, experiment.languages)
     has_groups = any(source.group for source in sources)
-    if isinstance(corpus, TestSet) and has_groups:
-        raise NamesakeError(f"`{key}`: a test set is used whole. Remove `group`.")
+    if isinstance(corpus, TestSet):
+        _check_annotations(key, corpus, sources, experiment)
     if isinstance(corpus, Corpus) and experiment.held_out.valid_every and (has_groups or corpus.fill_to):
         raise NamesakeError(
             f"`{key}`: `held_out.valid_every` counts all pairs. Remove `group` and `fill_to`."
@@ -153,6 +151,31 @@ def _check_corpus(key: str, corpus: DataSet, experiment: Experiment) -> None:
                 if file.path:
                     where = key if corpus.parts else f"{key}.{'file' if corpus.file else part}"
                     check_file(where, experiment.locate(file.path))
+
+
+def _check_annotations(key: str, test_set: TestSet, sources: list[Source], experiment: Experiment) -> None:
+    if test_set.annotations and not test_set.annotations.file and any(s.format != "jsonl" for s in sources):
+        raise NamesakeError(f"`{key}.annotations`: the set is not JSON lines. Give them as `file`.")
+    if not missing_files(sources, experiment):
+        for file in test_set.side_files():
+            if file.path:
+                check_file(key, experiment.locate(file.path))
+
+
+def _check_metrics(experiment: Experiment) -> None:
+    for name, scorer in experiment.scoring.metrics.items():
+        if name in (*METRICS, "system", "testset", "seeds"):
+            raise NamesakeError(f"`scoring.metrics.{name}`: Namesake uses that name itself. Choose another.")
+        if scorer.command:
+            _check_program(f"scoring.metrics.{name}.command", scorer.command[0])
+
+
+def _check_program(key: str, program: str) -> None:
+    if not shutil.which(program):
+        raise NamesakeError(
+            f"`{key}`: there is no program {program}. "
+            "Give the program and each of its arguments as one item of a list."
+        )
 
 
 def check_file(key: str, path: Path) -> None:

@@ -28,7 +28,8 @@ class DataPlan:
         }
         sources = chain.from_iterable(self.sources.values())
         files = (file for source in sources for file in source.files().values())
-        self.downloads = {_download_key(file): file.whole() for file in files}
+        side_files = (file for test_set in experiment.test_sets.values() for file in test_set.side_files())
+        self.downloads = {_download_key(file): file.whole() for file in (*files, *side_files)}
         missing = {
             name: missing_files(self.sources["test_sets", name], experiment) for name in experiment.test_sets
         }
@@ -61,9 +62,12 @@ class DataPlan:
         """What `extract` reads: the files of each source, in order."""
         files = []
         for source in self.sources[group, name]:
-            files += [f"{self.work}/downloads/{_download_key(file)}" for file in source.files().values()]
+            files += map(self.downloaded, source.files().values())
             files += [f"{self.work}/mtdata/{source.mtdata}.jsonl"] if source.mtdata else []
         return files
+
+    def downloaded(self, file: File) -> str:
+        return f"{self.work}/downloads/{_download_key(file)}"
 
     def local_file(self, download: str) -> list[str]:
         path = self.downloads[download].path

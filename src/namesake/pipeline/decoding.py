@@ -10,20 +10,22 @@ from namesake.config.corpus import Languages
 from namesake.config.kinds import CommandSystem, EndpointSystem, OutsideSystem
 from namesake.config.system import Decoding
 from namesake.find.finder import Finder
+from namesake.find.glossary import Entry
 from namesake.progress import log, track
-from namesake.protect.interface import Backend
+from namesake.protect.interface import Backend, Given
 from namesake.protect.loop import ProtectionLoop
 from namesake.protect.translation import Translation
 from namesake.text import files
 
 
-def decode_shard(model: str, shard: files.Shard, output: str, threads: int) -> None:
+def decode_shard(model: str, shard: files.Shard, output: str, threads: int, given: str | None = None) -> None:
     from namesake.translator import Translator
 
     # torch and CTranslate2 both read it. Neither is loaded before the model is.
     os.environ["OMP_NUM_THREADS"] = str(threads)
     name, first_line = str(shard.path), shard.start + 1
-    translations = Translator.load(model, trust_command=True).stream(shard, name, first_line)
+    own = _read_given(given)[shard.start : shard.end]
+    translations = Translator.load(model, trust_command=True).stream(shard, name, first_line, given=own)
     files.write_records(output, _records(track(translations, f"decode {name}"), name, first_line))
 
 
@@ -32,7 +34,13 @@ def join_shards(shards: Iterable[str], text: str, record: str) -> None:
 
 
 def translate_outside(
-    system: OutsideSystem, languages: Languages, finder: Finder, source: str, text: str, record: str
+    system: OutsideSystem,
+    languages: Languages,
+    finder: Finder,
+    source: str,
+    text: str,
+    record: str,
+    given: str | None = None,
 ) -> None:
     """With `masks`, the engine has the guarantee. With none, it gets the lines as they are, and one try."""
     lines, masks = list(files.read_lines(source)), system.masks
@@ -49,11 +57,19 @@ def translate_outside(
             # A command may use the lines around one as context, so only the cache leaves any out.
             answers = backend.ask(lines) if system.cache else run_command(system.command, lines)
             return _write(_records((Translation(one, False, []) for one in answers), source), text, record)
-    return _write(_records(ProtectionLoop(backend, finder).translate(lines, source), source), text, record)
+    translations = ProtectionLoop(backend, finder).translate(lines, source, given=_read_given(given))
+    return _write(_records(translations, source), text, record)
 
 
 def copy_translations(source: str, given: str, output: str) -> None:
     files.write_lines(output, (translation for _, translation in files.read_parallel(source, given)))
+
+
+def _read_given(path: str | None) -> list[Given]:
+    return [
+        Given(**{key: tuple(Entry(*pair) for pair in pairs) for key, pairs in line.items()})
+        for line in (files.read_records(path) if path else ())
+    ]
 
 
 def _records(translations: Iterable[Translation], name: str, first_line: int = 1) -> Iterator[dict[str, Any]]:

@@ -21,6 +21,13 @@ from namesake.text.spans import Marked, Span
 from namesake.text.words import words
 
 
+class Given(NamedTuple):
+    """Terms and hints that hold for one line alone. They win over those for all lines."""
+
+    terms: tuple[Entry, ...] = ()
+    hints: tuple[Entry, ...] = ()
+
+
 class Masking(NamedTuple):
     """How a line is shown to a back end. Lengths are in its own tokens."""
 
@@ -60,6 +67,7 @@ class Sentence:
     line: str
     escape: Callable[[str], str] = str  # Writes plain text as the line's format needs it.
     dialects: Sequence[str] = ()
+    hints: Sequence[Entry] = ()  # The line's own.
     # What the earlier attempts left.
     output: Output | None = None
     problems: list[Problem] = field(default_factory=list)

@@ -3,14 +3,15 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 
 from namesake.check.checker import Checker, Problem
 from namesake.check.completeness import Completeness
 from namesake.errors import NamesakeError
 from namesake.find.finder import Finder
+from namesake.find.glossary import Entry, Glossary
 from namesake.protect.demasking import demask, demask_sentence, emitted_masks
-from namesake.protect.interface import Attempt, Backend, Masking, Output, Sentence
+from namesake.protect.interface import Attempt, Backend, Given, Masking, Output, Sentence
 from namesake.protect.masking import MaskedLine, mask_line
 from namesake.protect.messages import STEPS
 from namesake.protect.messages.expansion import Expansion, Line, Setting, expand
@@ -19,32 +20,44 @@ from namesake.protect.messages.samples import with_samples
 from namesake.protect.omissions import copied_words, untranslated_branches, with_omissions
 from namesake.protect.translation import Translation, assembled
 
+# Each has a copy of the glossary, which may be large.
+LINES_REMEMBERED = 16
 Translate = Callable[[Sequence[Line]], list[Translation]]
 
 
 class ProtectionLoop:
     def __init__(self, backend: Backend, finder: Finder) -> None:
         self._backend, self._guarantee = backend, backend.decoding.guarantee
-        self._finder = finder.full(backend.languages.source) if self._guarantee else finder
         self._attempts = backend.attempts(finder.patterns)[: None if self._guarantee else 1]
         self.checker = Checker(
             *backend.languages.both(), finder.patterns, localise_numbers=backend.decoding.localise_numbers
         )
         self._completeness = Completeness(*backend.languages.both())
-        self._setting = Setting(*backend.languages.both(), self._finder)
+        self._shared = _setting_with(backend, finder, ())
+        self._with_terms = lru_cache(LINES_REMEMBERED)(partial(_setting_with, backend, finder))
 
     def translate(
-        self, sources: Sequence[str], name: str = "input", first: int = 1, dialects: Sequence[str] = ()
+        self,
+        sources: Sequence[str],
+        name: str = "input",
+        first: int = 1,
+        dialects: Sequence[str] = (),
+        given: Sequence[Given] = (),
     ) -> list[Translation]:
         """One result for each unit. `name` and the `first` one's number are for messages."""
         units = [Line(source, number, tuple(dialects)) for number, source in enumerate(sources, first)]
+        if given:
+            units = [unit._replace(given=own) for unit, own in zip(units, given, strict=True)]
         expansions = []
         for unit in units:
             # Without the guarantee, a bare line is translated as in the papers.
             is_expanded = self._guarantee or dialects or "\n" in unit.text
             with _naming(name, unit):
-                expansions.append(expand(unit, STEPS, self._setting) if is_expanded else None)
+                expansions.append(expand(unit, STEPS, self._setting(unit)) if is_expanded else None)
         return self._in_parts(units, expansions, partial(self._translate_lines, name))
+
+    def _setting(self, line: Line) -> Setting:
+        return self._with_terms(line.given.terms) if line.given.terms else self._shared
 
     def _in_parts(
         self, lines: Sequence[Line], expansions: Sequence[Expansion | None], translate: Translate
@@ -61,7 +74,7 @@ class ProtectionLoop:
             text = None if failed else expansion.join([result.text for _, result in parts])
             problems = []
             if text is not None:
-                terms = self._finder.terms(line.text, line.dialects)
+                terms = self._setting(line).finder.terms(line.text, line.dialects)
                 problems = self.checker.check(line.text, text, terms, line.dialects).problems
             is_broken = self._guarantee and any(problem.severity == "error" for problem in problems)
             return assembled(line.text, None if is_broken else text, problems, parts)
@@ -74,14 +87,14 @@ class ProtectionLoop:
         """With sample counts where they help. A line that comes out incomplete is then put another way."""
         attempt = partial(self._attempt, name)
         sampled = [
-            with_samples(line, self._setting) if self._backend.reads_numbers else None for line in lines
+            with_samples(line, self._setting(line)) if self._backend.reads_numbers else None for line in lines
         ]
         results = self._in_parts(lines, sampled, attempt)
         again: dict[int, Expansion | None] = {}
         for index, (line, result) in enumerate(zip(lines, results, strict=True)):
             if sampled[index] and result.fell_back:
                 again[index] = None
-            elif self._guarantee and (other := put_otherwise(line, result.problems, self._setting)):
+            elif self._guarantee and (other := put_otherwise(line, result.problems, self._setting(line))):
                 again[index] = other
         if again:
             retried = self._in_parts([lines[index] for index in again], list(again.values()), attempt)
@@ -103,10 +116,12 @@ class ProtectionLoop:
                 masking = attempt.masking
                 for index in broken:
                     with _naming(name, source := sources[index]):
-                        own = _showing(masking, source)
+                        own, finder = _showing(masking, source), self._setting(source).finder
                         lines[index] = mask_line(
-                            source.text, self._finder, self._backend, own, names[index], source.dialects
+                            source.text, finder, self._backend, own, names[index], source.dialects
                         )
+                    for sentence in lines[index].sentences:
+                        sentence.hints = source.given.hints
                 sentences = [sentence for index in broken for sentence in lines[index].sentences]
             self._translate(sentences, attempt)
             for index in broken:
@@ -175,6 +190,13 @@ class ProtectionLoop:
             for index in (sentence.output.matches if sentence.output else ())
             if index is not None and any(part in sentence.masks[index].span.text(line.text) for part in lost)
         }
+
+
+def _setting_with(backend: Backend, finder: Finder, terms: tuple[Entry, ...]) -> Setting:
+    if terms:
+        finder = Finder(finder.patterns, Glossary([*finder.glossary.entries, *terms]), finder.dictionary)
+    source, target = backend.languages.both()
+    return Setting(source, target, finder.full(source) if backend.decoding.guarantee else finder)
 
 
 def _has_words(sentence: Sentence) -> bool:

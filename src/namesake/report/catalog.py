@@ -21,7 +21,7 @@ TABLES = {
     ),
     "scores": Entry(
         "All scores",
-        "Every score from 0 to 100, with its bootstrap 95% interval and the number of cases behind it.",
+        "Every score, with its bootstrap 95% interval and the number of cases behind it.",
     ),
     "signatures": Entry("Signatures", "How each metric was computed."),
     "cleaning": Entry(
@@ -113,7 +113,7 @@ TABLES = {
     ),
     "entity_rich": Entry(
         "Entity-rich lines",
-        "Scores on the lines whose reference has at least so many entities.",
+        "Scores on the lines with at least so many entities, by their English side if it is tagged.",
     ),
 }
 
@@ -132,8 +132,7 @@ FIGURES = {
     ),
     "entity_rich": Entry(
         "Entity-rich lines",
-        f"Scores on the lines whose reference has at least so many entities. A hollow dot rests on under "
-        f"{FEW_CASES} lines.",
+        f"Scores on the lines with at least so many entities. A hollow dot rests on under {FEW_CASES} lines.",
     ),
 }
 

@@ -10,6 +10,7 @@ from typing import Any
 
 from namesake.evaluation.bootstrap import Estimate, paired_interval
 from namesake.evaluation.metrics import METRICS
+from namesake.evaluation.metrics.base import Metric
 from namesake.report.cells import Grid, Row, against, columns, percent, pivot, value_of
 from namesake.report.results import BASELINE, MAIN_SET, Result, Runs, mean_result, on_real_sets
 from namesake.text.files import read_json
@@ -30,7 +31,7 @@ def significance(results: Sequence[Result]) -> Grid:
     rows: list[Row] = []
     for result in real:
         rival = {} if result.system == BASELINE else baselines.get(result.testset, {})
-        for metric in (name for name in result.metrics if METRICS[name].in_significance_table):
+        for metric in (name for name in result.metrics if METRICS.get(name, Metric).in_significance_table):
             score, values = result.metrics[metric], result.by_seed(metric)
             spread = f"{stdev(values):.2f}" if len(values) > 1 else ""
             over_seeds = [percent(score.value), spread, *map(percent, (min(values), max(values)))]

@@ -24,7 +24,7 @@ def findings(results: Sequence[Result], baseline: str = BASELINE) -> list[Findin
     testset = main_set(results)
     scored = [result for result in results if result.testset == testset]
     found = []
-    for metric, name in metric_titles().items():
+    for metric, name in metric_titles(name for result in scored for name in result.metrics).items():
         scores = {r.system: r.metrics[metric] for r in scored if metric in r.metrics and not r.is_reference}
         if not scores:
             continue

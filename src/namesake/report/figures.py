@@ -87,7 +87,8 @@ def _scores(results: Sequence[Result], colours: Mapping[str, str]) -> Figure:
     systems = {own.system: own.metrics for own in results if own.testset == testset and own.metrics}
     if not systems:
         return _empty()
-    metrics = [metric for metric in metric_titles() if any(metric in own for own in systems.values())]
+    titles = metric_titles(name for own in systems.values() for name in own)
+    metrics = [metric for metric in titles if any(metric in own for own in systems.values())]
     figure = Figure(figsize=(WIDTH, 0.7 + 0.36 * len(systems)))
     figure.set_layout_engine("constrained", wspace=0.06)
     panels = figure.subplots(1, len(metrics), squeeze=False, sharey=True).flat
@@ -98,12 +99,13 @@ def _scores(results: Sequence[Result], colours: Mapping[str, str]) -> Figure:
                 axes.plot([rounded(score.low), rounded(score.high)], [place] * 2, color=colour, linewidth=2)
                 axes.plot(value, place, "o", color=colour)
                 axes.annotate(percent(value), (value, place), (0, 5), textcoords="offset points", ha="center")
-        axes.set(title=METRICS[metric].title, ylim=(len(systems) - 0.5, -0.8))
+        axes.set(title=titles[metric], ylim=(len(systems) - 0.5, -0.8))
         axes.set_yticks(range(len(systems)), list(systems))
         axes.margins(x=0.15)
         axes.xaxis.set_major_locator(MaxNLocator(4))
         left, right = axes.get_xlim()
-        axes.set_xticks([tick for tick in axes.get_xticks() if max(left, 0) <= tick <= min(right, 100)])
+        left, right = (max(left, 0), min(right, 100)) if metric in METRICS else (left, right)
+        axes.set_xticks([tick for tick in axes.get_xticks() if left <= tick <= right])
         axes.grid(axis="x")
     return figure
 

@@ -8,7 +8,7 @@ from statistics import mean, stdev
 from typing import Any, NamedTuple
 
 from namesake.evaluation.bootstrap import Estimate, mean_estimate
-from namesake.evaluation.metrics import METRICS, usable_metrics
+from namesake.evaluation.metrics import usable_metrics
 from namesake.evaluation.scores import Scores, load
 from namesake.report.cells import ScoreCell, value_of
 
@@ -44,7 +44,7 @@ class Result(NamedTuple):
     @property
     def metrics(self) -> dict[str, Estimate]:
         """The reference is not scored against itself."""
-        shown = usable_metrics([]) if self.is_reference else METRICS
+        shown = usable_metrics([]) if self.is_reference else self.scores.metrics
         return {name: estimate for name, estimate in self.scores.metrics.items() if name in shown}
 
     def by_seed(self, metric: str) -> list[float]:

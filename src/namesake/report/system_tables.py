@@ -25,7 +25,8 @@ def signatures(results: Sequence[Result]) -> Grid:
     rows = set()
     for result in results:
         runs = f"|runs:{result.seeds}" if result.seeds > 1 else ""
-        interval = f"percentile|resamples:{RESAMPLES}|seed:{result.scores.seed}{runs}"
+        groups = f"|groups:{result.scores.groups}" if result.scores.groups else ""
+        interval = f"percentile|resamples:{RESAMPLES}|seed:{result.scores.seed}{runs}{groups}"
         second = result.scores.entity_scores.get("second_tagger")
         signed = {**result.metrics, "entity_f1 (second tagger)": second}
         rows |= {(metric, score.signature, interval) for metric, score in signed.items() if score}

@@ -39,7 +39,7 @@ def comparison(results: Sequence[Result], baseline: str) -> dict[str, Any]:
     """The systems' scores on one test set, each with its difference from the baseline's."""
     machines = [result.system for result in results if not result.is_reference]
     columns = {}
-    for metric, title in metric_titles().items():
+    for metric, title in metric_titles(name for own in results for name in own.metrics).items():
         if scores := {own.system: own.metrics[metric] for own in results if metric in own.metrics}:
             gains = {
                 system: (score.value - rival.value, paired_p_value(score, rival))

@@ -4,10 +4,18 @@ from collections.abc import Collection, Iterable
 
 from namesake.evaluation.metrics.base import Metric
 from namesake.evaluation.metrics.entity_f1 import EntityF1
+from namesake.evaluation.metrics.gold import EntityAccuracy, TermSuccess
 from namesake.evaluation.metrics.intact import Intact
 from namesake.evaluation.metrics.overlap import Bleu, Chrf
 
-METRICS: dict[str, type[Metric]] = {"bleu": Bleu, "chrf": Chrf, "entity_f1": EntityF1, "intact": Intact}
+METRICS: dict[str, type[Metric]] = {
+    "bleu": Bleu,
+    "chrf": Chrf,
+    "entity_f1": EntityF1,
+    "intact": Intact,
+    "m_eta": EntityAccuracy,
+    "term_success": TermSuccess,
+}
 
 
 def usable_metrics(given: Collection[str]) -> list[str]:

@@ -27,13 +27,20 @@ class ScoredLine(NamedTuple):
     output_entities: Sequence[Span] = ()
     reference_entities: Sequence[Span] = ()
     intact: bool | None = None
+    more_references: Sequence[str] = ()
+    mentions: Sequence[str] = ()
+    terms: Sequence[Sequence[str]] = ()  # Each is a source term, and then the targets that are right.
+
+    @property
+    def references(self) -> list[str]:
+        return list(dict.fromkeys([self.reference, *self.more_references]))
 
 
 class Metric(ABC):
     """A score from 0 to 100, higher being better, made of counts that add up over lines."""
 
     title: ClassVar[str]
-    # Of "reference" and "tagger". Without them the metric is left out.
+    # Of "reference", "tagger", "mentions" and "terms". Without them the metric is left out.
     needs: ClassVar[Sequence[str]] = ("reference",)
     # Pages show the most prominent first.
     prominence: ClassVar[int] = 0
@@ -60,10 +67,11 @@ class Metric(ABC):
         """How many cases the score rests on."""
         return self._lines
 
-    def add(self, unit: int, line: ScoredLine) -> None:
-        """Lines of one `unit` are resampled together."""
-        self.statistics.add(unit, self.counts(line))
+    def add(self, unit: int, line: ScoredLine) -> Sequence[float]:
+        """Gives the line's counts. Lines of one `unit` are resampled together."""
+        self.statistics.add(unit, counts := self.counts(line))
         self._lines += 1
+        return counts
 
     def estimate(self, seed: int) -> Estimate | None:
         """The score of the lines added so far, or None if they hold no case."""

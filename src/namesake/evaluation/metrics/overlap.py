@@ -2,13 +2,30 @@
 
 import re
 from collections.abc import Sequence
-from typing import get_args
+from typing import Any, get_args
 
 from namesake.errors import NamesakeError
 from namesake.evaluation.metrics.base import Metric, MetricSettings, ScoredLine
 
 
-class Bleu(Metric):
+class _Overlap(Metric):
+    """Against all of a line's references."""
+
+    def __init__(self, settings: MetricSettings) -> None:
+        super().__init__(settings)
+        self._reference_counts: set[int] = set()
+
+    def _references(self, line: ScoredLine) -> list[list[str]]:
+        self._reference_counts.add(len(line.references))
+        return [[reference] for reference in line.references]
+
+    def _signed(self, scorer: Any) -> str:
+        """sacreBLEU has seen one line at a time, so it cannot know that their numbers of references vary."""
+        signature = str(scorer.get_signature())
+        return re.sub(r"nrefs:\d+", "nrefs:var", signature) if len(self._reference_counts) > 1 else signature
+
+
+class Bleu(_Overlap):
     """sacreBLEU's defaults for the language. `settings.bleu` may set `tokenize`, `lowercase` and `smooth`."""
 
     title = "BLEU"
@@ -38,7 +55,7 @@ class Bleu(Metric):
             ) from None
 
     def counts(self, line: ScoredLine) -> Sequence[float]:
-        found = self._bleu.corpus_score([line.output], [[line.reference]])
+        found = self._bleu.corpus_score([line.output], self._references(line))
         return [found.sys_len, found.ref_len, *found.counts, *found.totals]
 
     def score(self, totals: Sequence[float]) -> float:
@@ -48,10 +65,10 @@ class Bleu(Metric):
         return bleu.compute_bleu(matched, found, output_length, reference_length, bleu.smooth_method).score
 
     def signature(self) -> str:
-        return str(self._bleu.get_signature())
+        return self._signed(self._bleu)
 
 
-class Chrf(Metric):
+class Chrf(_Overlap):
     """sacreBLEU has no public way to chrF's counts, so this calls the hooks of its own significance tests."""
 
     title = "chrF"
@@ -64,10 +81,10 @@ class Chrf(Metric):
         self._chrf = CHRF()
 
     def counts(self, line: ScoredLine) -> Sequence[float]:
-        return self._chrf._extract_corpus_statistics([line.output], [[line.reference]])[0]
+        return self._chrf._extract_corpus_statistics([line.output], self._references(line))[0]
 
     def score(self, totals: Sequence[float]) -> float:
         return self._chrf._compute_score_from_stats(list(map(int, totals))).score
 
     def signature(self) -> str:
-        return str(self._chrf.get_signature())
+        return self._signed(self._chrf)

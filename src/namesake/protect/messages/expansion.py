@@ -9,6 +9,7 @@ from namesake.check.variants import Piece, Variant
 from namesake.find.dialects import only, readings
 from namesake.find.finder import Finder
 from namesake.find.labels import FOREIGN
+from namesake.protect.interface import Given
 from namesake.text.sentences import Range
 from namesake.text.spans import Span, replace
 
@@ -21,6 +22,7 @@ class Line(NamedTuple):
     dialects: tuple[str, ...] = ()
     counts: tuple[tuple[str, int], ...] = ()  # Placeholders, each with a count that it may stand for.
     samples: tuple[str, ...] = ()  # Numbers that the model must see, to inflect the words around them.
+    given: Given = Given()
 
 
 class Setting(NamedTuple):
