@@ -8,7 +8,8 @@ languages: {source: fr, target: en}
 systems: # The paper masks four kinds of pattern, and the dictionary's names.
   baseline:
   masked-indexed:
-    masks: {labels: &labels [NUMBER, EMOJI, EMAIL, URL, PERSON, LOCATION, ORGANIZATION, CITY, COUNTRY]}
+    # To the paper, `14:30` is a number. A TIME gets the mask of one.
+    masks: {labels: &labels [NUMBER, TIME, EMOJI, EMAIL, URL, PERSON, LOCATION, ORGANIZATION, CITY, COUNTRY]}
     decoding: &copy {localise_numbers: false}
   masked-aligner: {masks: {labels: *labels}, decoding: *copy} # Shares its network with `masked`.
   masked: {masks: {labels: *labels}, decoding: *copy}
@@ -29,7 +30,10 @@ taggers:
   en: {type: deeppavlov, model: ner_ontonotes_bert_mult, shards: 16}
 dictionary: {frequent_words: 10000}
 
-synthetic: {labels: *labels, contexts: 5000, values: 20}
+synthetic:
+  labels: [NUMBER, EMOJI, EMAIL, URL, PERSON, LOCATION, ORGANIZATION, CITY, COUNTRY]
+  contexts: 5000
+  values: 20
 
 corpora: # As WMT packed them. None has moved.
   europarl:

@@ -26,13 +26,13 @@ taggers:
   de: {type: spacy, model: de_core_news_sm}
   en: {type: transformers, model: dslim/distilbert-NER}
 
-# Both corpora give their share of each set, and no Wikidata id is in two of train, valid and test.
+# Mintaka has the names, so both sets come from it. No Wikidata id is in two of train, valid and test.
 held_out:
-  valid: 500
-  test: 1500
-  corpora: [mintaka, xc-translate]
+  valid: 250
+  test: 750
+  corpora: [mintaka]
   seed: 1
-  sha256: 15705c278baa5d5d48c64da19e9985aad37f4209f7b32b02725c13900b80e63b # Freezes valid and test.
+  sha256: 090afa07d0ff68fcc907ff822bef503b1be59a4a83bc4010286335dfe5b13242 # Freezes valid and test.
 
 corpora:
   mintaka:
@@ -43,13 +43,6 @@ corpora:
       member: semeval/train/de/train.jsonl
     columns: {de: target, en: source}
     group: entities
-  xc-translate:
-    format: jsonl
-    file:
-      url: https://raw.githubusercontent.com/apple/ml-kg-mt/c6261b28891b89a720f11fae1bb7d2339f5014f8/data/xct/references/test/de_DE.jsonl
-      sha256: a3a222ac51b5e527041600d5e063433d58cfba29d2e171e3b8a7f119cb342fe6
-    columns: {de: targets.0.translation, en: source} # The first of up to four translations.
-    group: wikidata_id
   tatoeba:
     format: tsv
     file:

@@ -7,7 +7,9 @@ experiment: xie-small
 languages: {source: de, target: en}
 
 systems:
+  copy: # The source itself, as a floor.
   baseline: {seeds: [1, 2, 3]}
+  baseline-swaps: {swaps: {}, seeds: [1, 2, 3]} # The added pairs of `guarded`, and nothing else of it.
   entity-aware: {seeds: [1, 2, 3]}
   # Section 5.9. It shares the first entity-aware network.
   entity-aware-tag-loss: {preset: entity-aware, decoding: {tag_loss: true}}
@@ -36,16 +38,17 @@ taggers:
 dictionary: {frequent_words: 1000}
 
 scoring:
+  compare: [[guarded, baseline-swaps], [guarded, placeholder-index]]
   second_tagger: {type: spacy, model: en_core_web_sm} # Section 5.8.
   latency_lines: 200
 
-# Both corpora give their share of each set, and no Wikidata id is in two of train, valid and test.
+# Mintaka has the names, so both sets come from it. No Wikidata id is in two of train, valid and test.
 held_out:
-  valid: 500
-  test: 1500
-  corpora: [mintaka, xc-translate]
+  valid: 250
+  test: 750
+  corpora: [mintaka]
   seed: 1
-  sha256: 15705c278baa5d5d48c64da19e9985aad37f4209f7b32b02725c13900b80e63b # Freezes valid and test.
+  sha256: 090afa07d0ff68fcc907ff822bef503b1be59a4a83bc4010286335dfe5b13242 # Freezes valid and test.
 
 corpora:
   mintaka:
@@ -56,13 +59,6 @@ corpora:
       member: semeval/train/de/train.jsonl
     columns: {de: target, en: source}
     group: entities
-  xc-translate:
-    format: jsonl
-    file:
-      url: https://raw.githubusercontent.com/apple/ml-kg-mt/c6261b28891b89a720f11fae1bb7d2339f5014f8/data/xct/references/test/de_DE.jsonl
-      sha256: a3a222ac51b5e527041600d5e063433d58cfba29d2e171e3b8a7f119cb342fe6
-    columns: {de: targets.0.translation, en: source} # The first of up to four translations.
-    group: wikidata_id
   tatoeba:
     format: tsv
     file:

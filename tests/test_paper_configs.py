@@ -7,11 +7,16 @@ import pytest
 import yaml
 from stand_ins import CONFIGS, PAPER_SCALE, TEST_LINES, TRAINING_LINES, lines, stand_in_site
 
+from namesake.corpus.annotations import of_given_set
 from namesake.corpus.download import obtain
 from namesake.corpus.extract import extract
 from namesake.corpus.pairs import PairFiles
+from namesake.evaluation.metrics import METRICS
+from namesake.evaluation.metrics.base import MetricSettings, ScoredLine
+from namesake.find.patterns import Patterns
 from namesake.pipeline.plan import Plan
-from namesake.text.files import read_lines
+from namesake.protect.masks import mask_kind
+from namesake.text.files import read_lines, read_records
 
 DATA = Path(os.environ.get("NAMESAKE_TEST_DATA", ""))
 needs_data = pytest.mark.skipif(
@@ -91,3 +96,38 @@ def test_the_iwslt14_recipe_gives_fairseqs_test_set(tmp_path):
         assert [
             pair for pair in zip(read_lines(tmp_path / name), published, strict=True) if pair[0] != pair[1]
         ] == []
+
+
+@pytest.mark.parametrize(
+    "path", sorted(set(CONFIGS.glob("*.yaml")) - {CONFIGS / "xie-judgment.yaml"}), ids=str
+)
+def test_no_config_trains_on_xc_translate_and_the_presets_search_plainly(path):
+    experiment = shipped(path.stem).experiment
+    assert not any("/xct/" in corpus.model_dump_json() for corpus in experiment.corpora.values())
+    if experiment.preset:
+        searches = {(one.decoding.prune, one.decoding.precision) for one in experiment.systems.values()}
+        assert searches == {(None, "float32")}
+
+
+@pytest.mark.parametrize("name", ["post-fr-en", "post-ja-en", "post-small"])
+def test_in_posts_configs_a_time_has_the_mask_of_a_number(name):
+    treatment = shipped(name).network_of["masked"].treatment
+    [span] = treatment.to_mask(Patterns().find("at 14:30"))
+    assert (span[:2], mask_kind(span.label, "14:30")) == ((3, 8), "NUMBER")
+
+
+def test_the_ablations_on_iwslt14_have_the_data_and_networks_of_the_main_experiment():
+    main, ablations = shipped("xie-de-en"), shipped("xie-de-en-ablations")
+    assert ablations.sources.items() <= main.sources.items()
+    assert all(ablations.network_of[run] == main.network_of[run] for run in ("baseline", "entity-aware"))
+    assert list(ablations.systems) == list(shipped("xie-ablations").systems)
+
+
+@needs_data
+def test_copying_has_its_published_m_eta_on_xc_translate():
+    plan, paths = shipped("xc-translate"), [DATA / "downloads/de_DE.jsonl"]
+    notes = of_given_set(plan.experiment.test_sets["test"], plan.extraction("test_sets", "test"), paths, [])
+    metric = METRICS["m_eta"](MetricSettings())
+    for unit, (row, line) in enumerate(zip(read_records(paths[0]), notes, strict=True)):
+        metric.add(unit, ScoredLine("", row["source"], "", mentions=line["mentions"]))
+    assert round(metric.estimate(1).value, 1) == 6.4

@@ -1,6 +1,7 @@
 """Paired tests between named systems, and the LaTeX that shows them."""
 
 import random
+import sys
 
 import pytest
 from sacrebleu.metrics import BLEU
@@ -13,11 +14,15 @@ from namesake.evaluation.bootstrap import holm, paired_p_value, with_interval
 from namesake.evaluation.metrics.base import MetricSettings, ScoredLine
 from namesake.evaluation.metrics.overlap import Bleu
 from namesake.evaluation.scores import Scores
+from namesake.find.taggers.external import WORKERS
 from namesake.report import significance
 from namesake.report.catalog import FIGURES, JUDGMENT_TABLES, TABLES
 from namesake.report.cells import Grid
+from namesake.report.comparison_tables import systems
 from namesake.report.results import Result, mean_result
 from namesake.report.tables import write_table
+from namesake.runtime.processes import run_to_end
+from namesake.text.files import write_json
 
 
 def system(name, *values, testset="test"):
@@ -49,12 +54,12 @@ def test_named_pairs_join_those_with_the_baseline_and_each_counts_once():
 
 
 def test_pairs_name_known_systems_and_go_with_a_skipped_one():
-    systems = {"masked": None, "grid": {"decoding": {"beam": [1, 2]}}}
+    listed = {"masked": None, "grid": {"decoding": {"beam": [1, 2]}}}
     scoring = {"compare": [["masked", "baseline"], ["grid-beam1", "masked"]]}
-    skipping = plan(systems=systems, scoring=scoring, skip_systems=["grid"])
+    skipping = plan(systems=listed, scoring=scoring, skip_systems=["grid"])
     assert skipping.experiment.scoring.compare == [["masked", "baseline"]]
     with pytest.raises(NamesakeError, match=r"`scoring\.compare`.*Did you mean `masked`"):
-        plan(systems=systems, scoring={"compare": [["baseline", "maskd"]]})
+        plan(systems=listed, scoring={"compare": [["baseline", "maskd"]]})
 
 
 def test_our_p_is_about_twice_sacrebleus():
@@ -100,3 +105,23 @@ def test_any_text_stays_text_and_any_table_fits_its_page(tmp_path):
     text = typeset(tmp_path, list(tmp_path.glob("*.tex")))
     assert r"\input{x}" in text and "[U+732B][U+1F600]" in text and "(Continued.)" in text
     assert text.count("12.34") == 3600
+
+
+def test_a_systems_parameters_include_its_taggers(tmp_path):
+    timing = {"ms_per_sentence": 2, "tagger_ms_per_sentence": 1, "ms_per_token": 1, "parameters": 100}
+    for name, tagger in (("baseline", 0), ("a_b", 900), ("near", None)):
+        write_json(tmp_path / name, timing | {"tagger_parameters": tagger})
+    grid = systems(RESULTS[:3], {}, {result.system: tmp_path / result.system for result in RESULTS[:3]})
+    rows = [dict(zip(grid.columns, row, strict=True)) for row in grid.rows]
+    assert [(row["parameters"], row["tagger_parameters"]) for row in rows] == [
+        (100, 0),
+        (1000, 900),
+        (100, "no data"),
+    ]
+
+
+def test_a_worker_counts_the_weights_that_it_has_loaded():
+    load = "lambda: [torch.nn.Linear(9, 9), {'kept': torch.nn.Linear(3, 2)}][1]"
+    code = f"import sys, torch; sys.path.append({str(WORKERS)!r})\n"
+    code += f"import answering; answering.serve({load}, None)"
+    assert run_to_end("worker", [sys.executable, "-c", code], b'"parameters"\n') == b"8\n"

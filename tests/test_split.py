@@ -120,5 +120,5 @@ def test_xie_small_has_its_frozen_split(tmp_path):
     fill_to = {"tatoeba": corpora["tatoeba"].fill_to}
     sets, report = split_files(tmp_path, files, HeldOut(**config["held_out"]), fill_to)
     assert report["held_out_sha256"] == config["held_out"]["sha256"]
-    assert report["kept"] == {"train": 80_000, "valid": 500, "test": 1500}
-    assert not shared_groups(sets, [list(files[name].read()) for name in ("mintaka", "xc-translate")])
+    assert report["kept"] == {"train": 80_000, "valid": 250, "test": 750}
+    assert not shared_groups(sets, [list(files["mintaka"].read())])

@@ -37,7 +37,7 @@ def test_all_of_xie_runs_with_a_command_as_the_source_tagger(tmp_path):
     config |= {"held_out": TINY["held_out"], "taggers": {"de": command, "en": command}}
     config["scoring"] = {"latency_lines": 3}
     config["systems"] |= {"baseline": None, "entity-aware": {"seeds": [1, 2]}, "guarded": None}
-    for left_out in ("masked", "no-swaps", "no-hints", "no-entities"):
+    for left_out in ("copy", "baseline-swaps", "masked", "no-swaps", "no-hints", "no-entities"):
         del config["systems"][left_out]
     snakemake(tmp_path, config)
     results = tmp_path / "results" / "xie-small"

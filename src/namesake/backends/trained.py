@@ -143,6 +143,9 @@ class TrainedBackend(Backend):
     def token_starts(self, text: Marked) -> Sequence[int]:
         return [start for start, _ in self.tokeniser.encode(text).offsets]
 
+    def tagger_parameters(self) -> int | None:
+        return self._tagger.count_parameters() if self._tagger else 0
+
     def find_names(self, lines: Sequence[str]) -> Sequence[Sequence[Span]]:
         if self._tagger is None:
             return super().find_names(lines)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from namesake.cli import annotate, audit, importing, project, translate
+from namesake.cli import annotate, assess, audit, importing, project, translate
 from namesake.cli.options import EXIT_MISTAKE
 from namesake.errors import NamesakeError
 from namesake.progress import log, log_to_stderr
@@ -20,6 +20,7 @@ app = typer.Typer(
 app.command()(translate.translate)
 app.command()(audit.audit)
 app.command()(annotate.annotate)
+app.add_typer(assess.app, name="assess")
 app.command("import")(importing.import_checkpoint)
 app.command()(project.init)
 app.command(cls=project.Verbatim, options_metavar="[SNAKEMAKE OPTIONS] [TARGETS]")(project.run)

@@ -38,6 +38,8 @@ FINE_TUNING: dict[str, Any] = {
     "model": {"dropout": 0.1},
     "training": {"optimiser": "adam", "learning_rate": None, "label_smoothing": 0.0, "start_from": None},
 }
+# The papers neither prune the beam nor quantise the network.
+_PLAIN_SEARCH = {"prune": None, "precision": "float32"}
 
 
 def _xie(
@@ -60,7 +62,7 @@ def _xie(
             "validate_every": 1000,
             "patience": 10,
         },
-        "decoding": {"split_above": 256},
+        "decoding": {**_PLAIN_SEARCH, "split_above": 256},
     }
 
 
@@ -87,7 +89,7 @@ EXPERIMENT_PRESETS: dict[str, dict[str, Any]] = {
             "validate_every": 5000,
             "patience": 10,
         },
-        "decoding": {"split_above": 128},
+        "decoding": {**_PLAIN_SEARCH, "split_above": 128},
     },
     "xie-2022-small": _xie(256, 4, 1024, 0.3, gpus=1, subwords={"type": "moses-bpe", "size": 10_000}),
     "xie-2022-base": _xie(512, 8, 2048, 0.1, gpus=4, subwords={"type": "sentencepiece", "size": 16_000}),

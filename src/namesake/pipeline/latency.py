@@ -34,5 +34,6 @@ def measure_latency(models: Mapping[str, str], source: str, count: int, outputs:
             "tagger_ms_per_sentence": 1000 * tagging[name] / len(lines),
             "ms_per_token": 1000 * seconds[name] / max(tokens[name], 1),
             "parameters": translator.backend.parameters,
+            "tagger_parameters": translator.backend.tagger_parameters(),
         }
         write_json(output, measured)

@@ -114,6 +114,10 @@ class Backend(ABC):
         """The offset at which each token of the text starts."""
         return [word.start for word in words(text.text)]
 
+    def tagger_parameters(self) -> int | None:
+        """Those of the tagger that reads the source: 0 with none, and None if they cannot be known."""
+        return 0
+
     def find_names(self, lines: Sequence[str]) -> Sequence[Sequence[Span]]:
         """For each line, the names that `Masking.names` treats."""
         return [()] * len(lines)

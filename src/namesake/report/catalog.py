@@ -72,7 +72,9 @@ TABLES = {
         "Mean and spread over seeds, and the difference from baseline with its p-value and 95% interval.",
     ),
     "entity_counts": Entry("Entities in the data", "Sentences and tagged entities of each set."),
-    "systems": Entry("Quality and cost", "BLEU, entity F1, latency and parameters."),
+    "systems": Entry(
+        "Quality and cost", "BLEU, entity F1, latency, and parameters with those of any source tagger."
+    ),
     "entity_examples": Entry(
         "Entity examples",
         "A seeded sample of lines with entities, marked as right or wrong by the reference.",
@@ -145,6 +147,22 @@ JUDGMENT_TABLES = {
     "submissions": Entry(
         "Submissions",
         "Each system's entity F1, with its bootstrap 95% interval, and its human score.",
+    ),
+}
+
+ASSESSMENT_TABLES = {
+    "assessment": Entry(
+        "Direct assessment",
+        "Each system's mean score from 0 to 100, and its mean of the scores standardised for each assessor, "
+        "with a bootstrap 95% interval.",
+    ),
+    "assessment_pairs": Entry(
+        "Pairs of systems",
+        "The difference in standardised score, with the two-sided p-value of Wilcoxon's signed-rank test, "
+        "before and after Holm's correction.",
+    ),
+    "assessors": Entry(
+        "Assessors", "Whether each assessor scored spoilt translations lower than those they were made from."
     ),
 }
 

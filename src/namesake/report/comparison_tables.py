@@ -11,13 +11,13 @@ from typing import Any
 from namesake.evaluation.bootstrap import Estimate, paired_interval
 from namesake.evaluation.metrics import METRICS
 from namesake.evaluation.metrics.base import Metric
-from namesake.report.cells import Grid, Row, against, columns, percent, pivot, value_of
+from namesake.report.cells import NO_DATA, Grid, Row, against, columns, percent, pivot, value_of
 from namesake.report.results import BASELINE, MAIN_SET, Result, Runs, mean_result, on_real_sets
 from namesake.text.files import read_json
 
 PAPER_METRICS = ("bleu", "entity_f1")
 _TIMES = ("ms_per_sentence", "tagger_ms_per_sentence", "ms_per_token")
-_COSTS = (*_TIMES, "relative_latency", "parameters", "training_parameters")
+_COSTS = (*_TIMES, "relative_latency", "parameters", "training_parameters", "tagger_parameters")
 SWITCHES = ("weighted", "source_tags", "target_tags")
 NAME_PARTS = ("pointer", "swaps", "hints", "entities")
 # These say how a system was declared or repeated, and not what it is.
@@ -51,8 +51,8 @@ def systems(
     timings = {system: read_json(path) for system, path in latencies.items()}
     for result in real:
         trained = read_json(histories[result.system])["parameters"] if result.system in histories else ""
-        cost = _cost(timings.get(result.system), timings.get(BASELINE))
-        yield [*result.key, result.seeds, *paper_scores(result), *cost, trained]
+        *cost, tagger = _cost(timings.get(result.system), timings.get(BASELINE))
+        yield [*result.key, result.seeds, *paper_scores(result), *cost, trained, tagger]
 
 
 def paper_scores(result: Result) -> list[str]:
@@ -61,10 +61,12 @@ def paper_scores(result: Result) -> list[str]:
 
 def _cost(timing: Mapping[str, float] | None, baseline: Mapping[str, float] | None) -> Row:
     if not timing:
-        return [""] * (len(_TIMES) + 2)
+        return [""] * (len(_TIMES) + 3)
     unit = baseline["ms_per_sentence"] if baseline else 0
     relative = f"{timing['ms_per_sentence'] / unit:.2f}" if unit else ""
-    return [*(f"{timing[time]:.3f}" for time in _TIMES), relative, timing["parameters"]]
+    tagger = timing.get("tagger_parameters", None if timing["tagger_ms_per_sentence"] else 0)
+    sizes = timing["parameters"] + (tagger or 0), NO_DATA if tagger is None else tagger
+    return [*(f"{timing[time]:.3f}" for time in _TIMES), relative, *sizes]
 
 
 def _interval(score: Estimate, rival: Estimate | None) -> list[str]:

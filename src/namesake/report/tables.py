@@ -9,7 +9,7 @@ import pandas as pd
 
 from namesake.find.finder import Finder
 from namesake.report import comparison_tables, corpus_tables, entity_tables, significance, system_tables
-from namesake.report.catalog import JUDGMENT_TABLES, TABLES, Entry
+from namesake.report.catalog import ASSESSMENT_TABLES, JUDGMENT_TABLES, TABLES, Entry
 from namesake.report.cells import NO_DATA, Grid, spell, visible
 from namesake.report.latex import PValues, latex_table
 from namesake.report.results import Result, Runs
@@ -89,7 +89,7 @@ def write_tables(
 
 
 def write_table(folder: Path, name: str, grid: Grid, marks: PValues | None = None) -> None:
-    frame, caption = _frame(grid), (TABLES | JUDGMENT_TABLES)[name].caption
+    frame, caption = _frame(grid), (TABLES | JUDGMENT_TABLES | ASSESSMENT_TABLES)[name].caption
     latex = latex_table(name, caption, grid, figure_columns(frame), marks or {})
     texts = {"tsv": _tsv(frame), "md": _markdown(frame, caption), "tex": latex}
     for suffix, text in texts.items():

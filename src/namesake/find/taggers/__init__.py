@@ -17,6 +17,10 @@ class Tagger(Protocol):
         """For each line in turn, its names: sorted spans with no overlap."""
         ...
 
+    def count_parameters(self) -> int | None:
+        """None if that cannot be known."""
+        ...
+
 
 def _load_transformers(settings: Settings, threads: int | None) -> Tagger:
     # Imported here because torch takes seconds to load.

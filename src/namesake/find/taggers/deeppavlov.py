@@ -33,6 +33,9 @@ class DeepPavlovTagger(ExternalTagger):
         python = environment_python(environment_file("deeppavlov"))
         self.worker = Worker(settings.signature, python, "deeppavlov_worker.py", arguments, threads)
 
+    def count_parameters(self) -> int | None:
+        return self.worker.count_parameters()
+
     def tag_texts(self, texts: list[str]) -> list[list[Span]]:
         # DeepPavlov's own splitter would take a whole Chinese clause for one unknown word.
         places = [words(text, [Span(*one.span(), "") for one in _ONE_WORD.finditer(text)]) for text in texts]

@@ -32,6 +32,9 @@ class ExternalTagger(ABC):
         chunks = chunked(lines, self.lines_per_chunk)
         return track((spans for chunk in chunks for spans in self._tag_chunk(chunk)), "Tagging names")
 
+    def count_parameters(self) -> int | None:
+        return None
+
     def _windows(self, line: str) -> list[Window]:
         cut = windows(len(line), self.longest_text, self.longest_text // 5, line)
         return [window for window in cut if line[window.read].strip()]
@@ -68,6 +71,9 @@ class Worker(Process):
         super().__init__(f"tagger '{name}'", command, variables_for(threads))
         # A model that cannot load fails here, and no later line pays for the loading.
         self.answer([])
+
+    def count_parameters(self) -> int:
+        return self.ask(json.dumps("parameters"))
 
     def answer(self, batch: list[Any]) -> list[Any]:
         answer = self.ask(json.dumps(batch))

@@ -17,6 +17,9 @@ class SpacyTagger(ExternalTagger):
         python = environment_python(file, _packages_to_add(settings.model, file))
         self.worker = Worker(settings.signature, python, "spacy_worker.py", [settings.model], threads)
 
+    def count_parameters(self) -> int | None:
+        return self.worker.count_parameters()
+
     def tag_texts(self, texts: list[str]) -> list[list[Span]]:
         return [[Span(*span) for span in spans] for spans in self.worker.answer(texts)]
 

@@ -44,6 +44,9 @@ class TransformersTagger:
             found = dict(zip(distinct, self._tag_chunk(distinct, tally), strict=True))
             yield from (list(found[line]) for line in chunk)
 
+    def count_parameters(self) -> int | None:
+        return sum(weight.numel() for weight in self.network.parameters())
+
     def _tag_chunk(self, lines: list[str], tally: Tally) -> Iterator[list[Span]]:
         encoded = self.tokenizer(
             lines,

@@ -1,5 +1,6 @@
 """How a tagger's worker talks to Namesake: a line of JSON for each that it reads."""
 
+import gc
 import json
 import os
 import sys
@@ -7,8 +8,21 @@ from collections.abc import Callable
 from typing import Any
 
 
-def serve(load: Callable[..., Any], tag: Callable[[Any, Any], Any], mend: str = "") -> None:
-    """`load` takes the script's arguments, and `tag` takes its model and a question."""
+def torch_parameters(model: Any) -> int:
+    """All that this process has loaded, however the library holds them."""
+    import torch
+
+    gc.collect()
+    return sum(one.numel() for one in gc.get_objects() if type(one) is torch.nn.Parameter)
+
+
+def serve(
+    load: Callable[..., Any],
+    tag: Callable[[Any, Any], Any],
+    mend: str = "",
+    count: Callable[[Any], int] = torch_parameters,
+) -> None:
+    """`load` takes the script's arguments, `tag` its model and a question, and `count` its model."""
     # Whatever a library prints must not get among the answers.
     answers = os.fdopen(os.dup(1), "w")
     os.dup2(2, 1)
@@ -19,5 +33,6 @@ def serve(load: Callable[..., Any], tag: Callable[[Any, Any], Any], mend: str = 
         message = f"{reason.rstrip('.')}. {mend}" if mend else reason
         print(json.dumps({"error": message}), file=answers, flush=True)
         return
-    for question in sys.stdin:
-        print(json.dumps(tag(model, json.loads(question))), file=answers, flush=True)
+    for question in map(json.loads, sys.stdin):
+        answer = count(model) if question == "parameters" else tag(model, question)
+        print(json.dumps(answer), file=answers, flush=True)

@@ -25,5 +25,16 @@ def tag(pipeline: Any, texts: list[str]) -> list[list[tuple[int, int, str]]]:
     return [[(name.start_char, name.end_char, name.label_) for name in doc.ents] for doc in documents]
 
 
+def count(pipeline: Any) -> int:
+    """The parameters of the components that run, and any word vectors."""
+    layers = {
+        one.id: one for _, pipe in pipeline.pipeline if hasattr(pipe, "model") for one in pipe.model.walk()
+    }
+    weights = (
+        one.get_param(name) for one in layers.values() for name in one.param_names if one.has_param(name)
+    )
+    return sum(weight.size for weight in weights) + pipeline.vocab.vectors.size
+
+
 if __name__ == "__main__":
-    serve(load, tag, "Name a spaCy model that finds entities, or a folder that holds one.")
+    serve(load, tag, "Name a spaCy model that finds entities, or a folder that holds one.", count)
