@@ -16,6 +16,7 @@ systems:
   # Table 6, at the size of Wu et al. 2019.
   lightconv: &convolutions {model: {encoder_layers: 7, width: 512}}
   dynamicconv: *convolutions
+  joint-attention: {training: {learning_rate: 0.001}} # Table 6, with the rate of Fonollosa et al. 2019.
   # Not in the paper. R-Drop helps any system, so a baseline gets it too.
   guarded: {training: &r-drop {r_drop: 2}}
   baseline-r-drop: {training: *r-drop}

@@ -157,6 +157,7 @@ def test_entity_rich_lines_are_counted_on_the_english_side(tmp_path):
 def test_a_lines_own_hints_win_and_reach_the_network():
     hinter = Hinter({"Wien": Counter(["Vienne"]), "Rom": Counter(["Rome"])})
     assert hinter.find("Rom und Wien", given=[Entry("Wien", "Vienna")]) == [(3, "Rome"), (12, "Vienna")]
+    assert Hinter({}).written_in("in Wien", " (#)", given=[Entry("Wien", "Vienna")]) == "in Wien (Vienna)"
     translator = Translator.load(Path(__file__).parent / "stored" / "format-2" / "model")
     encode, read = translator.backend.encode, []
     translator.backend.encode = lambda sentence: read.append(encode(sentence)) or read[-1]

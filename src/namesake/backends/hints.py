@@ -42,8 +42,8 @@ class Hinter:
                 hints.append(Hint(span.end, best))
         return sorted(hints)
 
-    def written_in(self, source: str, template: str, target: str = "") -> str:
+    def written_in(self, source: str, template: str, target: str = "", given: Sequence[Entry] = ()) -> str:
         """For a model that reads hints as text. `template` follows each name, with `#` for its hint."""
-        hints = self.find(source, target)
+        hints = self.find(source, target, given)
         ends = [Span(end, end, "") for end, _ in hints]
         return replace(source, ends, (template.replace("#", text) for _, text in hints))[0]

@@ -56,7 +56,7 @@ class NativeBackend(TrainedBackend):
         return network.eval()
 
     def new_network(self) -> Transformer:
-        return Transformer(Architecture(**self.manifest.architecture))
+        return Architecture(**self.manifest.architecture).build()
 
     def prepare_search(self) -> None:
         if (precision := self.decoding.precision) not in self._loaded:

@@ -122,6 +122,8 @@ class TrainedSystem(RunningSystem):
             raise ValueError("give `training.learning_rate` a number")
         if self.training.r_drop and not self.model.dropout:
             raise ValueError("`training.r_drop` compares two draws of dropout; set `model.dropout` too")
+        if self.model.joint_windows and (self.entities or self.pointer):
+            raise ValueError("joint attention has no encoder for `entities` or a `pointer`; remove them")
         factors = self.factors
         if factors and factors.combine == "concat" and factors.size * len(factors.labels) >= self.model.width:
             raise ValueError("the concatenated factors fill the model's width; lower `factors.size`")
@@ -142,6 +144,7 @@ class FineTunedSystem(WithPretrainedModel, TrainedSystem):
     def _check_backend(self) -> None:
         ours_alone = {
             "names": self.names,
+            "model.joint_windows": self.model.joint_windows,
             "factors": self.factors,
             "pointer": self.pointer,
             "masks.loss_weight": self.masks and self.masks.loss_weight != 1,
@@ -168,6 +171,7 @@ class FairseqSystem(TrainedSystem):
         ours_alone = {
             "factors": self.factors,
             "entities": self.entities,
+            "model.joint_windows": self.model.joint_windows,
             "pointer": self.pointer,
             "masks.loss_weight": self.masks and self.masks.loss_weight != 1,
             "decoding.guarantee": self.decoding.guarantee,

@@ -40,7 +40,7 @@ EXPECTED = {
 NAME_FORM = "a name or code of letters, digits and `_`, with no spaces or slashes"
 FORMS = {"wheel": "`name==version`", "sha256": "64 hexadecimal digits", "md5": "32 hexadecimal digits"}
 # Settings that are lists in their own right.
-LIST_KEYS = ("labels", "seeds", "command", "spellings")
+LIST_KEYS = ("labels", "seeds", "command", "spellings", "joint_windows")
 
 
 class _Shared(Section):

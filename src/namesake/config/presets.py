@@ -18,6 +18,8 @@ SYSTEM_PRESETS: dict[str, dict[str, Any]] = {
     "placeholder-attention": {"names": "placeholder", "masks": {"labels": [], "dictionary": False}},
     "code-switch": {"names": "code-switch"},
     "entity-tags": {"names": "brackets"},
+    # Fonollosa et al. 2019, as for IWSLT14.
+    "joint-attention": {"model": {"joint_windows": [3, 5, 7, 9, 11, 13, 15, 17, 21, 25, 29, 33, 37, 41]}},
     "fairseq": {"backend": "fairseq"},
     **{name: {"backend": "fairseq", "architecture": name} for name in ("lstm", "lightconv", "dynamicconv")},
     "guarded": {

@@ -99,6 +99,9 @@ class Model(Section):
     feed_forward: Count = setting(512, "Inner size of the feed-forward layers.")
     dropout: Fraction = setting(0.0, "Dropout after embeddings and each sublayer.")
     norm: Literal["pre", "post"] = setting("pre", "Layer norm before or after each sublayer.")
+    joint_windows: list[Count] | None = setting(
+        None, "Joint attention in place of encoder and decoder: a layer for each window size.", min_length=1
+    )
 
     @model_validator(mode="after")
     def _heads_divide_width(self) -> Self:

@@ -30,9 +30,12 @@ class Architecture:
     source_tags: int = 0  # Classes of each tag head; 0 leaves it out.
     target_tags: int = 0
     pointer: bool = False
+    joint_windows: list[int] | None = None  # A layer for each, in place of the encoder and the decoder.
 
     def build(self) -> "Transformer":
-        return Transformer(self)
+        from namesake.network.joint import JointTransformer  # It extends this module's network.
+
+        return JointTransformer(self) if self.joint_windows else Transformer(self)
 
 
 class Transformer(Trainable):

@@ -28,7 +28,7 @@ def with_size_of_start(name: str, system: TrainedSystem, experiment: Experiment)
         _check_start(folder, manifest, system, experiment)
     except NamesakeError as error:
         raise NamesakeError(f"`systems.{name}.training.start_from`: {error}") from None
-    size = {key: manifest.architecture[key] for key in Model.model_fields if key != "dropout"}
+    size = {key: manifest.architecture.get(key) for key in Model.model_fields if key != "dropout"}
     changes: dict[str, Any] = {"model": system.model.model_copy(update=size)}
     # A short run cannot learn these from nothing, so a preset does not add them.
     preset = SYSTEM_PRESETS.get(system.preset or name, {})
@@ -68,6 +68,8 @@ def _check_start(folder: Path, manifest: Manifest, system: TrainedSystem, experi
     shape, factors = manifest.architecture, system.factors
     if shape["entity_features"] and not (system.entities and system.entities.source_tags):
         raise NamesakeError(f"{folder} was trained with `entities`. Add `entities: {{}}` to this system.")
+    if shape.get("joint_windows") and (system.entities or system.pointer):
+        raise NamesakeError(f"{folder} has joint attention, which takes no `entities` and no `pointer`.")
     if shape.get("pointer") and not system.pointer:
         raise NamesakeError(f"{folder} was trained with a `pointer`. Add `pointer: {{}}` to this system.")
     size = factors.size if factors and factors.combine == "concat" else None

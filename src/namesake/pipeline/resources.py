@@ -62,8 +62,8 @@ def _parameters(network: Network, subwords: str) -> int:
     if network.treatment.start:
         return read_json(Path(subwords) / FACTS)["parameters"]
     model = network.model
-    layers = model.encoder_layers + model.decoder_layers
-    attentions = layers + model.decoder_layers
+    layers = len(model.joint_windows or ()) or model.encoder_layers + model.decoder_layers
+    attentions = layers if model.joint_windows else layers + model.decoder_layers
     return model.width * (4 * model.width * attentions + 2 * model.feed_forward * layers + 40_000)
 
 

@@ -147,9 +147,11 @@ class PretrainedBackend(Backend):
     def _show(self, sentence: Sentence, attempt: _Try) -> Shown:
         tokeniser, written_out = self.network.tokeniser, self._written_out(sentence, attempt)
         shown = Shown.of(sentence, attempt.spelling, written_out)
-        if self._hinter and self.description.hint:
-            shown = replace(shown, text=self._hinter.written_in(shown.text, self.description.hint))
-        if (written_out or self._hinter) and len(tokeniser.encode(shown.text)) > self.network.room // 2:
+        given = [entry for entry in sentence.hints if not tokeniser.harms(entry.target)]
+        hinter = self._hinter or (Hinter({}) if given else None)
+        if hinter and self.description.hint:
+            shown = replace(shown, text=hinter.written_in(shown.text, self.description.hint, given=given))
+        if (written_out or hinter) and len(tokeniser.encode(shown.text)) > self.network.room // 2:
             shown, written_out = Shown.of(sentence, attempt.spelling, {}), {}
         sentence.shown = set(written_out)
         return replace(shown, text=tokeniser.simplified(shown.text)) if self.decoding.guarantee else shown
