@@ -78,7 +78,7 @@ def test_it_learns_the_toy_language_through_the_workflow(tmp_path):
         "taggers": {},
         "synthetic": None,
     }
-    snakemake(tmp_path, config)
+    snakemake(tmp_path, config, cores=1)
     results = tmp_path / "results" / "demo"
     assert scores(results)["joint-attention", "test", "bleu"] > 40
     assert not Translator.load(results / "models" / "joint-attention").backend.load_network().encoder
