@@ -4,12 +4,14 @@ from dataclasses import replace
 
 import pytest
 import torch
-from reversal import SMALL
+from reversal import SMALL, sequences
 from test_config import plan
 from workflow import scores, snakemake, tiny
 
 from namesake import NamesakeError, Translator
 from namesake.network.int8 import to_int8
+from namesake.network.search import Request, search
+from namesake.network.steps import TokenIds, TransformerSteps
 from namesake.network.transformer import PAD
 
 SOURCE = torch.tensor([[4, 5, 6, 7, 8, 9, 10, 1], [11, 1, *[PAD] * 6]])
@@ -82,3 +84,14 @@ def test_it_learns_the_toy_language_through_the_workflow(tmp_path):
     results = tmp_path / "results" / "demo"
     assert scores(results)["joint-attention", "test", "bleu"] > 40
     assert not Translator.load(results / "models" / "joint-attention").backend.load_network().encoder
+
+
+def test_a_sentence_is_searched_alike_alone_and_in_a_batch():
+    model = network(3, 5)
+    requests = [Request([*row, 1], len(row) + 2, torch.zeros(16)) for row in sequences(5, 1)]
+
+    def found(batch):
+        steps = TransformerSteps(model, [one.source for one in batch])
+        return [hypothesis.ids for hypothesis in search(steps, batch, TokenIds(1, 1), beam=3)]
+
+    assert found(requests) == [ids for one in requests for ids in found([one])]
