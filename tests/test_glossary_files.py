@@ -103,6 +103,7 @@ def test_commas_in_a_tab_separated_file_are_text(read):
         ("Our terms,\nDeutsch,Vorschlag\nDatei,file\n", "line 2: this may be a header"),
         ("Approved English wording,Approved German wording\nfile,Datei\n", "line 1: this may be a header"),
         ("Spalte1;Spalte2\nDatei;file\n", "line 1: this may be a header"),
+        ("a,b\nDatei\0,file\n", "line 2: holds NUL"),
         ("", "holds no terms"),
         ("de,en\n# None yet\n", "holds no terms"),
         ("de,en\nDatei,#N/A\n", "holds no terms. Skipped 1"),

@@ -32,9 +32,10 @@ class Block(NamedTuple):
 
 
 def refuse_nul(text: str, name: object) -> None:
-    if "\0" in text[: text.find("\n") + 1 or None]:
+    if "\0" in text:
+        line = text.count("\n", 0, text.index("\0")) + 1
         raise NamesakeError(
-            f"{name}, line 1: holds NUL bytes, as UTF-16 with no BOM does. Save the file as UTF-8."
+            f"{name}, line {line}: holds NUL bytes, as UTF-16 with no BOM does. Save the file as UTF-8."
         )
 
 
@@ -88,7 +89,7 @@ def _numbered(
     number, unfinished = 1, ""
     for text in decoded(pieces, name, languages):
         if number == 1:
-            refuse_nul(text, name)
+            refuse_nul(text.partition("\n")[0], name)
         *lines, unfinished = (unfinished + text).split("\n")
         if lines:
             yield number, lines
