@@ -28,7 +28,12 @@ def plain_spelling(text: str, find: Find) -> Hashable:
     if text[0] == "<" and text.count("<") == 1 and (tag := _TAG.fullmatch(text)):
         name = tag[1].lower() if tag[1].lower().lstrip("/") in HTML_TAGS else tag[1]
         shown = SHOWN_ATTRIBUTES | {"value"} if _BUTTON.search(tag[2]) else SHOWN_ATTRIBUTES
-        attributes = sorted(_attribute(match, shown, find) for match in _ATTRIBUTE.finditer(tag[2]))
+        found = (_attribute(match, shown, find) for match in _ATTRIBUTE.finditer(tag[2]))
+        # HTML's attributes have no case, and old text writes them in capitals.
+        is_html = name.lstrip("/") in HTML_TAGS
+        attributes = sorted(
+            (key.lower() if is_html and key.isupper() and rest else key, *rest) for key, *rest in found
+        )
         return name, name not in VOID_TAGS and tag[3], *attributes
     if text[0] == "{" and (field := _FLUENT_TERM.fullmatch(text) or _PADDED.fullmatch(text)):
         return "{", field[field.lastindex or 0]

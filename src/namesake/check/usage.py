@@ -17,6 +17,8 @@ _ANY_NAME = (
     "PATTERN",
 )
 _ANY_OPTION = ("--option", "--options", ":option", ":options")
+# The name that a program gives a user's new file.
+_NEW_FILE = re.compile(r"(?:Untitled|Unnamed|[Tt]ext|Title|Document|Image|Track|Output)\.\w+")
 _FILE_TYPE = re.compile(r" (?:files?|formats?|images?|archives?)\b")
 _ABOUT_ESCAPES = re.compile(r"(?i:escape|newline|carriage return|backslash)|\b(?:CR|LF|NUL|nul)\b")
 
@@ -28,7 +30,11 @@ def is_printf_usage(source: str) -> bool:
 
 def stands_for_any(text: str, source: str) -> bool:
     """Whether an option or a path holds a word for a value. A usage line's file names are such words."""
-    if text in _ANY_OPTION or (_USAGE.match(source) and re.fullmatch(r"\w+\.\w+", text)):
+    if (
+        text in _ANY_OPTION
+        or _NEW_FILE.fullmatch(text)
+        or (_USAGE.match(source) and re.fullmatch(r"\w+\.\w+", text))
+    ):
         return True
     words = _CAPITALS.findall(text.partition("=")[0])
     return any(word in _ANY_NAME or re.search(rf"[ =]{word}(?![\w.-])", source) for word in words)

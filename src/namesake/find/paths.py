@@ -2,7 +2,7 @@
 
 import re
 
-from namesake.find.family import SPACED, Context, cover, matches
+from namesake.find.family import SPACED, Context, compiled, cover, matches
 from namesake.find.labels import PATH
 from namesake.find.patterns import blank
 from namesake.text.spans import Span
@@ -40,6 +40,9 @@ _FILE = rf"""
     (?: \.(?:{_EXTENSION}|[0-9]++|in|example|sample) )*+ (?!{_CHARACTER}|\.\p{{Ll}})
   | (?<![^\s"'`(„“‘«»]) \*?\.[a-z][a-z0-9_]++ (?:\.[a-z]++)*+ (?!{_CHARACTER})"""
 _PATH = rf"{_START} (?= [^\s./\\]{{0,100}}+ [./\\] ) (?: {_WINDOWS} | {_UNIX} | {_FILE} )"
+# A label that names a menu and its item, as `/File/_Open` does.
+_MENU = r"""(?<=^(?:<\w+>)?) / (?! (?:Users|Library|Applications|Volumes|System|Windows|Program) \b )
+    [\p{Lu}\p{Lo}_] [^.]*+ $"""
 
 
 def paths(line: str, spans: list[Span], context: Context) -> list[Span]:
@@ -50,7 +53,8 @@ def paths(line: str, spans: list[Span], context: Context) -> list[Span]:
     slots = [span for span in spans if span.label == "PLACEHOLDER" and line[span.start] != "\\"]
     walls = [span for span in spans if span.label != "PLACEHOLDER"]
     free = blank(blank(line, walls).replace("\x00", "\x01"), slots)
-    return cover(spans, (span for span in matches(_PATH, free, PATH) if _is_spelt_out(span.text(free))))
+    found = (span for span in matches(_PATH, free, PATH) if _is_spelt_out(span.text(free)))
+    return cover(spans, (span for span in found if not compiled(_MENU).match(line, span.start, span.end)))
 
 
 def _may_have_path(line: str) -> bool:

@@ -19,6 +19,7 @@ from namesake.text.spans import Span
 _FURTHER_PRINTF = re.compile(
     r"%%|%[-+#0]{0,3}(?:(?:\[\d\d?\])?\*|\d{1,3})?(?:\.(?:(?:\[\d\d?\])?\*|\d{1,3}))?"
     r"(?:(?:\[\d\d?\]|(?<=\]\*))[A-Za-z]|(?<!%)[vqwtTU](?![a-z]))"
+    r"|(?<!\w)(?<!\d )%'l{0,2}[diu]"
     r"|%(?:\d\d?\$)?'?I'?\d{0,2}l{0,2}[diu](?![a-z])"
 )
 _SIGN = re.compile("[%{}$]")
