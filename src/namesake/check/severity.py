@@ -211,6 +211,8 @@ class Grader:
             if names_file_type(extension[1], self._output):
                 return True
             name = rf"(?i)(?<![a-z]){re.escape(extension[1])}(?![a-z])"
+        elif new_file := re.fullmatch(r"(?:[A-Z][a-z]+[-_])?(?:%[sd][-_]?)+(\.\w+)", text):
+            name = rf"{re.escape(new_file[1])}\b"  # The name that a program gives a new file: `Photo-%d.jpg`.
         elif site := re.fullmatch(r"([\w-]+)\.(com|org|net|eu|io)", text):
             ending = rf"(?:\.{site[2]}|(?!\W{{0,3}}{site[2]}))"
             name = rf"(?i)(?<![a-z0-9./@-]){site[1]}{ending}(?![a-z0-9/]|\.\w)"

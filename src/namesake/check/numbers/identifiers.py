@@ -130,8 +130,8 @@ def _number_of(span: Span, line: str) -> str | None:
 
 
 def _gains_letters(number: str, span: Span, line: str) -> bool:
-    """As `101` does in `pc101`."""
-    return bool(re.fullmatch(rf"[a-z]{{2,}}{re.escape(number)}", span.text(line)))
+    """As `101` does in `pc101`, and `12` in the key `F12`."""
+    return bool(re.fullmatch(rf"(?:[a-z]{{2,}}|F){re.escape(number)}", span.text(line)))
 
 
 def _has_other_digit(text: str, spare: Sequence[Span], line: str) -> bool:

@@ -55,7 +55,7 @@ _FIRST = "pierw* pirm* prv* први прва перш* 首 初 첫"
 _HALF = """
     half* halb* hälfte anderthalb eineinhalb demi* moitié medio media mitad metà mezz* meio meia
     metade pół* полов* полчаса полтор* pus* yarı* חצי نصف 半 반"""
-_ALL_THE_TIME = regex.compile(r"24\s?[/x×*]\s?7(?:\s?/\s?365)?|7\s?[/x×*]\s?24")
+_IDIOM = regex.compile(r"\b1:1(?= \p{L})|24\s?[/x×*]\s?7(?:\s?/\s?365)?|7\s?[/x×*]\s?24")
 _FALL = regex.compile(
     r"(?i)\b(?:down|off|fell|fall|drop|decreas|declin|loss|lost|less|lower|discount|deficit|rückgang|verlust"
     r"|rabatt|weniger|baisse|perte|réduction|remise|descuento|скидк|сниж)|下降|下跌|减少|減"
@@ -132,7 +132,7 @@ def may_be_reworded(side: Reading, one: Quantity, other: Reading) -> bool:
     start, end, label = one.number
     if any(
         found.start() <= start < found.end()
-        for found in _ALL_THE_TIME.finditer(side.view, max(start - 8, 0), end + 8)
+        for found in _IDIOM.finditer(side.view, max(start - 8, 0), end + 8)
     ):
         return True
     if label != "NUMBER" or one.value is None or one.factor > 1:
