@@ -89,7 +89,8 @@ class Checker:
         copies, surplus = pair_copies(
             source, wanted.strings, output, found.strings, lambda text: plain_spelling(text, search.parts)
         )
-        fates = matching.fates | {span: "copied" if span in copies else "lost" for span in wanted.strings}
+        fates = dict(matching.fates)
+        fates |= {span: "copied" if span in copies else "lost" for span in wanted.strings}
 
         problems = [problem_at("lost", span, source) for span in wanted.spans if fates[span] == "lost"]
         invented = search.unexcused(surplus, output, missed, source)

@@ -216,7 +216,7 @@ def blank(line: str, spans: Sequence[Span]) -> str:
     """The line with NUL, which no built-in pattern matches, for each character of the sorted spans."""
     if not spans:
         return line
-    pieces = []
+    pieces: list[str] = []
     position = 0
     for start, end, _ in spans:
         pieces += (line[position:start], _TAKEN * (end - start))

@@ -67,7 +67,7 @@ def _read_cpp(text: str) -> Reading:
             flaws += [flaw_at(text, match.start())] if len(match[0]) == 1 else []
             continue
         spec = match["spec"] or ""
-        uses = []
+        uses: list[tuple[Key, str]] = []
         for name in (match["name"], *re.findall(r"\{([0-9]{0,6})", spec)):
             uses.append((int(name) if name else turn, "width" if uses else _CPP_LAYOUT.sub("", spec)))
             turn, numbered = turn + (not name), numbered or bool(name)

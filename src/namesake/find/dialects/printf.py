@@ -53,7 +53,7 @@ class Printf:
         if alone.flaw:
             return self.read_matches(matches)
         places = zip(matches, alone.directives, strict=True)
-        return Reading([Directive(*match.span(), *directive[2:]) for match, directive in places])
+        return Reading([Directive._make(match.span() + directive[2:]) for match, directive in places])
 
     @cached_property
     def _read_alone(self) -> Callable[[str], Reading]:
