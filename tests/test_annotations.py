@@ -78,7 +78,7 @@ def scored(folder, outputs, references, notes=None, **more):
 
 
 def test_annotations_follow_their_lines_through_rewriting_and_filters(tmp_path):
-    write_lines(tmp_path / "second.en", ["", "Gone", "Rome's LENDER is shut", ""])
+    write_lines(tmp_path / "second.en", ["", "Gone", "Rome's LENDER is shut", "", ""])
     changes = {"references": [str(tmp_path / "second.en")], "preprocessing": ["lowercase"], "cleaning": {}}
     first, second, third = notes = notes_of(described(tmp_path, **changes))
     assert first["group"] == second["group"] != third["group"] == []

@@ -83,7 +83,7 @@ def test_the_main_table_has_bold_spreads_marks_and_readable_headings(tmp_path):
     marks = significance.against_baseline(significance.compare(RESULTS, []))
     write_table(tmp_path, "main", significance.main(RESULTS), marks)
     latex = (tmp_path / "main.tex").read_text()
-    assert r"\textbf{System} & \textbf{Seeds} & \textbf{BLEU} \\" in latex
+    assert r"\textbf{System} & \textbf{Seeds} & \multicolumn{1}{c}{\textbf{BLEU}} \\" in latex
     assert r"a\_b & 2 & \textbf{30.50}\makebox[2.4em][l]{${}^{\ddagger}_{\pm0.71}$} \\" in latex
     assert r"near & 1 & 23.10\makebox[2.4em][l]{${}$} \\" in latex
     assert latex.startswith(r"\begin{table}") and "Test set: test. The best is in bold." in latex

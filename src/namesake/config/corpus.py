@@ -206,7 +206,8 @@ class TestSet(DataSet):
 
     def side_files(self) -> list[File]:
         """Those of `references`, and then any of `annotations`."""
-        return [*self.references, *filter(None, [self.annotations and self.annotations.file])]
+        own = self.annotations.file if self.annotations else None
+        return [*self.references, own] if own else self.references
 
 
 class HeldOut(Section):

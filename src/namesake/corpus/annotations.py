@@ -40,7 +40,7 @@ def of_given_set(
         _add(notes, [{"references": _texts([line], "")} for line in file.lines(languages.both())], file)
     if settings := test_set.annotations:
         own = (
-            sides[-1:] if settings.file else _opened(paths, [one.file and one.file.member for one in sources])
+            sides[-1:] if settings.file else _opened(paths, [one.file.member for one in sources if one.file])
         )
         _add(notes, _read(own, languages.both(), settings.fields()), own[0])
     _link_groups(notes)
@@ -64,20 +64,19 @@ def _opened(paths: Sequence[str], members: Sequence[str | None]) -> list[InputFi
 
 
 def _add(notes: Sequence[Notes], more: Sequence[Notes], file: InputFile) -> None:
-    if len(more) != len(notes):
+    # Editors leave blank lines at the end of a file.
+    if len(more) < len(notes) or any(any(line.values()) for line in more[len(notes) :]):
         raise NamesakeError(
             f"{file} has {len(more):,} lines, and its test set has {len(notes):,}. Give it one for each."
         )
-    for line, added in zip(notes, more, strict=True):
+    for line, added in zip(notes, more, strict=False):
         for key, values in added.items():
             line.setdefault(key, []).extend(values)
 
 
 def _read(files: Sequence[InputFile], languages: LanguagePair, fields: Mapping[str, str]) -> list[Notes]:
-    readers = {"group": _ids, "references": _texts, "mentions": _texts, "terms": _entries, "hints": _entries}
-
     def parse(record: Any, _: str) -> Notes:
-        return {key: readers[key](values_at(record, path), path) for key, path in fields.items()}
+        return {key: _READERS[key](values_at(record, path), path) for key, path in fields.items()}
 
     notes = [line for file in files for line in parsed(file, languages, parse)]
     for key, path in fields.items():
@@ -112,6 +111,15 @@ def _entries(values: Iterable[Any], path: str) -> list[list[str]]:
                 raise ValueError(f'`{path}` holds {json.dumps(entry)[:40]}; write {{"source": "target"}}')
             entries.append([*sides[0], *sides[1]])
     return entries
+
+
+_READERS: dict[str, Callable[[Iterable[Any], str], list[Any]]] = {
+    "group": _ids,
+    "references": _texts,
+    "mentions": _texts,
+    "terms": _entries,
+    "hints": _entries,
+}
 
 
 def _link_groups(notes: Sequence[Notes]) -> None:

@@ -85,13 +85,15 @@ def read_scores(folder: Path) -> tuple[Key, dict[str, float]]:
     """The key, and the score of each item that has one. Sheets may be renamed, and their rows sorted."""
     if not (folder / KEY).is_file():
         raise NamesakeError(f"{folder} has no {KEY}. Give the folder that `namesake assess export` wrote.")
-    key, scores, places = load(folder / KEY, Key), {}, {}
+    key = load(folder / KEY, Key)
+    scores: dict[str, float] = {}
+    places: dict[str, str] = {}
     for sheet in sorted((folder / SHEETS).glob("[!.~]*")):
-        header, *rows = read_rows(sheet) or [None]
-        names = [cell.casefold() for cell in header.cells] if header else []
+        rows = read_rows(sheet)
+        names = [cell.casefold() for cell in rows[0].cells] if rows else []
         if not {"item", "score"} <= set(names):
             raise NamesakeError(f"{sheet} does not begin with the columns `item` and `score`. Put them back.")
-        for row in filter(None, rows):
+        for row in rows[1:]:
             name, cell = (row.cell(names.index(column)) for column in ("item", "score"))
             where = f"{sheet}, line {row.line}"
             if name not in key:

@@ -60,7 +60,7 @@ class DataPlan:
 
     def fetched(self, group: str, name: str) -> list[str]:
         """What `extract` reads: the files of each source, in order."""
-        files = []
+        files: list[str] = []
         for source in self.sources[group, name]:
             files += map(self.downloaded, source.files().values())
             files += [f"{self.work}/mtdata/{source.mtdata}.jsonl"] if source.mtdata else []

@@ -18,7 +18,7 @@ PValues = Mapping[tuple[str, str, str], float]
 MARKS = {0.01: r"\ddagger", 0.05: r"\dagger"}
 # Characters of small type in a column and across a page of ACL's layout, and lines on such a page.
 COLUMN, PAGE, LINES_PER_FLOAT = 52, 108, 50
-GAP, LONG_CELL, SHORT_HEADING = 2, 32, 8
+GAP, LONG_CELL, SHORT_HEADING = 2, 32, 10
 
 _ESCAPES = str.maketrans(
     {
@@ -115,10 +115,12 @@ def _shown_columns(grid: Grid, figures: Sequence[bool]) -> tuple[list[_Column], 
 
 
 def _heading(column: _Column) -> str:
-    lines = [rf"\textbf{{{escape(line)}}}" for line in column.heading_lines()]
-    if len(lines) == 1:
-        return lines[0]
-    return rf"\shortstack[{'r' if column.is_figure else 'l'}]{{" + r"\\".join(lines) + "}"
+    text = r"\\".join(rf"\textbf{{{escape(line)}}}" for line in column.heading_lines())
+    if len(column.heading_lines()) > 1:
+        text = rf"\begin{{tabular}}[b]{{@{{}}{'r' if column.is_figure else 'l'}@{{}}}}{text}\end{{tabular}}"
+    # Spreads and marks stand to the right of the scores.
+    has_scores = any(isinstance(cell, ScoreCell) for cell in column.cells)
+    return rf"\multicolumn{{1}}{{c}}{{{text}}}" if has_scores else text
 
 
 def _bodies(columns: Sequence[_Column], scores: "_Scores", wrapped: int) -> Iterator[list[str]]:

@@ -66,7 +66,7 @@ def main(results: Sequence[Result]) -> Grid:
     real = on_real_sets(results)
     scored = dict.fromkeys(metric for result in real for metric in result.metrics)
     metrics = [metric for metric in metric_titles(scored) if metric in scored]
-    rows = [
+    rows: list[Row] = [
         [testset, result.system, result.seeds, *map(result.cell, metrics)]
         for testset in dict.fromkeys(result.testset for result in real)
         for result in real
