@@ -45,6 +45,7 @@ else:
     include: "rules/ner.smk"
     include: "rules/annotate.smk"
     include: "rules/select.smk"
+    include: "rules/own_corpora.smk"
     include: "rules/prepare.smk"
     include: "rules/train.smk"
     include: "rules/translate.smk"

@@ -17,6 +17,7 @@ wildcard_constraints:
 
 onstart:
     drop_idle_rate_limit()
+    plan.frozen.adopt(scored for scored in plan.scored() if scored[0] in plan.finished)
     for name, path in plan.skipped.items():
         logger.warning(f"The optional test set {name} is left out: there is no file {path}.")
 

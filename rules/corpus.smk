@@ -57,7 +57,7 @@ use rule extract as extract_test_set with:
 rule clean:
     input:
         corpora=plan.cleaning_inputs(),
-        test_sets=[file for name in plan.given_sets for file in plan.data(name)],
+        test_sets=[file for name in plan.barred_sets for file in plan.data(name)],
     output:
         **{name: plan.data(name) for name in ("train", *plan.drawn_sets)},
         report=f"{WORK}/cleaning.json",
@@ -67,10 +67,29 @@ rule clean:
         **needs(mb_per_mb=2),
     params:
         corpora=lambda w: plan.cleaning_recipes(),
-        test_sets=plan.given_sets,
+        test_sets=plan.barred_sets,
         settings=plan.settings("held_out"),
+        # Snakemake does not compare a parameter that takes `input`.
+        draw=lambda w, input: plan.frozen.draw(),
+        record=lambda w, input: plan.frozen.cleaning_record(plan.barred_sets),
     script:
         "../scripts/clean.py"
+
+
+rule overlap:
+    input:
+        training=plan.data("{training}"),
+        texts=plan.data("{testset}"),
+    output:
+        f"{WORK}/overlap/{{training}}/{{testset}}.json",
+    log:
+        f"{LOGS}/overlap/{{training}}/{{testset}}.log",
+    wildcard_constraints:
+        training=one_of(["train", *plan.own_training]),
+    resources:
+        **needs(),
+    script:
+        "../scripts/overlap.py"
 
 
 rule synthesize:

@@ -16,7 +16,7 @@ rule ner:
     log:
         f"{LOGS}/ner/{{dataset}}.{{tagged}}.log",
     wildcard_constraints:
-        dataset=one_of(["train", "valid", *plan.test_sets]),
+        dataset=one_of(["train", "valid", *plan.test_sets, *plan.own_training]),
     # Several systems wait for it, while others can train beside it.
     priority: 2
     threads: lambda w: tagger_threads(plan.experiment.taggers[w.tagged], w.dataset, CORES)

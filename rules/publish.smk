@@ -1,6 +1,22 @@
+import atexit
+
+from namesake.pipeline.job_records import code_digests
+from namesake.pipeline.other_code import jobs_behind, name_marked_results, script_of
+
+# Snakemake has no hook for a dry run, or for a run with nothing to be done.
+if workflow.is_main_process:
+    atexit.register(lambda folder: name_marked_results(workflow.dag, folder, ROOT), Path.cwd())
+
+
+def code_of_rules(wildcards):
+    digests = code_digests(ROOT)
+    return {rule.name: digests.of(script_of(rule)) for rule in workflow.rules if rule.script}
+
+
 rule describe:
     input:
         data=DATA_FILES,
+        results=[*TABLE_FILES, *FIGURE_FILES],
         histories=[] if JUDGING else list(plan.histories().values()),
         pretrained=[] if JUDGING else [*PINNED, *(f"{ROOT}/models/{run}" for run in plan.fine_tuned)],
     output:
@@ -11,6 +27,9 @@ rule describe:
     localrule: True
     params:
         config=lambda w: plan.description(),
+        # So that the report is made again, and marks the results, when any code changes.
+        code=code_of_rules,
+        jobs=lambda w, input: jobs_behind(workflow.dag, "describe"),
     script:
         "../scripts/describe.py"
 

@@ -1,7 +1,7 @@
 include: "captions.smk"
 
 
-DATA = {name: plan.data(name) for name in ("train", "valid", *plan.test_sets)}
+DATA = {name: plan.data(name) for name in ("train", *plan.own_training, "valid", *plan.test_sets)}
 DATA_FILES = [file for files in DATA.values() for file in files]
 TABLE_FILES = [f"{ROOT}/tables/{name}.{suffix}" for name in TABLES for suffix in TABLE_FORMATS]
 FIGURE_FILES = [f"{ROOT}/figures/{name}.svg" for name in FIGURES]

@@ -2,11 +2,12 @@ from itertools import chain
 
 from namesake.config.tagger import Tagger
 from namesake.find.taggers.cache import tag_shard
+from namesake.find.taggers.fingerprint import revision
 from namesake.pipeline.gpus import holding_gpus
 from namesake.pipeline.job import job
 from namesake.text.files import Shard, read_lines, write_lines
 
-with job(snakemake.log[0]), holding_gpus(snakemake.resources.gpu, snakemake.config):
+with job(snakemake.log[0]) as record, holding_gpus(snakemake.resources.gpu, snakemake.config):
     if shards := snakemake.input.get("shards"):
         write_lines(snakemake.output[0], chain.from_iterable(map(read_lines, shards)))
     else:
@@ -14,3 +15,4 @@ with job(snakemake.log[0]), holding_gpus(snakemake.resources.gpu, snakemake.conf
         shard = Shard(snakemake.input.text, int(place.get("shard", 0)), int(place.get("shards", 1)))
         tagger = Tagger(**snakemake.params.tagger["settings"])
         tag_shard(tagger, shard, snakemake.output[0], snakemake.threads)
+        record.models[tagger.signature] = revision(tagger)

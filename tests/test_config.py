@@ -60,7 +60,7 @@ def test_the_shipped_configs_are_valid_and_their_description_gives_the_same_netw
         ({"training": {"r_drop": 2}}, "set `model.dropout` too"),
         ({"systems": {"a": {"hints": True}}}, "`systems.a` needs a tagger"),
         ({"systems": {"a": {"architecture": "lstm"}}}, "add `backend: fairseq`"),
-        ({"systems": {"guarded": {"backend": "fairseq"}}}, "`systems.guarded`: fairseq cannot do `entities`"),
+        ({"systems": {"guarded": {"backend": "fairseq"}}}, "`systems.guarded`: fairseq cannot do `pointer`"),
         ({"systems": {"a": {"backend": "fairsq"}}}, "`systems.a.backend`.*'namesake' or 'fairseq'"),
         ({"systems": {"a": {"comand": "cat"}}}, "`systems.a.comand`.*Did you mean `command`?"),
         ({"systems": {"a": {"endpoint": "http://localhost"}}}, "write it as `{url: URL, model: NAME}`"),

@@ -23,7 +23,8 @@ FULL = {"alpha": 0.5, "beta": 0.5, "weighted": True, "source_tags": True, "targe
 
 def run(system, network, entities=None, tag_loss=False, sweep=None, **swept):
     settings = {"entities": entities and entities | swept, "decoding": {"tag_loss": tag_loss}, "sweep": sweep}
-    return {"system": system, "network": network, "sweep": sweep, "swept": swept, "settings": settings}
+    described = {"system": system, "network": network, "sweep": sweep, "swept": swept}
+    return described | {"choose_by": "bleu", "settings": settings}
 
 
 RUNS = {

@@ -62,7 +62,7 @@ def test_it_shows_in_scores_tables_significance_figures_and_the_report(folder):
     report = html.parse(folder / "report.html").getroot()
     assert "Length kept" in report.xpath("//table[contains(@class, 'comparison')]//th/text()")
     [claim] = report.xpath("//div[h3='Length kept']//b/text()")
-    assert claim == "longer leads, and its interval overlaps no other."
+    assert claim == "longer leads."
 
 
 def test_the_audit_scores_it_and_can_fail_on_it(folder):

@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 from namesake.backends.command import CommandBackend, run_command
 from namesake.config.corpus import Languages
 from namesake.config.system import Decoding, Masks
+from namesake.corpus.finished import collect
 from namesake.errors import NamesakeError
 from namesake.find.finder import Finder
 from namesake.find.glossary import Entry
-from namesake.pipeline.decoding import copy_translations
 from namesake.protect.loop import ProtectionLoop
 
 LANGUAGES = Languages(source="en", target="de")
@@ -167,8 +167,22 @@ def test_finished_files_are_read_as_people_save_them_and_must_be_complete(tmp_pa
     source, given, output = (tmp_path / name for name in ("source", "given", "output"))
     source.write_text("a\nb\n")
     given.write_bytes("\ufeffä\r\nb".encode())
-    copy_translations(source, given, output)
+    collect(source, given, output, tmp_path / "ties" / "vendor.json")
     assert output.read_bytes() == "ä\nb\n".encode()
     given.write_text("one\n")
     with pytest.raises(NamesakeError, match="given has 1 lines"):
-        copy_translations(source, given, output)
+        collect(source, given, output, tmp_path / "ties" / "vendor.json")
+
+
+def test_a_finished_file_is_refused_once_its_source_has_changed(tmp_path):
+    def collected(source, translation, system="vendor"):
+        for name, text in (("source", source), ("given", translation)):
+            (tmp_path / name).write_text("\n".join(text))
+        collect(*(tmp_path / name for name in ("source", "given", "output", f"ties/{system}.json")))
+
+    collected("abcd", "ABCD")
+    collected("abcd", "ABCX")
+    for changed in [("abce", "ABCX"), ("dcba", "ABCD"), ("efgh", "ABCX", "renamed")]:
+        with pytest.raises(NamesakeError, match=r"translates an earlier .* delete .*vendor\.json"):
+            collected(*changed)
+    collected("efgh", "EFGX")

@@ -11,13 +11,13 @@ from typesetting import needs_latex, typeset
 
 from namesake.errors import NamesakeError
 from namesake.evaluation.bootstrap import Estimate
-from namesake.evaluation.scores import Scores
+from namesake.evaluation.scores import Scores, save
 from namesake.find.patterns import Patterns
 from namesake.report.catalog import FIGURES, TABLE_FORMATS, TABLES
 from namesake.report.cells import Grid, percent, rate_with_count
 from namesake.report.conclusion import findings
 from namesake.report.publish import publish
-from namesake.report.results import Result
+from namesake.report.results import Result, load_results
 from namesake.report.tables import write_table
 from namesake.text.files import write_json, write_lines, write_records
 
@@ -307,20 +307,37 @@ def result(system, value, margin):
     return Result(system, "test", Scores(30, 1, {"intact": score}))
 
 
-def test_the_conclusion_names_a_leader_only_when_the_intervals_part():
+def test_the_conclusion_names_a_leader_only_when_the_paired_test_does():
     [clear] = findings([result("baseline", 70, 5), result("guarded", 90, 5), result("reference", 95, 1)])
-    assert clear.claim == "guarded leads, and its interval overlaps no other."
+    assert clear.claim == "guarded leads."
     assert "more than chance" in clear.evidence
     assert "only 30 cases" in clear.evidence
     assert "The human reference scores 95.0 (94.0 to 96.0)." in clear.evidence
     [close] = findings([result("baseline", 88, 5), result("guarded", 90, 5), result("weak", 10, 5)])
-    assert close.claim == "No clear leader: the interval of guarded overlaps that of baseline."
+    assert close.claim == "guarded is ahead of weak, but cannot be told from baseline."
     assert "within chance" in close.evidence
+    [unclear] = findings([result("baseline", 88, 5), result("guarded", 90, 5)])
+    assert unclear.claim == "No clear leader: guarded cannot be told from baseline."
+    assert "more than chance" not in unclear.evidence
     # These two rise and fall together over the resamples, so the paired test tells them apart.
     [narrow] = findings([result("baseline", 88, 5), result("masked", 90, 5)])
-    assert narrow.claim == "masked leads narrowly: its interval overlaps that of baseline."
+    assert narrow.claim == "masked leads."
     [tie] = findings([result("baseline", 70, 5), result("masked", 100, 0), result("guarded", 100, 0)])
     assert tie.claim == "masked and guarded tie for the lead."
+
+
+def test_a_sweep_is_chosen_on_validation_though_another_point_is_better_on_test(tmp_path):
+    values = {("a", "valid"): 60, ("bb", "valid"): 50, ("a", "test"): 40, ("bb", "test"): 90}
+    files = {key: tmp_path / "-".join(key) for key in values}
+    for key, value in values.items():
+        save(files[key], Scores, result(key[0], value, 1).scores)
+    runs = {
+        name: {"system": name, "sweep": "s", "swept": {"x": name}, "choose_by": "intact"}
+        for name, _ in values
+    }
+    intact, sweeps = findings(load_results(files, runs))
+    assert intact.claim == "a scores 40.0 (39.0 to 41.0)."
+    assert sweeps.claim == "Chosen on the validation set: a."
 
 
 def test_publish_replaces_the_destination_and_leaves_out_corpus_lines(experiment, tmp_path):

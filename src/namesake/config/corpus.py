@@ -174,6 +174,7 @@ class Corpus(DataSet):
     fill_to: Count | None = setting(
         None, "Use only a seeded sample, which brings training up to this many pairs."
     )
+    shared: bool = setting(True, "If off, nothing is drawn from it, and only systems that name it use it.")
 
 
 class Annotations(Section):
@@ -201,6 +202,7 @@ class TestSet(DataSet):
     references: list[File] = setting([], "More references, a file each. An empty line is none.")
     annotations: Annotations | None = setting(None, "Mentions, terms and the like, for each line.")
     optional: bool = setting(False, "Leave the set out when a local file is missing.")
+    hold_out: bool = setting(False, "If it was added after training: drop its lines there, and train again.")
     entity_f1: bool = setting(True, "Tag its translations and score their names.")
     shards: Count = setting(1, "Jobs that share the decoding of this set.")
 

@@ -57,6 +57,9 @@ class Scoring(Section):
     )
     bleu: Bleu = setting(Bleu(), "How BLEU is computed.")
     metrics: dict[Label, Scorer] = setting({}, "More metrics, by name: the mean of a score for each line.")
+    choose_by: Literal["bleu", "chrf", "entity_f1", "intact"] = setting(
+        "bleu", "The score on `valid` that chooses a sweep's best point."
+    )
     second_tagger: Tagger | None = setting(None, "Score entity F1 again with this tagger.")
     latency_lines: NonNegativeInt = setting(0, "Time each system on this many test lines.")
 
@@ -93,6 +96,10 @@ class Experiment(Section):
 
     def systems_of(self, kind: type[Kind]) -> dict[str, Kind]:
         return {name: system for name, system in self.systems.items() if isinstance(system, kind)}
+
+    def shared_corpora(self) -> dict[str, Corpus]:
+        """Those that make up `train`, and that sets are drawn from."""
+        return {name: corpus for name, corpus in self.corpora.items() if corpus.shared}
 
     def locate(self, path: str) -> Path:
         return Path(self.data_folder).expanduser() / Path(path).expanduser()

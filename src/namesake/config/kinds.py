@@ -91,6 +91,9 @@ class PretrainedSystem(WithPretrainedModel):
 
 
 class TrainedSystem(RunningSystem):
+    corpora: list[str] | None = Field(
+        default=None, min_length=1, description="The corpora to train on; by default, the shared ones."
+    )
     names: str | None = Field(
         default=None,
         description="Show the source tagger's names as `placeholder`, `code-switch` or `brackets`.",

@@ -40,7 +40,7 @@ EXPECTED = {
 NAME_FORM = "a name or code of letters, digits and `_`, with no spaces or slashes"
 FORMS = {"wheel": "`name==version`", "sha256": "64 hexadecimal digits", "md5": "32 hexadecimal digits"}
 # Settings that are lists in their own right.
-LIST_KEYS = ("labels", "seeds", "command", "spellings", "joint_windows")
+LIST_KEYS = ("corpora", "labels", "seeds", "command", "spellings", "joint_windows")
 
 
 class _Shared(Section):
@@ -161,7 +161,7 @@ def _expand(name: str, own: Any, shared: Mapping[str, Any], has_tagger: bool) ->
     is_preset = name in SYSTEM_PRESETS and not (name == "copy" and own)
     preset = own.get("preset") or (name if is_preset else "baseline")
     check_choice(f"systems.{name}.preset", preset, SYSTEM_PRESETS)
-    left_out: tuple[str, ...] = () if has_tagger else ONLY_WITH_TAGGER
+    left_out: tuple[str, ...] = () if has_tagger else ONLY_WITH_TAGGER.get(preset, ())
     kind = kind_of(own)
     if kind is PretrainedSystem and own.get("training"):
         raise NamesakeError(f"`systems.{name}` has `training`. Add `fine_tune: true`, or remove it.")

@@ -49,6 +49,7 @@ class Treatment(Part):
     name_labels: list[str] = Field(default_factory=list)
     start: Start | None = None
     spelling: str | None = None  # Of the masks, for a pretrained model.
+    corpora: list[str] | None = None  # If they are not the shared ones.
 
     def to_mask(self, spans: Iterable[Span]) -> list[Span]:
         return [s for s in spans if self.masked and (self.mask_labels is None or s.label in self.mask_labels)]
@@ -84,7 +85,9 @@ def network_of(system: TrainedSystem, experiment: Experiment, seed: int) -> Netw
         entities = None  # With every part off, it is the network without them.
     masks, factor_labels = system.masks, system.factors.labels if system.factors else []
     names_wanted = (masks and masks.dictionary) or not set(factor_labels).isdisjoint(NAME_LABELS)
+    corpora = [name for name in experiment.corpora if name in (system.corpora or ())]
     treatment = Treatment(
+        corpora=corpora if corpora and corpora != list(experiment.shared_corpora()) else None,
         patterns=experiment.patterns if masks or factor_labels else {},
         masked=masks is not None,
         mask_labels=sorted(set(masks.labels)) if masks and masks.labels is not None else None,

@@ -31,8 +31,8 @@ SYSTEM_PRESETS: dict[str, dict[str, Any]] = {
         "decoding": {"guarantee": True},
     },
 }
-# They learn from a tagger's names, so a preset leaves them out of an experiment that has none.
-ONLY_WITH_TAGGER = ("swaps", "hints")
+# They learn from a tagger's names, so these presets leave them out of an experiment that has none.
+ONLY_WITH_TAGGER = {"guarded": ("entities", "swaps", "hints")}
 # A preset leaves these out of an outside system.
 ONLY_WHEN_TRAINED = ("backend", "architecture", "entities", "pointer", "swaps", "hints")
 # What a fine-tuned system has in place of the defaults. Its model cannot be given a pointer.

@@ -3,8 +3,8 @@
 import hashlib
 import heapq
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
-from itertools import accumulate, islice, pairwise
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import accumulate, chain, islice, pairwise
 
 from scipy.cluster.hierarchy import DisjointSet
 
@@ -23,11 +23,11 @@ class Clusters:
     A cluster is named after its first group, and its size is its number of distinct pairs.
     """
 
-    def __init__(self, corpora: Iterable[PairFiles]) -> None:
+    def __init__(self, pairs: Iterable[Pair]) -> None:
         links = DisjointSet()
         # By text, so that a pair which is repeated with other groups, or with none, has them all.
         first_group: dict[int, str] = {}
-        for pair in (pair for files in corpora for pair in files.read() if pair.groups):
+        for pair in (pair for pair in pairs if pair.groups):
             first = first_group.setdefault(_key(pair), pair.groups[0])
             for group in pair.groups:
                 links.add(group)
@@ -47,36 +47,54 @@ def _key(pair: Pair) -> int:
 
 
 class Split:
-    """The sets `valid` and `test`, and what they bar from training. `test_sets` may hold either of them."""
+    """The sets `valid` and `test`, and what they bar from training. `test_sets` may hold either of them.
+
+    A set in `frozen` is not drawn again. The groups of `related` pairs count as the corpora's own do.
+    """
 
     def __init__(
-        self, corpora: Mapping[str, TrainingCorpus], test_sets: Mapping[str, PairFiles], held_out: HeldOut
+        self,
+        corpora: Mapping[str, TrainingCorpus],
+        test_sets: Mapping[str, PairFiles],
+        held_out: HeldOut,
+        frozen: Mapping[str, Sequence[Pair]],
+        related: Iterable[Pair] = (),
     ) -> None:
         self.sets: dict[str, list[Pair]] = {"test": [], "valid": []}
         self.sets |= {name: list(files.read()) for name, files in test_sets.items() if name in self.sets}
         self.drawn: Counter[str] = Counter()  # By set and corpus.
         self._settings = held_out
-        self._clusters = Clusters(corpus.files for corpus in corpora.values())
+        self._clusters = Clusters(
+            chain(*(own.files.read() for own in corpora.values()), *frozen.values(), related)
+        )
         self._set_of_cluster: dict[str, str] = {}
         given = (pair for files in test_sets.values() for pair in files.read())
         self._lines = {line for pair in given for line in pair.identities()}
-        sizes = {name: getattr(held_out, name) for name in self.sets if name not in test_sets}
+        # Also those of a frozen set that a given one stands in for, since it may come back.
+        self._frozen_lines = {line for pair in chain(*frozen.values()) for line in pair.identities()}
+        by_count = ["valid"] if held_out.valid_every else []
+        self.drawn_sets = {
+            name: pairs for name, pairs in self.sets.items() if name not in (*test_sets, *by_count)
+        }
+        for name in self.drawn_sets.keys() & frozen.keys():
+            for pair in frozen[name]:
+                self._hold_out(pair, name)
         if held_out.valid_every:
             self._take_every(held_out.valid_every, corpora)
-            del sizes["valid"]
-        if sizes:
+        if sizes := {name: getattr(held_out, name) for name in self.drawn_sets if name not in frozen}:
             self._draw(corpora, sizes)
-        self._unmet = {pair[:2] for name in sizes for pair in self.sets[name]}
+        # The drawn pairs that `took` has not been asked about, with their sets.
+        self.unmet = {pair[:2]: name for name, pairs in self.drawn_sets.items() for pair in pairs}
         self._met = 0
 
-    def took(self, pair: Pair) -> bool:
+    def took(self, pair: Pair, corpus: str) -> bool:
         """Whether this very pair went to `valid` or `test`. Ask once for each cleaned pair, in order."""
         self._met += 1
-        if self._settings.valid_every and self._met % self._settings.valid_every == 0:
-            return True
-        is_drawn = pair[:2] in self._unmet
-        self._unmet.discard(pair[:2])
-        return is_drawn
+        step = self._settings.valid_every
+        is_counted = step and self._met % step == 0 and not self._is_frozen(pair)
+        if name := "valid" if is_counted else self.unmet.pop(pair[:2], None):
+            self.drawn[f"{name}.{corpus}"] += 1
+        return name is not None
 
     def shares_a_line(self, pair: Pair) -> bool:
         return not self._lines.isdisjoint(pair.identities())
@@ -89,13 +107,21 @@ class Split:
         lines = (pair[side] for name in ("valid", "test") for side in (0, 1) for pair in self.sets[name])
         return hashlib.sha256("".join(f"{line}\n" for line in lines).encode()).hexdigest()
 
+    def _is_frozen(self, pair: Pair) -> bool:
+        return not self._frozen_lines.isdisjoint(pair.identities())
+
+    def _hold_out(self, pair: Pair, name: str) -> None:
+        self._lines |= pair.identities()
+        self.sets[name].append(pair)
+        if (cluster := self._clusters.of(pair)) is not None:
+            self._set_of_cluster[cluster] = name
+
     def _take_every(self, step: int, corpora: Mapping[str, TrainingCorpus]) -> None:
         sieve = Sieve()
-        cleaned = ((name, pair) for name, corpus in corpora.items() for pair in corpus.sift(name, sieve))
-        for name, pair in islice(cleaned, step - 1, None, step):
-            self._lines |= pair.identities()
-            self.sets["valid"].append(pair)
-            self.drawn[f"valid.{name}"] += 1
+        cleaned = (pair for name, corpus in corpora.items() for pair in corpus.sift(name, sieve))
+        for pair in islice(cleaned, step - 1, None, step):
+            if not self._is_frozen(pair):
+                self._hold_out(pair, "valid")
         if not self.sets["valid"]:
             raise NamesakeError(
                 f"Fewer than {step} pairs are left. Lower `held_out.valid_every`, or add data."
@@ -117,7 +143,7 @@ class Split:
         room = [dict(zip(wanted, share, strict=True)) for share in shares]
         room_of = {name: left for pool, left in zip(pools, room, strict=True) for name in pool}
         for _, corpus, pair in heapq.merge(*candidates):
-            self._place(pair, corpus, room_of[corpus])
+            self._place(pair, room_of[corpus])
         for pool, left in zip(pools, room, strict=True):
             if any(left.values()):
                 raise self._too_few(pool, sum(left.values()))
@@ -133,17 +159,13 @@ class Split:
             elif self._clusters.size[cluster] <= self._settings.max_group_pairs:
                 yield digest(f"{seed} {cluster}"), corpus, pair
 
-    def _place(self, pair: Pair, corpus: str, room: dict[str, int]) -> None:
+    def _place(self, pair: Pair, room: dict[str, int]) -> None:
         cluster = self._clusters.of(pair)
         allowed = [self._set_of_cluster[cluster]] if cluster in self._set_of_cluster else list(room)
-        name = next((name for name in allowed if room[name]), None)
-        if name and self._lines.isdisjoint(lines := pair.identities()):
-            self._lines |= lines
-            self.sets[name].append(pair)
-            self.drawn[f"{name}.{corpus}"] += 1
+        name = next((name for name in allowed if room.get(name)), None)
+        if name and not self.shares_a_line(pair) and not self._is_frozen(pair):
+            self._hold_out(pair, name)
             room[name] -= 1
-            if cluster is not None:
-                self._set_of_cluster[cluster] = name
 
     def _too_few(self, pool: list[str], missing: int) -> NamesakeError:
         limit = self._settings.max_group_pairs

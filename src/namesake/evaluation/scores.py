@@ -58,6 +58,7 @@ class Scores:
     is_reference: bool = False
     synthetic: bool = False
     groups: int = 0  # How many were resampled, if any holds several lines.
+    in_training: int | None = None  # The lines that this system was trained on, if it was trained here.
     entity_scores: dict[str, Estimate] = field(default_factory=dict)
     entities: dict[str, Counter[str]] = field(default_factory=dict)
     name_groups: dict[str, Counter[str]] = field(default_factory=dict)

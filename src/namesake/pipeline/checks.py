@@ -18,6 +18,7 @@ from namesake.config.loading import check_choice
 from namesake.corpus.sources import resolve
 from namesake.errors import NamesakeError
 from namesake.evaluation.metrics import METRICS
+from namesake.evaluation.metrics.tokenisers import check_tokeniser
 from namesake.find.glossary_files import read_glossary
 from namesake.find.patterns import Patterns
 from namesake.find.taggers import TAGGERS
@@ -33,6 +34,11 @@ def check_experiment(experiment: Experiment) -> None:
     _check_metrics(experiment)
     Patterns(experiment.patterns)
     languages = experiment.languages
+    check_tokeniser(languages.target, experiment.scoring.bleu.tokenize)
+    if experiment.scoring.choose_by == "entity_f1" and languages.target not in experiment.taggers:
+        raise NamesakeError(
+            f"`scoring.choose_by`: entity F1 needs a tagger. Add `taggers.{languages.target}`."
+        )
     if experiment.glossary:
         check_file("glossary", experiment.locate(experiment.glossary))
         read_glossary(experiment.locate(experiment.glossary), languages.source, languages.target)
@@ -48,6 +54,8 @@ def check_experiment(experiment: Experiment) -> None:
         )
     trained = experiment.systems_of(TrainedSystem)
     for name, system in trained.items():
+        for corpus in system.corpora or ():
+            check_choice(f"systems.{name}.corpora", corpus, experiment.corpora)
         if system.names:
             check_choice(f"systems.{name}.names", system.names, NAME_TREATMENTS)
             if languages.source not in experiment.taggers:
@@ -67,10 +75,8 @@ def check_experiment(experiment: Experiment) -> None:
 
 def check_outside_systems(experiment: Experiment, test_sets: list[str]) -> None:
     for name, finished in experiment.systems_of(FinishedSystem).items():
-        for testset, path in finished.translations.items():
+        for testset in finished.translations:
             check_choice(f"systems.{name}.translations", testset, [*test_sets, *experiment.test_sets])
-            if testset in test_sets:
-                check_file(f"systems.{name}.translations.{testset}", experiment.locate(path))
     for name, pretrained in experiment.systems_of(WithPretrainedModel).items():
         check_model_name(f"systems.{name}.pretrained", pretrained, experiment)
     for name, system in experiment.systems_of(CommandSystem).items():
@@ -119,8 +125,14 @@ def check_corpora(experiment: Experiment) -> None:
     for group in ("corpora", "test_sets"):
         for name, corpus in getattr(experiment, group).items():
             _check_corpus(f"{group}.{name}", corpus, experiment)
+    if not experiment.shared_corpora():
+        raise NamesakeError(
+            "`corpora`: subwords are learnt from the shared ones. Remove one `shared: false`."
+        )
     for name in experiment.held_out.corpora or ():
         check_choice("held_out.corpora", name, experiment.corpora)
+        if not experiment.corpora[name].shared:
+            raise NamesakeError(f"`held_out.corpora`: nothing is drawn from {name}, which is not shared.")
     check_choice("subwords.type", experiment.subwords.type, SPLITTERS)
 
 

@@ -1,6 +1,7 @@
 """An experiment's data as files: corpora, test sets and span sources."""
 
 import re
+from collections.abc import Iterable
 from itertools import chain
 from typing import Any
 
@@ -12,7 +13,10 @@ from namesake.config.released import RELEASED_FIELDS, stable_dump
 from namesake.corpus.pairs import digest
 from namesake.corpus.sources import resolve
 from namesake.pipeline.checks import known_labels, missing_files
+from namesake.pipeline.held_out import FrozenFolder
 from namesake.text.spans import NAME_LABELS
+
+LONGEST_SET_NAME = 80
 
 
 class DataPlan:
@@ -42,6 +46,27 @@ class DataPlan:
         self.synthetic_sets = {f"synthetic-{label.lower()}": label for label in labels}
         self.test_sets = ["test", *self.extra_sets, *self.synthetic_sets]
         self.tagged = [language for language in self.languages if language in experiment.taggers]
+        self.shared_corpora = list(experiment.shared_corpora())
+        self.frozen = FrozenFolder(self.root, experiment, self.given_sets, self._training_recipe())
+        self.barred_sets = self.frozen.barred_sets()
+
+    def _training_recipe(self) -> str:
+        """If this changes, `clean` runs again, whatever the test sets are."""
+        extractions = [self.extraction("corpora", name) for name in self.shared_corpora]
+        sources = (source for name in self.shared_corpora for source in self.sources["corpora", name])
+        paths = (file.path for source in sources for file in source.files().values() if file.path)
+        sizes = [self.experiment.locate(path).stat().st_size for path in paths]
+        spelt = to_json([extractions, sizes, self.cleaning_recipes(), self.settings("held_out")]).decode()
+        return f"{digest(spelt):016x}"
+
+    def training_set(self, corpora: list[str] | None) -> str:
+        """The name of the training pairs that come from these corpora, or from the shared ones."""
+        name = "+".join(["train", *(corpora or ())])
+        return name if len(name) <= LONGEST_SET_NAME else f"train+{digest(name):016x}"
+
+    def learnt_from(self, training: str) -> str:
+        """The folder of a training set's aligner, name links and entity table."""
+        return self.work if training == "train" else f"{self.work}/{training}"
 
     def settings(self, *keys: str) -> dict[str, Any]:
         """Top-level settings as plain values, in which Snakemake can see a change."""
@@ -86,8 +111,9 @@ class DataPlan:
     def corpus_files(self, stage: str, name: str) -> list[str]:
         return [f"{self.work}/{stage}/{name}.{part}" for part in (*self.languages, "groups")]
 
-    def cleaning_recipes(self) -> dict[str, dict[str, Any]]:
-        """For each training corpus, its files and what `clean` does to them."""
+    def cleaning_recipes(self, corpora: Iterable[str] = ()) -> dict[str, dict[str, Any]]:
+        """For each of these corpora, or of the shared ones, its files and what `clean` does to them."""
+        wanted = list(corpora) or self.shared_corpora
         return {
             name: {
                 "files": self.corpus_files("selected" if corpus.only_with else "extracted", name),
@@ -96,10 +122,11 @@ class DataPlan:
                 "fill_to": corpus.fill_to,
             }
             for name, corpus in self.experiment.corpora.items()
+            if name in wanted
         }
 
-    def cleaning_inputs(self) -> list[str]:
-        recipes = self.cleaning_recipes().values()
+    def cleaning_inputs(self, corpora: Iterable[str] = ()) -> list[str]:
+        recipes = self.cleaning_recipes(corpora).values()
         return [file for recipe in recipes for file in (*recipe["files"], recipe["selection"]) if file]
 
     def selection_inputs(self, name: str) -> dict[str, str]:
@@ -143,9 +170,10 @@ class DataPlan:
     def values(self, testset: str) -> str:
         return f"{self.root}/data/{testset}.values.jsonl"
 
-    def named_sets(self) -> list[str]:
+    def named_sets(self, *more: str) -> list[str]:
+        """The real test sets whose names are scored, and any of `more` that allow it."""
         unnamed = [name for name, test_set in self.experiment.test_sets.items() if not test_set.entity_f1]
-        return [name for name in ("test", *self.extra_sets) if name not in unnamed]
+        return [name for name in ("test", *self.extra_sets, *more) if name not in unnamed]
 
 
 def _download_key(file: File) -> str:

@@ -61,10 +61,6 @@ def translate_outside(
     return _write(_records(translations, source), text, record)
 
 
-def copy_translations(source: str, given: str, output: str) -> None:
-    files.write_lines(output, (translation for _, translation in files.read_parallel(source, given)))
-
-
 def _read_given(path: str | None) -> list[Given]:
     return [
         Given(**{key: tuple(Entry(*pair) for pair in pairs) for key, pairs in line.items()})

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import IO, cast
 
 from namesake.errors import NamesakeError
+from namesake.pipeline.job_records import JobRecord
 from namesake.progress import log, log_to_stderr
 
 
@@ -32,10 +33,11 @@ class _Tee(TextIOBase):
 
 
 @contextmanager
-def job(log_file: str) -> Iterator[None]:
+def job(log_file: str) -> Iterator[JobRecord]:
     """Copy stderr to the log file, so that progress shows in the terminal and stays on disk.
 
     The log of a job that ends well also gets what this process used, to size a cluster's requests by.
+    Its record is saved, and says which code it ran.
     """
     log_to_stderr()
     Path(log_file).parent.mkdir(parents=True, exist_ok=True)
@@ -45,7 +47,9 @@ def job(log_file: str) -> Iterator[None]:
     ):
         start = time.process_time()
         try:
-            yield
+            record = JobRecord(log_file, _script())
+            yield record
+            record.save()
         except NamesakeError as error:
             log.error(f"{error}")
             sys.exit(1)
@@ -56,6 +60,12 @@ def job(log_file: str) -> Iterator[None]:
             tee.log(traceback.format_exc())
             raise
         tee.log(f"Used {time.process_time() - start:.2f} CPU seconds and {_peak_megabytes():,} MB.\n")
+
+
+def _script() -> str | None:
+    """The script that Snakemake is running, if it is."""
+    main = sys.modules["__main__"]
+    return main.__file__ if hasattr(main, "snakemake") else None
 
 
 def _peak_megabytes() -> int:

@@ -68,22 +68,30 @@ class Plan(DataPlan):
         self.treatments = {network.treatment.key(): network.treatment for network in self.networks.values()}
         self.fine_tuned = {run: one for run, one in self.systems.items() if isinstance(one, FineTunedSystem)}
         self.starts = {one.start.key(): one.start for one in self.treatments.values() if one.start}
+        own = (treatment.corpora for treatment in self.treatments.values() if treatment.corpora)
+        self.own_training = {self.training_set(corpora): corpora for corpora in own}
 
     def mask_inputs(self, key: str, split: str) -> dict[str, Any]:
         treatment = self.treatments[key]
+        training = self.training_set(treatment.corpora)
+        learnt = self.learnt_from(training)
         files: dict[str, Any] = {
-            "texts": self.data(split),
+            "texts": self.data(training if split == "train" else split),
             **self.span_sources(dictionary=treatment.dictionary),
         }
         if split == "train" and (treatment.entities or treatment.swaps):
-            files["entities"] = [self.names(language) for language in self.languages]
+            files["entities"] = [self.names(language, training) for language in self.languages]
         if split == "train" and (treatment.inject or treatment.swaps or treatment.copies or treatment.hints):
-            files["aligner"] = f"{self.work}/aligner"
+            files["aligner"] = f"{learnt}/aligner"
         if treatment.names or (treatment.hints and split == "train"):
-            files["name_links"] = f"{self.work}/name_links/{split}.jsonl"
+            files["name_links"] = f"{learnt if split == 'train' else self.work}/name_links/{split}.jsonl"
         if treatment.names or treatment.hints:
-            files["entity_table"] = f"{self.work}/entity_table.jsonl"
+            files["entity_table"] = f"{learnt}/entity_table.jsonl"
         return files
+
+    def trained_on(self, run: str) -> str:
+        """For a run that is not trained here, the shared training set."""
+        return self.training_set(self.network_of[run].treatment.corpora if run in self.systems else None)
 
     def treated(self, treatment: Treatment) -> str:
         return f"{self.work}/treated/{treatment.key()}"
@@ -121,7 +129,7 @@ class Plan(DataPlan):
         elif (synthetic := self.experiment.synthetic) and testset in self.synthetic_sets:
             count = math.ceil(synthetic.contexts * synthetic.values / LINES_PER_SHARD)
         else:
-            count = math.ceil(self.experiment.held_out.test / LINES_PER_SHARD)
+            count = math.ceil(getattr(self.experiment.held_out, testset) / LINES_PER_SHARD)
         return [f"{self.work}/decoded/{system}/{testset}.{index}-of-{count}.jsonl" for index in range(count)]
 
     def engine_inputs(self, system: str) -> dict[str, Any]:
@@ -130,6 +138,9 @@ class Plan(DataPlan):
         command = outside.command if isinstance(outside, CommandSystem) else []
         files = {"named": [argument for argument in command if isfile(argument)]}  # noqa: PTH113
         return files | self.span_sources(dictionary=False, glossary=outside.masks is not None)
+
+    def finished_file(self, system: str, testset: str) -> str:
+        return str(self.experiment.locate(self.finished[system].translations[testset]))
 
     def with_models(self) -> list[str]:
         """The runs that have a model folder, and so decode as ordinary jobs."""
@@ -161,7 +172,7 @@ class Plan(DataPlan):
         takes_terms = treatment.masked or self.systems[system].decoding.guarantee
         files |= self.span_sources(dictionary=treatment.dictionary, glossary=takes_terms)
         if treatment.names or treatment.hints:
-            files["entity_table"] = f"{self.work}/entity_table.jsonl"
+            files["entity_table"] = f"{self.learnt_from(self.trained_on(system))}/entity_table.jsonl"
         start = start_folder(self.systems[system], self.experiment)
         if treatment.hints and start and (start / ENTITY_TABLE).is_file():
             files["earlier_table"] = str(start / ENTITY_TABLE)
@@ -181,8 +192,10 @@ class Plan(DataPlan):
             files["values"] = self.values(testset)
         if system in (*self.with_models(), *self.engines):
             files["record"] = f"{self.root}/translations/{system}/{testset}.jsonl"
-        if system != REFERENCE and testset in self.named_sets() and self.target in self.tagged:
-            files["training_target"] = self.data("train")[1]
+        if system in self.systems and testset not in self.synthetic_sets:
+            files["overlap"] = f"{self.work}/overlap/{self.trained_on(system)}/{testset}.json"
+        if system != REFERENCE and testset in self.named_sets("valid") and self.target in self.tagged:
+            files["training_target"] = self.data(self.trained_on(system))[1]
             folders = {"": "names"} | (
                 {"second_": "names-second"} if self.experiment.scoring.second_tagger else {}
             )
@@ -193,11 +206,13 @@ class Plan(DataPlan):
 
     def scored(self) -> list[tuple[str, str]]:
         given = {name: system.translations for name, system in self.finished.items()}
+        # A sweep's best point is chosen on `valid`.
+        swept = [run for run, (name, _) in self._runs.items() if self.experiment.systems[name].swept]
         return [
             (system, testset)
             for system in (*self._runs, REFERENCE)
-            for testset in self.test_sets
-            if testset in (given.get(system) or self.test_sets)
+            for testset in (*self.test_sets, *(["valid"] if system in swept else []))
+            if system not in given or testset in given[system]
         ]
 
     def scores(self) -> dict[tuple[str, str], str]:
@@ -214,6 +229,7 @@ class Plan(DataPlan):
                 "seed": seed,
                 "sweep": systems[run].sweep or name,
                 "swept": systems[run].swept,
+                "choose_by": self.experiment.scoring.choose_by,
                 "network": self.network_of[run].key() if run in self.network_of else None,
                 "settings": systems[run].model_dump(),
             }
@@ -239,7 +255,7 @@ class Plan(DataPlan):
     def entity_files(self) -> dict[str, dict[str, str]]:
         """The span files of the data sets, without tagging a large corpus only to count its names."""
         files: dict[str, dict[str, str]] = {}
-        if any(treatment.entities for treatment in self.treatments.values()):
+        if any(treatment.entities and not treatment.corpora for treatment in self.treatments.values()):
             files["train"] = {language: self.names(language) for language in self.languages}
         if len(self.tagged) == len(self.languages):
             for name in ("valid", *self.named_sets()):

@@ -8,6 +8,8 @@ from typing import Any
 
 import yaml
 
+from namesake.pipeline.code import commit
+from namesake.pipeline.other_code import History
 from namesake.pipeline.pretrained import pinned_models
 from namesake.text.files import checksum, open_output, read_json, write_json
 
@@ -28,6 +30,7 @@ def describe(
     data: Iterable[str],
     histories: Iterable[str],
     pretrained: Iterable[str],
+    history: History,
     config_file: str,
     output: str,
 ) -> None:
@@ -37,5 +40,13 @@ def describe(
     hardware = "; ".join(sorted({read_json(path)["hardware"] for path in histories}))
     versions = {"python": platform.python_version()} | {name: version(name) for name in PACKAGES}
     provenance = {"versions": versions, "data": {Path(path).name: checksum(path) for path in data}}
-    optional = {"pretrained": pinned_models(pretrained), "hardware": hardware}
+    optional = {
+        "pretrained": pinned_models(pretrained),
+        "revisions": history.revisions(),
+        "hardware": hardware,
+        "commit": commit(),
+        "steps": history.steps(),
+        "other_code": history.notice(),
+        "remedies": history.remedies(),
+    }
     write_json(output, provenance | {key: value for key, value in optional.items() if value})

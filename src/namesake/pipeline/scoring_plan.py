@@ -14,7 +14,7 @@ class ScoringPlan:
         self.scorers = plan.experiment.scoring.metrics
         self._given = {name: plan.experiment.test_sets[name] for name in plan.given_sets}
         grouped = [key for key, sources in plan.sources.items() if any(source.group for source in sources)]
-        self._grouped_corpora = [name for group, name in grouped if group == "corpora"]
+        self._grouped_corpora = [name for name in plan.shared_corpora if ("corpora", name) in grouped]
         self.annotated = [
             name
             for name, test_set in self._given.items()

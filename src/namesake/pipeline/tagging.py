@@ -18,4 +18,4 @@ def tagger_gpus(tagger: Tagger) -> int:
 
 def tagger_threads(tagger: Tagger, dataset: str, cores: int) -> int:
     """Half the cores for the training data, so that other systems can train beside it. spaCy uses one."""
-    return max(1, cores // 2) if dataset == "train" and tagger.type != "spacy" else 1
+    return max(1, cores // 2) if dataset.partition("+")[0] == "train" and tagger.type != "spacy" else 1

@@ -27,6 +27,9 @@ TABLES = {
     "cleaning": Entry(
         "Cleaning", "Sentence pairs read from each corpus, dropped by each filter and kept in each set."
     ),
+    "overlap": Entry(
+        "Overlap with training", "The lines of each set whose source or reference a system was trained on."
+    ),
     "recall": Entry(
         "Recall by label",
         "Recall of the spans that source and reference share, and how many of all source spans were kept.",
@@ -87,6 +90,13 @@ TABLES = {
     "grid_bleu": Entry("BLEU grid", "BLEU in each sweep over two settings."),
     "grid_entity_f1": Entry("Entity F1 grid", "Entity F1 in each sweep over two settings."),
     "sweeps": Entry("Sweeps", "BLEU and entity F1 at every point of every sweep."),
+    "grid_bleu_valid": Entry("BLEU grid, validation", "Validation BLEU in each sweep over two settings."),
+    "grid_entity_f1_valid": Entry(
+        "Entity F1 grid, validation", "Validation entity F1 in each sweep over two settings."
+    ),
+    "sweeps_valid": Entry(
+        "Sweeps, validation", "Validation scores at every point of every sweep. They choose its best point."
+    ),
     "encoder_ner": Entry(
         "The encoder as a tagger",
         "The source tag head against the tagger: accuracy on all subwords (TACC) and on those of entities "

@@ -108,20 +108,23 @@ def name_parts(results: Sequence[Result], runs: Runs) -> Iterator[Row]:
             yield _row(result, _yes_or_no(parts), family[0][1], verbatim)
 
 
-def sweeps(results: Sequence[Result], runs: Runs) -> Grid:
-    points = [(one, run) for one in _on_main_set(results, runs) if (run := runs[one.system])["swept"]]
+def sweeps(results: Sequence[Result], runs: Runs, testset: str = MAIN_SET) -> Grid:
+    points = [(one, run) for one in _on_set(results, runs, testset) if (run := runs[one.system])["swept"]]
     keys = list(dict.fromkeys(key for _, run in points for key in run["swept"]))
+    metrics = dict.fromkeys([*PAPER_METRICS, *(run["choose_by"] for _, run in points)])
     rows: list[Row] = []
     for result, run in points:
         values = (_spelt(run["swept"].get(key, "")) for key in keys)
-        rows.append([run["sweep"], result.system, *values, result.seeds, *paper_scores(result)])
-    return Grid(["sweep", "system", *keys, "seeds", *PAPER_METRICS], rows)
+        scores = (value_of(result.metrics.get(metric)) for metric in metrics)
+        chosen = "" if result.chosen is None else _yes_or_no([result.chosen])[0]
+        rows.append([run["sweep"], result.system, *values, result.seeds, *scores, chosen])
+    return Grid(["sweep", "system", *keys, "seeds", *metrics, "chosen"], rows)
 
 
-def grid(results: Sequence[Result], runs: Runs, metric: str) -> Grid:
+def grid(results: Sequence[Result], runs: Runs, metric: str, testset: str = MAIN_SET) -> Grid:
     """The sweeps over two settings, with the first down and the second across."""
     cells: dict[tuple[str, ...], str] = {}
-    for result in _on_main_set(results, runs):
+    for result in _on_set(results, runs, testset):
         run = runs[result.system]
         if len(run["swept"]) == 2 and metric in result.metrics:
             down, across = (f"{key}={_spelt(value)}" for key, value in run["swept"].items())
@@ -145,13 +148,13 @@ def decoding_loss(results: Sequence[Result], runs: Runs) -> Iterator[Row]:
             yield from [_row(plain, ["NMT"], plain), _row(joint, ["NMT+NE"], plain)]
 
 
-def _on_main_set(results: Sequence[Result], runs: Runs) -> list[Result]:
-    return [one for one in on_real_sets(results) if one.testset == MAIN_SET and one.system in runs]
+def _on_set(results: Sequence[Result], runs: Runs, testset: str) -> list[Result]:
+    return [one for one in on_real_sets(results) if one.testset == testset and one.system in runs]
 
 
 def _trained(results: Sequence[Result], runs: Runs) -> list[Result]:
     """An outside system has no network, and no settings of one to compare."""
-    return [result for result in _on_main_set(results, runs) if runs[result.system]["network"]]
+    return [result for result in _on_set(results, runs, MAIN_SET) if runs[result.system]["network"]]
 
 
 def _switches(result: Result, runs: Runs) -> tuple[bool, ...]:

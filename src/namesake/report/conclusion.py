@@ -1,5 +1,6 @@
 """Say in words what the scores show, and no more than they show."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -20,9 +21,10 @@ class Finding(NamedTuple):
 
 
 def findings(results: Sequence[Result], baseline: str = BASELINE) -> list[Finding]:
-    """One finding for each metric on the main test set, and one each for absent systems and fallbacks."""
+    """One finding for each metric on the main test set, and one for each thing that qualifies them."""
     testset = main_set(results)
-    scored = [result for result in results if result.testset == testset]
+    candidates = [result for result in results if result.chosen is not False]
+    scored = [result for result in candidates if result.testset == testset]
     found = []
     for metric, name in metric_titles(name for result in scored for name in result.metrics).items():
         scores = {r.system: r.metrics[metric] for r in scored if metric in r.metrics and not r.is_reference}
@@ -39,31 +41,63 @@ def findings(results: Sequence[Result], baseline: str = BASELINE) -> list[Findin
             if result.is_reference and metric in result.metrics
         ]
         found.append(Finding(name, claim, " ".join(evidence)))
-    return found + _absent(results, scored) + _fallbacks(results)
+    return found + _sweeps(scored) + _overlaps(results) + _absent(candidates, scored) + _fallbacks(results)
 
 
 def _compare(scores: dict[str, Estimate], baseline: str) -> tuple[str, list[str]]:
+    """The claim follows the paired test of the best system against each other one."""
     best, *others = sorted(scores, key=lambda system: -scores[system].value)
     top = scores[best]
     if not others:
         return f"{best} scores {_with_interval(top)}.", []
+    p_values = {system: paired_p_value(top, scores[system]) for system in others}
     level = [system for system in others if scores[system].value == top.value]
-    close = [system for system in others if scores[system].high >= top.low]
-    if level:
+    close = [system for system in others if p_values[system] >= SIGNIFICANT]
+    behind = [system for system in others if system not in close]
+    if level and level == close:
         claim = f"{_listed([best, *level])} tie for the lead."
     elif not close:
-        claim = f"{best} leads, and its interval overlaps no other."
-    elif all(paired_p_value(top, scores[system]) < SIGNIFICANT for system in close):
-        claim = f"{best} leads narrowly: its interval overlaps that of {_listed(close)}."
+        claim = f"{best} leads."
+    elif behind:
+        claim = f"{best} is ahead of {_listed(behind)}, but cannot be told from {_listed(close)}."
     else:
-        claim = f"No clear leader: the interval of {best} overlaps that of {_listed(close)}."
-    rival = baseline if baseline in others else others[0]
-    p_value = paired_p_value(top, scores[rival])
-    verdict = "more than" if p_value < SIGNIFICANT else "within"
-    return claim, [
-        f"{best} scores {_with_interval(top)} and {rival} {_with_interval(scores[rival])}.",
-        f"By a paired bootstrap test, the gap between those two is {verdict} chance (p = {p_value:.3f}).",
-    ]
+        claim = f"No clear leader: {best} cannot be told from {_listed(close)}."
+    evidence = [f"{best} scores {_with_interval(top)}."]
+    # The rival that is hardest to tell from it decides the claim.
+    for rival in dict.fromkeys([max(others, key=p_values.__getitem__), *({baseline} & set(others))]):
+        evidence.append(
+            f"{rival} scores {_with_interval(scores[rival])}, and by a paired bootstrap test that gap is "
+            f"{'within' if rival in close else 'more than'} chance (p = {p_values[rival]:.3f})."
+        )
+    return claim, evidence
+
+
+def overlap(results: Sequence[Result]) -> str:
+    """For results on one set: a sentence on its lines that systems were trained on, if there are any."""
+    systems = defaultdict(list)
+    for result in results:
+        if count := result.scores.in_training:
+            systems[count].append(result.system)
+    if not systems:
+        return ""
+    counts = "; ".join(f"{count:,} for {_listed(names)}" for count, names in systems.items())
+    size = counted(results[0].scores.lines, "line")
+    return f"Of the {size} of {results[0].testset}, those in the training data number {counts}."
+
+
+def _overlaps(results: Sequence[Result]) -> list[Finding]:
+    testsets = dict.fromkeys(result.testset for result in results if result.scores.in_training)
+    sentences = [overlap([result for result in results if result.testset == name]) for name in testsets]
+    claim = "Some scores may be too high: systems were trained on part of the set."
+    return [Finding("Overlap with training", claim, " ".join(sentences))] if sentences else []
+
+
+def _sweeps(scored: Sequence[Result]) -> list[Finding]:
+    chosen = [result.system for result in scored if result.chosen]
+    evidence = "Only a sweep's chosen point is compared here. The best of many test scores is partly luck."
+    return (
+        [Finding("Sweeps", f"Chosen on the validation set: {_listed(chosen)}.", evidence)] if chosen else []
+    )
 
 
 def _seeds(results: Sequence[Result], metric: str) -> list[str]:

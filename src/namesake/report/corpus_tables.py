@@ -54,11 +54,12 @@ def label_counts(data: Sets, finder: Finder) -> Grid:
 
 def _count_labels(name: str, files: tuple[Path, Path], finder: Finder) -> Counter[str]:
     labels: Counter[str] = Counter()
+    is_training = name.partition("+")[0] == "train"
     for source, target in track(read_parallel(*files), f"Counting spans in {name}"):
         spans, terms = finder.find_with_terms(source)
         found = Counter((span.label, span.text(source)) for span in spans if span not in terms)
-        translated = [span.label for span, text in terms.items() if name != "train" or text in target]
-        if found and name == "train":
+        translated = [span.label for span, text in terms.items() if not is_training or text in target]
+        if found and is_training:
             found &= Counter((span.label, span.text(target)) for span in finder.find(target))
         labels.update([*translated, *(label for label, _ in found.elements())])
     return labels

@@ -9,7 +9,7 @@ from namesake.evaluation.examples import differences
 from namesake.evaluation.scores import Example
 from namesake.report.catalog import FIGURES, TABLES
 from namesake.report.cells import Grid
-from namesake.report.conclusion import findings
+from namesake.report.conclusion import findings, overlap
 from namesake.report.entity_tables import marked_examples
 from namesake.report.figures import page_panels
 from namesake.report.page import write_page
@@ -64,6 +64,7 @@ def _test_sets(results: Sequence[Result]) -> Iterator[dict[str, Any]]:
             "name": testset,
             "lines": own[0].scores.lines,
             "synthetic": own[0].scores.synthetic,
+            "overlap": overlap(own),
             "comparison": comparison(own, BASELINE),
             "absent": [system for system in systems if all(result.system != system for result in own)],
         }

@@ -15,6 +15,7 @@ from namesake.report.cells import ScoreCell, value_of
 BASELINE = "baseline"
 REFERENCE = "reference"
 MAIN_SET = "test"
+VALID = "valid"
 _SYNTHETIC_PREFIX = "synthetic-"
 
 # By run, as `Plan.run_descriptions` gives them. A run is one seed of one system.
@@ -28,6 +29,7 @@ class Result(NamedTuple):
     testset: str
     scores: Scores
     runs: Sequence["Result"] = ()
+    chosen: bool | None = None  # For a point of a sweep: whether it is the best one on `valid`.
 
     @property
     def key(self) -> tuple[str, str]:
@@ -63,7 +65,19 @@ def load_results(scores: Mapping[tuple[str, str], Path], runs: Runs) -> list[Res
     groups = defaultdict(list)
     for (run, testset), path in scores.items():
         groups[system_of(run, runs), testset].append(Result(run, testset, load(path, Scores)))
-    return [mean_result(system, group) for (system, _), group in groups.items()]
+    results = [mean_result(system, group) for (system, _), group in groups.items()]
+    chosen = _chosen_points(results, runs)
+    return [result._replace(chosen=chosen.get(result.system)) for result in results]
+
+
+def _chosen_points(results: Sequence[Result], runs: Runs) -> dict[str, bool]:
+    """Whether each point of a sweep is its best on `valid`. BLEU breaks a tie, and then their order."""
+    sweeps: dict[str, dict[str, list[float]]] = defaultdict(dict)
+    for result in results:
+        if result.testset == VALID and (run := runs.get(result.system, {})).get("swept"):
+            scores = (result.metrics.get(metric) for metric in (run["choose_by"], "bleu"))
+            sweeps[run["sweep"]][result.system] = [score.value if score else 0 for score in scores]
+    return {point: point == max(own, key=own.__getitem__) for own in sweeps.values() for point in own}
 
 
 def system_of(run: str, runs: Runs) -> str:

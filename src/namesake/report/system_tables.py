@@ -21,6 +21,14 @@ def scores(results: Sequence[Result]) -> Iterator[Row]:
             yield [*result.key, metric, *with_bounds(score), score.n]
 
 
+@columns("system", "testset", "lines", "in_training", "bleu", "chrf")
+def overlap(results: Sequence[Result]) -> Iterator[Row]:
+    for result in results:
+        if (count := result.scores.in_training) is not None:
+            values = (cells.value_of(result.metrics.get(metric)) for metric in ("bleu", "chrf"))
+            yield [*result.key, result.scores.lines, count, *values]
+
+
 def signatures(results: Sequence[Result]) -> Grid:
     rows = set()
     for result in results:

@@ -12,7 +12,7 @@ from namesake.report import comparison_tables, corpus_tables, entity_tables, sig
 from namesake.report.catalog import ASSESSMENT_TABLES, JUDGMENT_TABLES, TABLES, Entry
 from namesake.report.cells import NO_DATA, Grid, spell, visible
 from namesake.report.latex import PValues, latex_table
-from namesake.report.results import Result, Runs
+from namesake.report.results import VALID, Result, Runs
 from namesake.text.files import open_output
 
 _FIGURE = re.compile(r"-?[\d.]+(\*? \(\d+\))?")
@@ -54,6 +54,7 @@ def write_tables(
         "scores": system_tables.scores(results),
         "signatures": system_tables.signatures(results),
         "cleaning": corpus_tables.cleaning_table(cleaning),
+        "overlap": system_tables.overlap(results),
         "recall": system_tables.recall(results),
         "mask_events": system_tables.mask_events(results),
         "data_sizes": corpus_tables.data_sizes(data, source_language, target_language),
@@ -73,6 +74,9 @@ def write_tables(
         "grid_bleu": comparison_tables.grid(results, runs, "bleu"),
         "grid_entity_f1": comparison_tables.grid(results, runs, "entity_f1"),
         "sweeps": comparison_tables.sweeps(results, runs),
+        "grid_bleu_valid": comparison_tables.grid(results, runs, "bleu", VALID),
+        "grid_entity_f1_valid": comparison_tables.grid(results, runs, "entity_f1", VALID),
+        "sweeps_valid": comparison_tables.sweeps(results, runs, VALID),
         "encoder_ner": entity_tables.encoder_ner(encoder_tags, runs),
         "entity_types": entity_tables.entity_types(results),
         "decoding_loss": comparison_tables.decoding_loss(results, runs),

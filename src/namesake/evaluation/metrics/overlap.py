@@ -1,11 +1,11 @@
 """BLEU and chrF from sacreBLEU, which is slow to import and so waits until a metric is made."""
 
-import re
 from collections.abc import Sequence
 from typing import Any, get_args
 
 from namesake.errors import NamesakeError
 from namesake.evaluation.metrics.base import Metric, MetricSettings, ScoredLine
+from namesake.evaluation.metrics.tokenisers import check_tokeniser, tokeniser_for
 
 
 class _Overlap(Metric):
@@ -36,23 +36,15 @@ class Bleu(_Overlap):
         from namesake.config.experiment import BleuTokeniser
 
         super().__init__(settings)
-        language = re.split("[-_]", settings.target_language)[0].lower()
         tokenize, known = settings.bleu.get("tokenize"), get_args(BleuTokeniser)
         if tokenize is not None and tokenize not in known:
             raise NamesakeError(f"BLEU has no tokeniser `{tokenize}`. Choose from: {', '.join(known)}.")
-        try:
-            self._bleu = BLEU(
-                trg_lang=language,
-                tokenize=tokenize,
-                lowercase=settings.bleu.get("lowercase", False),
-                smooth_method="exp" if settings.bleu.get("smooth", True) else "none",
-            )
-        except RuntimeError:
-            extra = (tokenize or language).partition("-")[0]
-            raise NamesakeError(
-                f"BLEU for '{extra}' needs sacreBLEU's tokeniser for it. "
-                f"Run: pip install 'sacrebleu[{extra}]'"
-            ) from None
+        check_tokeniser(settings.target_language, tokenize)
+        self._bleu = BLEU(
+            tokenize=tokenize or tokeniser_for(settings.target_language),
+            lowercase=settings.bleu.get("lowercase", False),
+            smooth_method="exp" if settings.bleu.get("smooth", True) else "none",
+        )
 
     def counts(self, line: ScoredLine) -> Sequence[float]:
         found = self._bleu.corpus_score([line.output], self._references(line))

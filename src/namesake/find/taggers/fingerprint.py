@@ -1,5 +1,7 @@
 """What a tagger's spans depend on, so that a changed tagger is never taken for the old one."""
 
+import hashlib
+import json
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -33,6 +35,13 @@ def fingerprint(settings: Settings) -> dict[str, Any]:
     if hub_model := settings.model if settings.type == "transformers" else settings.weights:
         state["snapshot"] = _snapshot(hub_model)
     return state
+
+
+def revision(settings: Settings) -> str:
+    """The commit of a model from the Hub. For any other tagger, a digest of its files and its environment."""
+    state = fingerprint(settings)
+    digest = hashlib.sha256(json.dumps(state, sort_keys=True).encode()).hexdigest()
+    return state.get("snapshot") or f"digest:{digest[:16]}"
 
 
 def _snapshot(model: str) -> str | None:
