@@ -24,7 +24,7 @@ Notes = dict[str, list[Any]]
 
 def of_drawn_set(files: PairFiles, corpora: Iterable[PairFiles]) -> list[Notes]:
     """The groups are those that the split kept together."""
-    clusters = Clusters(corpora)
+    clusters = Clusters(pair for corpus in corpora for pair in corpus.read())
     return [{"group": [cluster] if (cluster := clusters.of(pair)) else []} for pair in files.read()]
 
 

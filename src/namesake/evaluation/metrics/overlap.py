@@ -1,5 +1,6 @@
 """BLEU and chrF from sacreBLEU, which is slow to import and so waits until a metric is made."""
 
+import re
 from collections.abc import Sequence
 from typing import Any, get_args
 
