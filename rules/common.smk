@@ -15,6 +15,18 @@ wildcard_constraints:
     network=one_of(plan.networks),
 
 
+def finished_file(wildcards):
+    """A missing file stops only the runs that need it, so that its source can be made first."""
+    path = plan.finished_file(wildcards.outside, wildcards.testset)
+    if not Path(path).is_file():
+        logger.error(
+            f"Error in the config: `systems.{wildcards.outside}.translations.{wildcards.testset}`: there is "
+            f"no file {Path(path).absolute()}. Mend the path, or set `data_folder`. To get the source "
+            f"first, run again with the target {plan.data(wildcards.testset)[0]}."
+        )
+    return path
+
+
 onstart:
     drop_idle_rate_limit()
     plan.frozen.adopt(scored for scored in plan.scored() if scored[0] in plan.finished)

@@ -15,18 +15,6 @@ rule copy_source:
         "cat {input:q} >{output:q} 2>{log:q}"
 
 
-def finished_file(wildcards):
-    """A missing file stops only the runs that need it, so that its source can be made first."""
-    path = plan.finished_file(wildcards.outside, wildcards.testset)
-    if not Path(path).is_file():
-        logger.error(
-            f"Error in the config: `systems.{wildcards.outside}.translations.{wildcards.testset}`: there is "
-            f"no file {Path(path).absolute()}. Mend the path, or set `data_folder`. To get the source "
-            f"first, run again with the target {plan.data(wildcards.testset)[0]}."
-        )
-    return path
-
-
 rule collect:
     input:
         source=plan.data("{testset}")[0],

@@ -1,16 +1,10 @@
 import atexit
 
-from namesake.pipeline.job_records import code_digests
-from namesake.pipeline.other_code import jobs_behind, name_marked_results, script_of
+from namesake.pipeline.other_code import code_of_rules, jobs_behind, name_marked_results
 
 # Snakemake has no hook for a dry run, or for a run with nothing to be done.
 if workflow.is_main_process:
     atexit.register(lambda folder: name_marked_results(workflow.dag, folder, ROOT), Path.cwd())
-
-
-def code_of_rules(wildcards):
-    digests = code_digests(ROOT)
-    return {rule.name: digests.of(script_of(rule)) for rule in workflow.rules if rule.script}
 
 
 rule describe:
@@ -28,7 +22,7 @@ rule describe:
     params:
         config=lambda w: plan.description(),
         # So that the report is made again, and marks the results, when any code changes.
-        code=code_of_rules,
+        code=lambda w: code_of_rules(workflow.rules, ROOT),
         jobs=lambda w, input: jobs_behind(workflow.dag, "describe"),
     script:
         "../scripts/describe.py"

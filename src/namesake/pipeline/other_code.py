@@ -31,6 +31,11 @@ def script_of(rule: Any) -> str:
     return str(Path(str(rule.basedir), rule.script))
 
 
+def code_of_rules(rules: Iterable[Any], root: str) -> dict[str, str]:
+    digests = code_digests(root)
+    return {rule.name: digests.of(script_of(rule)) for rule in rules if rule.script}
+
+
 def jobs_of(dag: Any) -> dict[str, Job]:
     def is_tracked(job: Any) -> bool:
         return bool(job.rule.script and job.output and job.log) and job.rule.name not in _UNMARKED
