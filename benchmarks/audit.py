@@ -13,6 +13,7 @@ from itertools import cycle, islice
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from namesake.audit.auditor import Settings, audited
 from namesake.audit.inputs import bilingual_file
@@ -253,7 +254,7 @@ def corruptions(arguments):
     messages = sorted(texts)
     # Catalogs mostly name their specifiers. Without the names, they have an order to keep.
     unnamed = [tuple(re.sub(r"%\(\w+\)", "%", text) for text in pair) for pair in messages]
-    kinds = {
+    kinds: dict[str, tuple[Any, list[Any]]] = {
         "a digit changed": (change_digit, news),
         "a character of a URL changed": (change_letter_in(URL), messages + news),
         "a placeholder dropped": (repeat_placeholder(0), messages),

@@ -18,7 +18,11 @@ rule train:
         # One task, which starts a process for each GPU. SLURM would otherwise start one for each.
         tasks=0,
         mem_mb=lambda w, input, attempt: training_memory(
-            plan.networks[w.network], plan.training_of(w.network).gpus, input.size_mb, attempt, input.subwords
+            plan.networks[w.network],
+            plan.training_of(w.network).gpus,
+            input.size_mb,
+            attempt,
+            input.subwords,
         ),
         runtime=lambda w, input, threads, attempt: training_minutes(
             plan.networks[w.network], training_gpus(w), threads, input.size_mb, attempt, input.subwords

@@ -152,7 +152,7 @@ def _recipe(network: Network) -> Recipe:
     return Recipe(**settings, seed=network.seed)
 
 
-def _tag_heads(network: Network, pairs: Dataset) -> dict[str, int]:
+def _tag_heads(network: Network, pairs: Dataset) -> dict[str, Any]:
     heads = ("source_tags", "target_tags")
     return {head: len(pairs.tags) if getattr(network.entities, head, False) else 0 for head in heads}
 
