@@ -82,7 +82,9 @@ def pin_start(folder: str, described: Mapping[str, Any]) -> None:
     from namesake.backends.pretrained.network import WEIGHTS
 
     pin(folder, described, None)
-    source = converted(find_checkpoint(described["model"]), WEIGHTS["auto"])
+    checkpoint = find_checkpoint(described["model"])
+    checkpoint.with_weights()  # Training reads them, perhaps on a node with no network.
+    source = converted(checkpoint, WEIGHTS["auto"])
     for file in (*source.glob("*.json"), *source.glob("*.spm")):
         shutil.copyfile(file, Path(folder) / file.name)
 
