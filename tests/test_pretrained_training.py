@@ -13,6 +13,7 @@ from safetensors.torch import save_file
 from tiny_pretrained import FAMILIES, LANGUAGES, PREFIXES, tiny_model
 
 from namesake import NamesakeError, Translator
+from namesake.backends.hints import without_hints
 from namesake.backends.pretrained.description import Description
 from namesake.backends.spelling import read_masks
 from namesake.config.corpus import Languages
@@ -188,6 +189,12 @@ def test_a_readable_hint_follows_its_name_and_moves_the_masks_behind_it(starts):
         marked | {"hints": [(2, "詳細"), (7, "file")]}, StartingModel(starts("t5")).tokeniser, "X#"
     )
     assert source == f"in Wien{HINT.replace('#', 'file')}X1"
+
+
+def test_a_copied_hint_is_taken_out_of_the_translation():
+    answer = "From Vienna (= Vienna) to Rome(=Rom) (by train)"
+    assert without_hints(answer, HINT, "Von Wien nach Rom (per Zug)") == "From Vienna to Rome (by train)"
+    assert without_hints("2 h (= 120 min)", HINT, "2 h (= 120 Min.)") == "2 h (= 120 min)"
 
 
 @pytest.mark.parametrize("family", ["t5", "mbart", "nllb"])

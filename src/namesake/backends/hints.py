@@ -1,5 +1,6 @@
 """Show a model how the names in a line were translated before. It may copy, inflect or ignore a hint."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
@@ -47,3 +48,10 @@ class Hinter:
         hints = self.find(source, target, given)
         ends = [Span(end, end, "") for end, _ in hints]
         return replace(source, ends, (template.replace("#", text) for _, text in hints))[0]
+
+
+def without_hints(answer: str, template: str, source: str) -> str:
+    """A model that has seen few hints may copy one whole. What the `source` has like them is no hint."""
+    before, after = (re.escape(part).replace(r"\ ", " ?") for part in template.split("#"))
+    written = re.compile(f"{before}.*?{after}")
+    return answer if written.search(source) else written.sub("", answer)

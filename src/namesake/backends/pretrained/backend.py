@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Literal, Self, cast
 
 from namesake.backends.folder import DICTIONARY, ENTITY_TABLE, GLOSSARY, reading
-from namesake.backends.hints import Hinter
+from namesake.backends.hints import Hinter, without_hints
 from namesake.backends.pretrained.cache import converted
 from namesake.backends.pretrained.choosing import choose
 from namesake.backends.pretrained.description import Description, read_description
@@ -206,6 +206,8 @@ class PretrainedBackend(Backend):
 
     def _read(self, shown: Shown, hypothesis: Hypothesis) -> Output:
         answer = self.network.tokeniser.decode(hypothesis.tokens)
+        if self.description.hint:
+            answer = without_hints(answer, self.description.hint, shown.source.text)
         if not (shown.masks or self.decoding.guarantee or self.description.always_masked):
             return Output(Marked(answer), [], len(hypothesis.tokens) + 1)
         answer = with_wanted_separators(answer, shown.sentence, self.languages)
