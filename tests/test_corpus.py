@@ -8,7 +8,7 @@ from stand_ins import QuietHandler, serving
 
 from namesake import NamesakeError
 from namesake.config.corpus import File, HeldOut, Languages, Layout
-from namesake.corpus import download
+from namesake.corpus import transfer
 from namesake.corpus.clean import clean
 from namesake.corpus.download import fetch
 from namesake.corpus.extract import read_pairs
@@ -100,7 +100,7 @@ def test_a_bad_download_leaves_nothing_and_says_how_to_supply_a_copy(
 def test_a_download_is_tried_again_after_a_fault_that_may_pass(tmp_path, monkeypatch, faults):
     (tmp_path / "a.txt").write_bytes(b"Hallo\n")
     waiting, pauses = list(faults), []
-    monkeypatch.setattr(download._http_download.retry, "sleep", pauses.append)
+    monkeypatch.setattr(transfer, "sleep", pauses.append)
 
     class Flaky(QuietHandler):
         def do_GET(self):

@@ -22,6 +22,7 @@ _USUAL_VARIABLES = {
     "MODEL_PATH": "{MODELS_PATH}",
 }
 _MODEL_FILES = ["*.json", "*.txt", "*.model", "model.safetensors", "pytorch_model.bin"]
+_NEEDED_FILES = (("model.safetensors", "pytorch_model.bin"), ("vocab.txt", "tokenizer.json"))
 
 
 class DeepPavlovTagger(ExternalTagger):
@@ -66,9 +67,12 @@ def _model_folder(model: str) -> str:
         return model
     try:
         config = try_to_load_from_cache(model, "config.json")
-        if isinstance(config, str):
-            return str(Path(config).parent)
-        return str(snapshot_download(model, allow_patterns=_MODEL_FILES))
+        cached = Path(config).parent if isinstance(config, str) else None
+        # The config comes first, so a download that was cut off leaves it without the rest.
+        if cached and all(any((cached / name).is_file() for name in kind) for kind in _NEEDED_FILES):
+            return str(cached)
+        revision = cached.name if cached else None
+        return str(snapshot_download(model, revision=revision, allow_patterns=_MODEL_FILES))
     except Exception as error:  # The hub's errors share no base.
         reason = str(error).strip().partition("\n")[0].rstrip(".")
         raise NamesakeError(

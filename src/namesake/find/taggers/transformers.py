@@ -110,7 +110,9 @@ def _load(model: str, dtype: torch.dtype) -> tuple[Any, Any]:
                 model, dtype=dtype, local_files_only=local, output_loading_info=True
             )
             tokenizer = AutoTokenizer.from_pretrained(model, local_files_only=local)
-            break
+            # A download that was cut off before the tokenizer's files loads as one with no words.
+            if _has_words(tokenizer) or not local:
+                break
         except Exception as error:  # The hub, the file formats and the model classes share no base error.
             reason = str(error).strip().partition("\n")[0].rstrip(".")
     else:
@@ -123,6 +125,10 @@ def _load(model: str, dtype: torch.dtype) -> tuple[Any, Any]:
             f"The tagger '{model}' has no weights for {min(loaded['missing_keys'])}, and would tag at "
             "random. Name a model that was trained for named entities."
         )
-    if len(tokenizer) <= len(tokenizer.all_special_ids):
+    if not _has_words(tokenizer):
         raise NamesakeError(f"The tagger '{model}' has no vocabulary. Add its tokenizer files to the folder.")
     return tokenizer, network
+
+
+def _has_words(tokenizer: Any) -> bool:
+    return len(tokenizer) > len(tokenizer.all_special_ids)
