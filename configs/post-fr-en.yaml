@@ -37,16 +37,19 @@ synthetic:
 
 corpora: # As WMT packed them. None has moved.
   europarl:
+    expected_pairs: 2000000
     file:
       url: http://www.statmt.org/wmt13/training-parallel-europarl-v7.tgz
       sha256: 0224c7c710c8a063dfd893b0cc0830202d61f4c75c17eb8e31836103d27d96e7
       member: training/europarl-v7.fr-en.{language}
   news-commentary:
+    expected_pairs: 200000
     file:
       url: http://www.statmt.org/wmt15/training-parallel-nc-v10.tgz
       sha256: 11e053e7ea29e87e69a1ad05e61cb559820947ecec144ea8c1d6cf05017c9602
       member: news-commentary-v10.fr-en.{language}
   un:
+    expected_pairs: 12800000
     file:
       url: http://www.statmt.org/wmt13/training-parallel-un.tgz
       sha256: 29141b5c1eba149a94f7a59d3b1a834b2e47fe0f8758d68dcd77a3d3f497ee47

@@ -37,10 +37,12 @@ synthetic:
 
 corpora:
   kftt:
+    expected_pairs: 440000
     file:
       url: http://www.phontron.com/kftt/download/kftt-data-1.0.tar.gz
       member: kftt-data-1.0/data/orig/kyoto-train.{language}
   jesc:
+    expected_pairs: 2800000
     # Replaced: the paper's recipe has a short link to an archive of another layout. This is the official
     # split, which may not hold the same 3.2 million pairs.
     file:
@@ -51,6 +53,7 @@ corpora:
     quoted: false
     ragged: true
   ted:
+    expected_pairs: 220000
     # Moved: wit3.fbk.eu/archive is gone, and github.com/hlt-mt/WIT3 has no Japanese training data. This is
     # Hugging Face's copy of IWSLT17. If it fails, `mtdata: OPUS-ted2020-v1-eng-jpn` has other TED data,
     # which may include the test talks.

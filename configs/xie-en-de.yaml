@@ -46,6 +46,7 @@ taggers:
 
 corpora:
   iwslt14:
+    expected_pairs: 170000
     # Moved: the paper's wit3.fbk.eu/archive is gone. This is fairseq's copy, which has no published checksum.
     file: &iwslt14
       url: http://dl.fbaipublicfiles.com/fairseq/data/iwslt14/de-en.tgz

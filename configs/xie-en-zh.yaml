@@ -37,6 +37,7 @@ taggers:
 
 corpora:
   iwslt17:
+    expected_pairs: 230000
     # Moved: the paper's wit3.fbk.eu/archive is gone. This is the copy that sacreBLEU uses.
     file: &iwslt17
       url: https://raw.githubusercontent.com/hlt-mt/WIT3/master/archive/2017-01-trnted/texts/en/zh/en-zh.tgz

@@ -6,7 +6,7 @@ rule word_align:
     log:
         f"{LOGS}/word_align/train.log",
     resources:
-        **needs(mb_per_mb=8),
+        **needs(),
     script:
         "../scripts/word_align.py"
 
@@ -33,7 +33,7 @@ rule project:
     wildcard_constraints:
         untagged=one_of(language for language in plan.languages if language not in plan.tagged),
     resources:
-        **needs(mb_per_mb=1),
+        **needs(),
     params:
         tagged_side=lambda w: "target" if w.untagged == plan.source else "source",
     script:
@@ -49,7 +49,7 @@ rule dictionary:
     log:
         f"{LOGS}/dictionary.log",
     resources:
-        **needs(mb_per_mb=2),
+        **needs(),
     params:
         language=lambda w: plan.tagged[-1],
         settings=plan.settings("dictionary", "languages"),
@@ -69,7 +69,7 @@ rule link_names:
     log:
         f"{LOGS}/link_names/{{split}}.log",
     resources:
-        **needs(mb_per_mb=1),
+        **needs(),
     script:
         "../scripts/link_names.py"
 
@@ -83,7 +83,7 @@ rule entity_table:
     log:
         f"{LOGS}/entity_table.log",
     resources:
-        **needs(mb_per_mb=1),
+        **needs(),
     params:
         projected=plan.source not in plan.tagged,
     script:

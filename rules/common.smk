@@ -30,6 +30,7 @@ def finished_file(wildcards):
 onstart:
     drop_idle_rate_limit()
     plan.frozen.adopt(scored for scored in plan.scored() if scored[0] in plan.finished)
+    supervisor.on_start()
     for name, path in plan.skipped.items():
         logger.warning(f"The optional test set {name} is left out: there is no file {path}.")
 

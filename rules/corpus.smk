@@ -34,7 +34,7 @@ rule extract:
     log:
         f"{LOGS}/extract/corpora/{{corpus}}.log",
     resources:
-        **needs(mb=2500, mb_per_mb=1),
+        **needs(mb=2500),
     params:
         recipe=lambda w: plan.extraction("corpora", w.corpus),
     script:
@@ -64,7 +64,7 @@ rule clean:
     log:
         f"{LOGS}/clean.log",
     resources:
-        **needs(mb_per_mb=2),
+        **needs(),
     params:
         corpora=lambda w: plan.cleaning_recipes(),
         test_sets=plan.barred_sets,

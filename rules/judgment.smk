@@ -19,6 +19,7 @@ wildcard_constraints:
 
 onstart:
     drop_idle_rate_limit()
+    supervisor.on_start()
     for pair, notice in plan.notices.items():
         if notice:
             logger.warning(f"The pair {pair} is {notice}.")
@@ -42,6 +43,19 @@ rule ner:
         tagger=lambda w: tagger_params(plan.tagger(w.pair)),
     script:
         "../scripts/ner.py"
+
+
+rule prefetch:
+    log:
+        f"{LOGS}/prefetch.log",
+    localrule: True
+    params:
+        taggers=[one.model_dump() for one in plan.experiment.taggers.values() if one.type != "command"],
+        comet=[],
+        environments=[],
+        for_gpus=MAY_USE_GPUS,
+    script:
+        "../scripts/prefetch.py"
 
 
 rule score:

@@ -1,16 +1,32 @@
-from namesake.pipeline.gpus import visible_gpus
-from namesake.pipeline.resources import needs
+import os
+
+from namesake.pipeline.resources import Requests
+from namesake.pipeline.supervisor import Supervisor
+from namesake.pipeline.workload import Workload
+from namesake.runtime.gpu_access import visible_gpus
 
 # Only cluster executors limit the number of jobs. A submitted job reads this file again, on its node.
 ON_CLUSTER = workflow.resource_settings.nodes is not None or workflow.remote_exec
 # What one job may use. The workstation's count is not set in a dry run.
 CORES = 4 if ON_CLUSTER else workflow.resource_settings.cores or 1
+# Snakemake does not pass `--resources` on to a submitted job, which would ask for GPUs that it was not given.
+if workflow.remote_exec and os.environ.get("NAMESAKE_MOST_GPUS"):
+    workflow.register_resource("gpu", int(os.environ["NAMESAKE_MOST_GPUS"]))
 # No job is given more GPUs than this, so `--resources gpu=0` keeps all work on CPUs.
 GPUS = workflow.global_resources.get("gpu").value
+os.environ["NAMESAKE_MOST_GPUS"] = "" if GPUS is None else str(GPUS)
+MAY_USE_GPUS = GPUS != 0
 JOBS_PER_GPU = 1 if ON_CLUSTER or JUDGING else plan.experiment.jobs_per_gpu
 if not ON_CLUSTER:
     GPUS = len(visible_gpus()[:GPUS])
     workflow.register_resource("gpu", GPUS * JOBS_PER_GPU)
+elif workflow.output_settings.dryrun and workflow.resource_settings.cores == 1:
+    # Snakemake gives a dry run one core, and would show no job with more.
+    workflow.register_resource("_cores", sys.maxsize)
+
+requests = Requests(None if JUDGING else Workload(plan), GPUS)
+needs = requests.needs
+supervisor = Supervisor(workflow, requests)
 
 
 wildcard_constraints:

@@ -1,6 +1,10 @@
 from namesake.pipeline.tagging import tagger_gpus, tagger_params, tagger_threads
 
-TAGGING = needs(mb=4000, minutes=20, minutes_per_mb=3)
+TAGGING = {"mb": 4000, "minutes": 20}
+
+
+def gpus_to_tag(language, shards_to_join=()):
+    return 0 if shards_to_join else tagger_gpus(plan.experiment.taggers[language])
 
 
 wildcard_constraints:
@@ -21,8 +25,7 @@ rule ner:
     priority: 2
     threads: lambda w: tagger_threads(plan.experiment.taggers[w.tagged], w.dataset, CORES)
     resources:
-        **TAGGING,
-        gpu=lambda w, input: 0 if input.shards else tagger_gpus(plan.experiment.taggers[w.tagged]),
+        **needs(**TAGGING, gpu=lambda w: gpus_to_tag(w.tagged, plan.name_shards(w.dataset, w.tagged))),
     params:
         tagger=lambda w: tagger_params(plan.experiment.taggers[w.tagged]),
     script:
@@ -38,8 +41,7 @@ rule ner_shard:
         f"{LOGS}/ner/train.{{tagged}}.{{shard}}-of-{{shards}}.log",
     priority: 2
     resources:
-        **TAGGING,
-        gpu=lambda w: tagger_gpus(plan.experiment.taggers[w.tagged]),
+        **needs(**TAGGING, gpu=lambda w: gpus_to_tag(w.tagged)),
     params:
         tagger=lambda w: tagger_params(plan.experiment.taggers[w.tagged]),
     script:
@@ -54,8 +56,7 @@ rule ner_translation:
     log:
         f"{LOGS}/ner/{{scored}}/{{testset}}.log",
     resources:
-        **TAGGING,
-        gpu=lambda w: tagger_gpus(plan.experiment.taggers[plan.target]),
+        **needs(**TAGGING, gpu=lambda w: gpus_to_tag(plan.target)),
     params:
         tagger=lambda w: tagger_params(plan.experiment.taggers[plan.target]),
     script:
@@ -70,8 +71,7 @@ if plan.experiment.scoring.second_tagger:
         log:
             f"{LOGS}/ner-second/{{scored}}/{{testset}}.log",
         resources:
-            **TAGGING,
-            gpu=tagger_gpus(plan.experiment.scoring.second_tagger),
+            **needs(**TAGGING, gpu=lambda w: tagger_gpus(plan.experiment.scoring.second_tagger)),
         params:
             tagger=tagger_params(plan.experiment.scoring.second_tagger),
 
@@ -98,5 +98,7 @@ rule prefetch:
             if tagger and tagger.type != "command"
         ],
         comet=[model for metric in scoring.scorers if (model := scoring.scorer(metric).comet)],
+        environments=["fairseq"] if any(network.fairseq for network in plan.networks.values()) else [],
+        for_gpus=MAY_USE_GPUS,
     script:
         "../scripts/prefetch.py"

@@ -9,7 +9,7 @@ rule learn_bpe:
     log:
         f"{LOGS}/learn_bpe.log",
     resources:
-        **needs(mb=4000, minutes=30),
+        **needs(mb=4000),
     params:
         settings=plan.settings("languages", "subwords"),
         name_labels=plan.name_labels,
@@ -25,7 +25,7 @@ rule mask:
     log:
         f"{LOGS}/mask/{{treatment}}.{{split}}.log",
     resources:
-        **needs(mb=2500, mb_per_mb=1),
+        **needs(mb=2500),
     params:
         treatment=lambda w: stable_dump(plan.treatments[w.treatment], "treatment"),
         settings=lambda w: plan.settings("languages", "seed"),
@@ -95,7 +95,7 @@ rule align_tags:
     log:
         f"{LOGS}/align_tags/{{treatment}}.{{split}}.log",
     resources:
-        **needs(mb_per_mb=1),
+        **needs(),
     params:
         factor_labels=lambda w: plan.treatments[w.treatment].factor_labels,
     script:
@@ -112,6 +112,6 @@ rule binarise:
     log:
         f"{LOGS}/binarise/{{treatment}}.log",
     resources:
-        **needs(mb=2500, minutes=30, mb_per_mb=2),
+        **needs(mb=2500),
     script:
         "../scripts/binarise.py"

@@ -36,8 +36,7 @@ rule line_scores:
     wildcard_constraints:
         metric=one_of(scoring.scorers),
     resources:
-        **needs(mb=8000, minutes=60, minutes_per_mb=30),
-        gpu=lambda w: int(bool(scoring.scorers[w.metric].comet)),
+        **needs(mb=8000, minutes=60, gpu=lambda w: int(bool(scoring.scorers[w.metric].comet))),
     params:
         scorer=lambda w: scoring.scorer(w.metric).model_dump(),
     script:

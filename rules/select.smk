@@ -31,8 +31,7 @@ use rule ner as ner_selection with:
         f"{LOGS}/select/{{corpus}}/ner.log",
     threads: lambda w: tagger_threads(plan.experiment.taggers[plan.tagged[-1]], "train", CORES)
     resources:
-        **TAGGING,
-        gpu=lambda w, input: 0 if input.shards else tagger_gpus(plan.experiment.taggers[plan.tagged[-1]]),
+        **needs(**TAGGING, gpu=lambda w: gpus_to_tag(plan.tagged[-1], plan.selection_shards(w.corpus))),
     params:
         tagger=lambda w: tagger_params(plan.experiment.taggers[plan.tagged[-1]]),
 
@@ -45,8 +44,7 @@ use rule ner_shard as ner_selection_shard with:
     log:
         f"{LOGS}/select/{{corpus}}/ner.{{shard}}-of-{{shards}}.log",
     resources:
-        **TAGGING,
-        gpu=lambda w: tagger_gpus(plan.experiment.taggers[plan.tagged[-1]]),
+        **needs(**TAGGING, gpu=lambda w: gpus_to_tag(plan.tagged[-1])),
     params:
         tagger=lambda w: tagger_params(plan.experiment.taggers[plan.tagged[-1]]),
 

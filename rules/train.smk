@@ -1,5 +1,4 @@
 from namesake.pipeline.pretrained import fine_tuned_description
-from namesake.pipeline.resources import training_memory, training_minutes
 
 
 rule train:
@@ -14,19 +13,9 @@ rule train:
     priority: 1
     threads: training_threads
     resources:
-        gpu=training_gpus,
+        **needs(mb=0, gpu=training_gpus),
         # One task, which starts a process for each GPU. SLURM would otherwise start one for each.
         tasks=0,
-        mem_mb=lambda w, input, attempt: training_memory(
-            plan.networks[w.network],
-            plan.training_of(w.network).gpus,
-            input.size_mb,
-            attempt,
-            input.subwords,
-        ),
-        runtime=lambda w, input, threads, attempt: training_minutes(
-            plan.networks[w.network], training_gpus(w), threads, input.size_mb, attempt, input.subwords
-        ),
     params:
         network=lambda w: stable_dump(plan.networks[w.network], "network"),
     script:

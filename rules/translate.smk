@@ -30,8 +30,7 @@ rule decode:
     wildcard_constraints:
         system=one_of(plan.with_models()),
     resources:
-        **needs(mb=4000, minutes=30, minutes_per_mb=1),
-        gpu=1,
+        **needs(mb=4000, minutes=30, gpu=1),
     script:
         "../scripts/decode.py"
 
@@ -64,8 +63,7 @@ rule latency:
     # It asks for every core so that nothing runs beside it, and uses one.
     threads: CORES
     resources:
-        **needs(mb=2000 + 1500 * len(plan.latencies()), minutes=60, minutes_per_mb=0),
-        gpu=1,
+        **needs(mb=2000 + 1500 * len(plan.latencies()), minutes=60, gpu=1),
     params:
         lines=plan.experiment.scoring.latency_lines,
     script:

@@ -4,18 +4,23 @@ import threading
 from contextlib import ExitStack
 
 import pytest
+import torch
 
 from namesake.config.loading import load_experiment
 from namesake.config.parts import network_of
-from namesake.pipeline import job
-from namesake.pipeline.gpus import holding_gpus, visible_gpus
-from namesake.pipeline.resources import MOST_MINUTES, training_memory, training_minutes
+from namesake.errors import NamesakeError
+from namesake.pipeline import gpus
+from namesake.pipeline.gpus import holding_gpus
+from namesake.runtime.gpu_access import REQUIRED, visible_gpus
+from namesake.runtime.hardware import best_device
+from namesake.training.hardware_log import note_hardware, noted_hardware
 
 
 @pytest.fixture(autouse=True)
 def own_locks(tmp_path, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
-    monkeypatch.setattr(job, "SECONDS_BETWEEN_TRIES", 0.01)
+    monkeypatch.setattr(gpus, "SECONDS_BETWEEN_TRIES", 0.01)
+    monkeypatch.setenv(REQUIRED, "")
 
 
 @pytest.mark.parametrize(
@@ -74,18 +79,25 @@ def test_how_an_update_is_computed_is_no_part_of_a_network():
     assert network(training={"batch_tokens": 100}).key() != network().key()
 
 
-def test_a_first_try_at_training_has_room_for_the_kernels_of_amx():
-    assert training_memory(network(), 1, 1, 1) > 4000
+@pytest.mark.skipif(torch.cuda.is_available(), reason="needs a torch that finds no GPU")
+def test_only_a_job_that_holds_a_gpu_may_not_fall_back_to_the_cpu(monkeypatch):
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "0")
+    with holding_gpus(1), pytest.raises(NamesakeError, match=r"given a GPU.*--resources gpu=0"):
+        best_device()
+    with holding_gpus(0):
+        assert best_device().type == "cpu"
+    assert best_device().type == "cpu"
 
 
-def test_requests_grow_with_the_input_the_network_and_each_retry():
-    small, large = network(), network(preset="xie-2022-base")
-    assert (
-        training_memory(small, 1, 10, 1)
-        < training_memory(small, 1, 900, 1)
-        < training_memory(large, 1, 900, 1)
-    )
-    assert training_memory(small, 1, 10, 2) == pytest.approx(2 * training_memory(small, 1, 10, 1), abs=1)
-    assert training_minutes(large, 1, 4, 10, 1) < training_minutes(large, 1, 4, 100, 1)
-    assert training_minutes(small, 1, 4, 10, 1) < training_minutes(small, 1, 4, 10, 2)
-    assert training_minutes(large, 0, 4, 900, 6) == MOST_MINUTES
+def test_a_slurm_job_that_asked_for_no_gpu_takes_none_of_its_nodes(monkeypatch):
+    monkeypatch.delenv("CUDA_VISIBLE_DEVICES", raising=False)
+    monkeypatch.setattr("namesake.runtime.gpu_access._installed_gpus", lambda: 2)
+    assert visible_gpus() == ["0", "1"]
+    monkeypatch.setenv("SLURM_JOB_ID", "7")
+    assert visible_gpus() == []
+
+
+def test_the_hardware_of_every_job_of_a_training_is_recorded(tmp_path):
+    for device, processes in [("A100", 4), ("A100", 4), ("V100", 1)]:
+        note_hardware(tmp_path, device, processes)
+    assert noted_hardware(tmp_path) == "4 × A100, then V100"

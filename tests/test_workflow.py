@@ -134,6 +134,9 @@ def test_the_slurm_profile_plans_jobs_with_no_slurm(tmp_path):
     local = {"all", "download", "export", "describe", "figures", "report"}
     assert {rule for rule, body in jobs if "runtime=" not in body} == local
     assert "synthetic-url.2-of-3.jsonl" in output
+    assert all("nodes=1" in body and "=<TBD>" not in body for rule, body in jobs if rule not in local)
+    assert all("threads: 4" in body for rule, body in jobs if rule == "train")
+    assert re.search(rf"^in all +{len(jobs) - 1} ", output, re.MULTILINE)
 
 
 def test_a_config_mistake_stops_before_any_job(tmp_path):

@@ -6,7 +6,7 @@ jobs: 100
 local-cores: 2
 scheduler: greedy
 
-# Each retry gets more memory and time, and training goes on from its checkpoint.
+# A retry gets more of what it ran out of. Pre-emption uses up none, nor does a time limit after a checkpoint.
 retries: 5
 rerun-incomplete: true
 keep-going: true

@@ -1,4 +1,6 @@
-"""A real SLURM cluster of one node with two stand-in GPUs, in a network namespace of its own. Needs root."""
+"""A real SLURM cluster of two stand-in nodes with four GPUs each, in a network namespace of its own.
+Needs root.
+"""
 
 import os
 import shutil
@@ -9,32 +11,43 @@ import time
 from contextlib import ExitStack, contextmanager
 
 PROGRAMS = ("munged", "slurmctld", "slurmd", "sbatch", "ip", "nsenter", "unshare")
+NODES = ("node1", "node2")
 SETTINGS = """
 ClusterName=namesake
 SlurmctldHost={host}(127.0.0.1)
 CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
 SlurmUser=root
 AuthType=auth/munge
-AuthInfo=socket={folder}/munge.socket
+AuthInfo=socket={folder}/munge.socket,cred_expire=10
 CredType=cred/munge
 StateSaveLocation={folder}/state
-SlurmdSpoolDir={folder}/spool
+SlurmdSpoolDir={folder}/spool/%n
 SlurmctldPidFile={folder}/slurmctld.pid
-SlurmdPidFile={folder}/slurmd.pid
+SlurmdPidFile={folder}/slurmd-%n.pid
 SlurmctldLogFile={folder}/slurmctld.log
-SlurmdLogFile={folder}/slurmd.log
+SlurmdLogFile={folder}/slurmd-%n.log
 MinJobAge=7200
 MailProg=/bin/true
 MpiDefault=none
 ProctrackType=proctrack/linuxproc
 TaskPlugin=task/none
 SelectType=select/cons_tres
+SelectTypeParameters=CR_Core_Memory
+DefMemPerNode=100
+JobAcctGatherType=jobacct_gather/linux
+JobAcctGatherFrequency=task=3
+JobAcctGatherParams=OverMemoryKill
+PreemptType=preempt/partition_prio
+PreemptMode=CANCEL
 SlurmdParameters=config_overrides
 SchedulerParameters=batch_sched_delay=0
-ReturnToService=2
+ReturnToService=1
 GresTypes=gpu
-NodeName={host} NodeAddr=127.0.0.1 CPUs=8 RealMemory=64000 Gres=gpu:2
-PartitionName=work Nodes={host} Default=YES MaxTime=1-00:00:00 State=UP
+NodeName=DEFAULT CPUs=8 RealMemory=64000 Gres=gpu:4
+NodeName=node1 NodeHostname={host} NodeAddr=127.0.0.1 Port=7001
+NodeName=node2 NodeHostname={host} NodeAddr=127.0.0.1 Port=7002
+PartitionName=work Nodes=ALL Default=YES MaxTime=1-00:00:00 State=UP PriorityTier=1
+PartitionName=urgent Nodes=ALL State=UP PriorityTier=2
 """
 
 
@@ -42,7 +55,7 @@ def wait_for(condition, seconds, what):
     deadline = time.monotonic() + seconds
     while not (found := condition()):
         assert time.monotonic() < deadline, f"Gave up waiting for {what}."
-        time.sleep(0.2)
+        time.sleep(1)
     return found
 
 
@@ -73,23 +86,24 @@ def cluster(folder):
             running(["munged", "--foreground", "--force", f"--socket={folder}/munge.socket", *files])
         )
         wait_for((folder / "munge.socket").exists, 30, "munge")
-        for daemon in ("slurmctld", "slurmd"):
-            stack.enter_context(running([*inside, daemon, "-D"]))
+        for daemon in (["slurmctld"], *(["slurmd", "-N", node] for node in NODES)):
+            stack.enter_context(running([*inside, *daemon, "-D"]))
         stack.callback(subprocess.run, [*inside, "scancel", "--signal=KILL", "--full", "--user=root"])
-        state = [*inside, "sinfo", "--noheader", "--format=%T"]
-        wait_for(lambda: b"idle\n" in subprocess.run(state, capture_output=True).stdout, 120, "the node")
+        state = [*inside, "sinfo", "--noheader", "--format=%D %T"]
+        wait_for(lambda: b"2 idle\n" in subprocess.run(state, capture_output=True).stdout, 120, "the nodes")
         yield inside
 
 
 def _configure(folder):
-    for name in ("state", "spool", "bin"):
-        (folder / name).mkdir()
+    for name in ("state", "bin", *(f"spool/{node}" for node in NODES)):
+        (folder / name).mkdir(parents=True)
     (folder / "slurm.conf").write_text(
         SETTINGS.format(folder=folder, host=socket.gethostname().split(".")[0])
     )
-    for index in range(2):
-        os.mknod(folder / f"gpu{index}", stat.S_IFCHR | 0o666, os.makedev(1, 3 + 2 * index))
-    (folder / "gres.conf").write_text(f"Name=gpu File={folder}/gpu[0-1]\n")
+    # The devices null, zero, full and random.
+    for index, minor in enumerate((3, 5, 7, 8)):
+        os.mknod(folder / f"gpu{index}", stat.S_IFCHR | 0o666, os.makedev(1, minor))
+    (folder / "gres.conf").write_text(f"Name=gpu File={folder}/gpu[0-3]\n")
     (folder / "munge.key").touch(0o600)
     (folder / "munge.key").write_bytes(os.urandom(128))
     # Snakemake's job step drops SLURM_CONF before it calls srun.

@@ -175,6 +175,9 @@ class Corpus(DataSet):
         None, "Use only a seeded sample, which brings training up to this many pairs."
     )
     shared: bool = setting(True, "If off, nothing is drawn from it, and only systems that name it use it.")
+    expected_pairs: Count | None = setting(
+        None, "About how many pairs it has, for the estimate before it is fetched."
+    )
 
 
 class Annotations(Section):

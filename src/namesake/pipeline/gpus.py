@@ -1,13 +1,10 @@
-"""The GPUs of this machine, and a job's hold on some of them. Imports no torch, which must start later."""
+"""A job's hold on some of this machine's GPUs. Imports no torch, which must start later."""
 
 import os
-import shutil
-import subprocess
 import tempfile
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
-from functools import cache
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -16,24 +13,17 @@ from urllib.parse import quote
 from filelock import FileLock, Timeout
 
 from namesake.progress import log
+from namesake.runtime.gpu_access import REQUIRED, VISIBLE, visible_gpus
 
-VISIBLE = "CUDA_VISIBLE_DEVICES"
 SECONDS_BETWEEN_TRIES = 1.0
-
-
-def visible_gpus() -> list[str]:
-    """As CUDA_VISIBLE_DEVICES names them."""
-    if (given := os.environ.get(VISIBLE)) is None:
-        return [str(index) for index in range(_installed_gpus())]
-    names = [name.strip() for name in given.split(",")]
-    return [name for name in names if name.isdecimal() or name.startswith(("GPU-", "MIG-"))]
 
 
 @contextmanager
 def holding_gpus(wanted: int, config: Mapping[str, Any] | None = None) -> Iterator[int]:
     """Hide all GPUs but some that have room for this job, and give their number. A killed job holds none."""
     jobs_per_gpu = int((config or {}).get("jobs_per_gpu", 1))
-    visible, before = visible_gpus(), os.environ.get(VISIBLE)
+    visible = visible_gpus()
+    before = {name: os.environ[name] for name in (VISIBLE, REQUIRED) if name in os.environ}
     count, waited = min(wanted, len(visible)), False
     with ExitStack() as locks:
         while len(held := _take(visible, jobs_per_gpu, count, locks)) < count:
@@ -42,12 +32,12 @@ def holding_gpus(wanted: int, config: Mapping[str, Any] | None = None) -> Iterat
                 log.info("Waiting for a GPU that another job holds.")
             waited = True
             time.sleep(SECONDS_BETWEEN_TRIES)
-        os.environ[VISIBLE] = ",".join(held)
+        os.environ.update({VISIBLE: ",".join(held), REQUIRED: "1" if held else ""})
         try:
             yield count
         finally:
-            os.environ.pop(VISIBLE)
-            os.environ.update({} if before is None else {VISIBLE: before})
+            del os.environ[VISIBLE], os.environ[REQUIRED]
+            os.environ.update(before)
 
 
 def _take(gpus: list[str], jobs_per_gpu: int, count: int, locks: ExitStack) -> list[str]:
@@ -61,11 +51,3 @@ def _take(gpus: list[str], jobs_per_gpu: int, count: int, locks: ExitStack) -> l
                 locks.enter_context(FileLock(path, timeout=0))
                 held.append(gpu)
     return held
-
-
-@cache
-def _installed_gpus() -> int:
-    if not shutil.which("nvidia-smi"):
-        return 0
-    listing = subprocess.run(["nvidia-smi", "-L"], capture_output=True, text=True, check=False).stdout
-    return sum(line.startswith("GPU ") for line in listing.splitlines())

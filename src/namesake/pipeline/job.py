@@ -13,6 +13,7 @@ from typing import IO, cast
 
 from namesake.errors import NamesakeError
 from namesake.pipeline.job_records import JobRecord
+from namesake.pipeline.run_record import counted_as_running
 from namesake.progress import log, log_to_stderr
 
 
@@ -42,6 +43,7 @@ def job(log_file: str) -> Iterator[JobRecord]:
     log_to_stderr()
     Path(log_file).parent.mkdir(parents=True, exist_ok=True)
     with (
+        counted_as_running(),
         Path(log_file).open("wb", buffering=0) as file,
         redirect_stderr(cast(IO[str], tee := _Tee(sys.stderr, file))),
     ):

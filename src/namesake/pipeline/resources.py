@@ -1,71 +1,68 @@
-"""What a job asks of a cluster. Memory and time follow from the size of its input, and double on a retry."""
+"""What a job asks of a cluster. A request doubles only after the job has run out of that very thing."""
 
 import math
-from collections.abc import Callable
-from pathlib import Path
-from typing import Any
+from collections import Counter
+from collections.abc import Callable, Mapping
+from typing import Any, Literal
 
-from namesake.backends.pretrained.facts import FACTS
-from namesake.config.parts import Network
-from namesake.text.files import read_json
+from namesake.pipeline.rates import IDLE_JOB
+from namesake.pipeline.workload import Usage, Workload, size_mb
 
 # A job that asks for more than its partition allows waits for ever. Training goes on in the next job.
 MOST_MINUTES = 24 * 60
 MOST_DOUBLINGS = 3
-# Cautious rates, in floating-point operations a minute.
-WORK_RATES = {"gpu": 60 * 10e12, "core": 60 * 10e9}
-MOST_EPOCHS, BYTES_PER_TOKEN_PAIR = 100, 14
-# Weights, gradients, optimiser state, the best weights, and a checkpoint on its way to disk.
-COPIES_OF_WEIGHTS = 12
-# On a CPU with AMX, the cached kernels bring even a small network with a pointer to 3.6 GB.
-PROCESS_MB = 5000
+# A node may be slower than the machine that the rates come from.
+TIME_MARGIN = 3
 
-Needs = dict[str, Callable[..., int]]
+Limit = Literal["memory", "time"]
 
 
-def needs(mb: float = 1500, minutes: float = 10, mb_per_mb: float = 0, minutes_per_mb: float = 0.1) -> Needs:
-    """A fixed part, and a part for each megabyte of input."""
+class Requests:
+    """`most_gpus` is the user's limit for one job, if there is one."""
 
-    def memory(wildcards: Any, input: Any, attempt: int) -> int:
-        return _grown(mb + mb_per_mb * input.size_mb, attempt)
+    def __init__(self, workload: Workload | None, most_gpus: int | None = None) -> None:
+        self.workload, self._most_gpus = workload, most_gpus
+        self._overruns: Counter[tuple[Limit, str, frozenset[tuple[str, str]]]] = Counter()
 
-    def time(wildcards: Any, input: Any, attempt: int) -> int:
-        return min(_grown(minutes + minutes_per_mb * input.size_mb, attempt), MOST_MINUTES)
+    def needs(
+        self,
+        mb: float = IDLE_JOB.memory_mb,
+        minutes: float = 10,
+        mb_per_mb: float = 0,
+        minutes_per_mb: float = 0,
+        gpu: int | Callable[[Any], int] = 0,
+    ) -> dict[str, Any]:
+        """A rule's resources: a fixed part, a part for each megabyte of input, and the rule's `Usage`."""
 
-    return {"mem_mb": memory, "runtime": time}
+        def gpus(wildcards: Any) -> int:
+            wanted = gpu(wildcards) if callable(gpu) else gpu
+            return wanted if self._most_gpus is None else min(wanted, self._most_gpus)
 
+        def usage(rule: str, wildcards: Any, threads: int) -> Usage:
+            return self.usage(rule, dict(wildcards.items()), threads, gpus(wildcards))
 
-def training_memory(
-    network: Network, processes: int, input_mb: float, attempt: int, subwords: str = ""
-) -> int:
-    copies = COPIES_OF_WEIGHTS + 2 * network.training.average
-    return _grown(
-        processes * (PROCESS_MB + copies * 4e-6 * _parameters(network, subwords)) + 2 * input_mb, attempt
-    )
+        def memory(wildcards: Any, input: Any, threads: int, rulename: str) -> int:
+            amount = mb + mb_per_mb * size_mb(input) + usage(rulename, wildcards, threads).memory_mb
+            return self._raised(amount, "memory", rulename, wildcards)
 
+        def time(wildcards: Any, input: Any, threads: int, rulename: str) -> int:
+            expected = usage(rulename, wildcards, threads).seconds / 60
+            amount = minutes + minutes_per_mb * size_mb(input) + TIME_MARGIN * expected
+            return min(self._raised(amount, "time", rulename, wildcards), MOST_MINUTES)
 
-def training_minutes(
-    network: Network, gpus: int, threads: int, input_mb: float, attempt: int, subwords: str = ""
-) -> int:
-    training = network.training
-    tokens = training.updates * training.batch_tokens
-    if training.patience:
-        tokens = min(tokens, math.ceil(MOST_EPOCHS * input_mb * 1e6 / BYTES_PER_TOKEN_PAIR))
-    rate = gpus * WORK_RATES["gpu"] or threads * WORK_RATES["core"]
-    # A small network takes as long to hand an update to a GPU as a larger one does.
-    minutes = 10 + 6 * _parameters(network, subwords) * tokens / rate + tokens / training.batch_tokens / 1000
-    return min(_grown(minutes, attempt), MOST_MINUTES)
+        def disk(wildcards: Any, threads: int, rulename: str) -> int:
+            return math.ceil(usage(rulename, wildcards, threads).disk_mb) or 1
 
+        # Without `nodes`, SLURM may spread a job's GPUs over several.
+        resources = {"mem_mb": memory, "runtime": time, "disk_mb": disk, "nodes": 1}
+        return resources | {"gpu": gpus} if gpu else resources
 
-def _parameters(network: Network, subwords: str) -> int:
-    """Ours with a generous vocabulary. A pretrained model's are known once its subwords are there."""
-    if network.treatment.start:
-        return read_json(Path(subwords) / FACTS)["parameters"]
-    model = network.model
-    layers = len(model.joint_windows or ()) or model.encoder_layers + model.decoder_layers
-    attentions = layers if model.joint_windows else layers + model.decoder_layers
-    return model.width * (4 * model.width * attentions + 2 * model.feed_forward * layers + 40_000)
+    def usage(self, rule: str, wildcards: Mapping[str, str], threads: int, gpus: int) -> Usage:
+        return self.workload.usage(rule, wildcards, threads, gpus) if self.workload else Usage()
 
+    def ran_out(self, limit: Limit, rule: str, wildcards: Mapping[str, str]) -> None:
+        self._overruns[limit, rule, frozenset(wildcards.items())] += 1
 
-def _grown(amount: float, attempt: int) -> int:
-    return math.ceil(amount * 2 ** min(attempt - 1, MOST_DOUBLINGS))
+    def _raised(self, amount: float, limit: Limit, rule: str, wildcards: Any) -> int:
+        overruns = self._overruns[limit, rule, frozenset(wildcards.items())]
+        return math.ceil(amount * 2 ** min(overruns, MOST_DOUBLINGS))

@@ -6,11 +6,18 @@ import platform
 
 import torch
 
+from namesake.runtime.gpu_access import refuse_cpu
+
 M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3
 
 
 def best_device() -> torch.device:
-    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    if torch.cuda.is_available():
+        return torch.device("cuda")
+    refuse_cpu(
+        f"torch {torch.__version__}", "Install a CUDA build of torch that suits the GPU and its driver."
+    )
+    return torch.device("cpu")
 
 
 def has_bf16(device: torch.device) -> bool:

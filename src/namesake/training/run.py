@@ -1,6 +1,5 @@
 """Train the network that a system's settings describe, in one process or several, and save it."""
 
-import os
 import shutil
 import sys
 from dataclasses import asdict, replace
@@ -16,6 +15,7 @@ from tensorboardX import SummaryWriter
 
 from namesake.backends import folder as layout
 from namesake.backends.fairseq import training as fairseq
+from namesake.backends.fairseq import worker_hardware
 from namesake.backends.fairseq.options import network_options, training_options
 from namesake.config.parts import Network
 from namesake.config.system import RUN_KEYS, Training
@@ -28,6 +28,7 @@ from namesake.progress import Meter, log
 from namesake.runtime.hardware import best_device, describe_device
 from namesake.text.files import whole_file, write_json
 from namesake.training.batches import Dataset
+from namesake.training.hardware_log import note_hardware, noted_hardware
 from namesake.training.launcher import launch, work_in_world
 from namesake.training.pretrained import LEARNING_RATES, USUAL_LEARNING_RATE, PretrainedArchitecture
 from namesake.training.recipe import Recipe, Run
@@ -56,8 +57,7 @@ class Task(BaseModel):
 def train_network(task: Task, processes: int) -> None:
     if not Path(task.run.checkpoint or "").is_file():
         shutil.rmtree(task.curves, ignore_errors=True)
-    if os.environ.get("CUDA_VISIBLE_DEVICES") and not torch.cuda.is_available():
-        log.warning("this job has a GPU, but torch cannot use it. Install a CUDA build of torch.")
+    best_device()  # Before any process starts, it stops a job that cannot use its GPUs.
     if processes == 1:
         _train(task, World(best_device()))
     else:
@@ -74,6 +74,7 @@ def train_with_fairseq(task: Task, binarised: str, training: Training, gpus: int
         for stale in (checkpoints.parent, task.curves):
             shutil.rmtree(stale, ignore_errors=True)
         checkpoints.mkdir(parents=True)
+    note_hardware(task.curves, worker_hardware(), gpus)
     options = network_options(network.fairseq or "", network.model)
     options |= training_options(training, network.seed, gpus)
     with SummaryWriter(task.curves) as writer:
@@ -85,18 +86,16 @@ def train_with_fairseq(task: Task, binarised: str, training: Training, gpus: int
     history = History(parameters, last, best["update"], averaged, best["valid_loss"], validations)
     architecture = network.model.model_dump() | {"name": network.fairseq, "parameters": parameters}
     metadata = {"backend": "fairseq", "architecture": architecture, "beta": 0.0}
-    _describe(task, pairs, history, best_device(), metadata)
+    _describe(task, pairs, history, metadata)
     shutil.rmtree(checkpoints.parent)
 
 
-def _write_history(task: Task, history: History, device: torch.device) -> None:
-    write_json(task.history, asdict(history) | {"hardware": describe_device(device)})
+def _write_history(task: Task, history: History) -> None:
+    write_json(task.history, asdict(history) | {"hardware": noted_hardware(task.curves)})
 
 
-def _describe(
-    task: Task, pairs: Dataset, history: History, device: torch.device, network: dict[str, Any]
-) -> None:
-    _write_history(task, history, device)
+def _describe(task: Task, pairs: Dataset, history: History, network: dict[str, Any]) -> None:
+    _write_history(task, history)
     seen_before = layout.read_manifest(Path(task.start).parent).mask_counts if task.start else {}
     statistics = data_statistics(pairs, Vocabulary.load(Path(task.subwords)), seen_before)
     write_json(task.metadata, network | statistics | {"max_length": task.network.training.max_length})
@@ -109,19 +108,21 @@ def _train(task: Task, world: World) -> None:
     if network.treatment.start:
         history = _fit(task, _for_fine_tuning(network, StartingModel(subwords), pairs), pairs, valid, world)
         if world.leads:
-            _write_history(task, history, world.device)
+            _write_history(task, history)
             write_json(task.metadata, {"tags": pairs.tags})
         return
     architecture, objective, _ = settings = described(network, Vocabulary.load(subwords), pairs)
     history = _fit(task, settings, pairs, valid, world)
     if world.leads:
         metadata = {"architecture": asdict(architecture), "beta": objective.beta}
-        _describe(task, pairs, history, world.device, metadata)
+        _describe(task, pairs, history, metadata)
 
 
 def _fit(task: Task, settings: Settings, pairs: Dataset, valid: Dataset, world: World) -> History:
     """Train, and save the weights."""
     start = _start_weights(task.start) if task.start else None
+    if world.leads:
+        note_hardware(task.curves, describe_device(world.device), world.size)
     with SummaryWriter(task.curves, write_to_disk=world.leads) as writer:
         model, history = train(
             *settings, pairs, valid, task.run, world=world, start=start, curves=writer.add_scalar

@@ -13,6 +13,7 @@ from namesake.backends.pretrained.tokeniser import Tokeniser
 from namesake.config.system import Decoding
 from namesake.errors import NamesakeError
 from namesake.progress import Tally, log
+from namesake.runtime.gpu_access import refuse_cpu
 
 # By `decoding.precision`. Never float16, in which T5 overflows.
 WEIGHTS = {"auto": "int8_float32", "float32": "float32"}
@@ -105,6 +106,7 @@ class Network:
 
     def _on_gpu(self, folder: Path, weights: str) -> ctranslate2.Translator | None:
         if not ctranslate2.get_cuda_device_count():
+            refuse_cpu("CTranslate2", "It needs a driver for CUDA 12.")
             return None
         try:
             kind = weights if weights in ctranslate2.get_supported_compute_types("cuda") else "float32"
@@ -112,6 +114,7 @@ class Network:
             # CUDA's libraries are looked for only when they are first used.
             model.score_batch([self._source("a")], [[*self._frame.target, self._facts.unknown]])
         except RuntimeError as error:
+            refuse_cpu("CTranslate2", f"It needs CUDA 12's cuBLAS, and says: {str(error).rstrip('.')}.")
             log.warning(f"CTranslate2 cannot use the GPU ({error}), so the model runs on the CPU.")
             return None
         return model

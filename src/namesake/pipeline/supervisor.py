@@ -1,0 +1,56 @@
+"""What happens around Snakemake's own run. All that leans on its internals is here and in `slurm`."""
+
+import sys
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import Any
+
+from namesake.errors import NamesakeError
+from namesake.pipeline.estimate import estimate
+from namesake.pipeline.recovery import recover_from_dead_runs
+from namesake.pipeline.resources import Requests
+from namesake.pipeline.run_record import recorded
+from namesake.pipeline.slurm import SlurmWatch
+from namesake.progress import log, log_to_stderr
+
+
+class Supervisor:
+    """Snakemake has no hook for the time before it locks the results, and none for a dry run."""
+
+    def __init__(self, workflow: Any, requests: Requests) -> None:
+        self._workflow, self._requests, self._until_the_end = workflow, requests, ExitStack()
+        if workflow.is_main_process:
+            self._execute, workflow.execute = workflow.execute, self._supervised
+
+    def on_start(self) -> None:
+        workflow, slurm_name = self._workflow, None
+        if workflow.executor_plugin.name == "slurm":
+            executor = workflow.scheduler._executor
+            SlurmWatch(executor, self._requests, self._saved_at)
+            slurm_name = executor.run_uuid
+        # Only the default kind of persistence keeps its locks in files.
+        lock_files = getattr(workflow.persistence, "_lockfile", {}).values()
+        self._until_the_end.enter_context(recorded(lock_files, slurm_name))
+
+    def _supervised(self, **settings: Any) -> Any:
+        is_dry = settings["executor_plugin"].common_settings.dryrun_exec
+        if not is_dry:
+            log_to_stderr()
+            try:
+                recover_from_dead_runs()
+            except NamesakeError as error:
+                log.error(f"{error}")
+                sys.exit(1)
+        with self._until_the_end:
+            result = self._execute(**settings)
+        if is_dry and (table := estimate(self._workflow.dag.needrun_jobs(False), self._requests)):
+            print(table)
+        return result
+
+    def _saved_at(self, job: Any) -> float:
+        if job.rule.name == "train" and self._requests.workload:
+            own = Path(self._requests.workload.plan.checkpoint(job.wildcards.network))
+            with suppress(OSError, ValueError):
+                saved = [own, *own.with_suffix("").glob("*/*.pt")]  # The others are fairseq's.
+                return max(path.stat().st_mtime for path in saved if path.exists())
+        return 0
