@@ -3,7 +3,7 @@ CORES ?= all
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: demo test test-papers test-backends bench gpu-check lint format install
+.PHONY: demo test test-papers test-backends test-oldest bench gpu-check lint format install
 
 demo: $(INSTALLED)
 	$(BIN)/snakemake --cores $(CORES) --rerun-incomplete --scheduler greedy
@@ -17,6 +17,13 @@ test-papers: $(INSTALLED)
 # Needs micromamba, mamba or conda, and for the cluster SLURM and munge. The first run builds envs/.
 test-backends: $(INSTALLED)
 	$(BIN)/pytest tests/backends/backend_*.py
+
+# The lower bounds in pyproject.toml, in an environment of their own.
+test-oldest: $(INSTALLED)
+	$(BIN)/uv venv --clear --python $(BIN)/python build/oldest
+	$(BIN)/uv pip install --python build/oldest --resolution lowest-direct --editable .
+	$(BIN)/uv pip install --python build/oldest --editable '.[dev]'
+	build/oldest/bin/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 # About two hours on 2 cores without bf16, which must do nothing else. Needs micromamba, mamba or conda.
 bench: $(INSTALLED)

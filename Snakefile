@@ -11,7 +11,7 @@ from namesake.pipeline.judgment import JudgmentPlan
 from namesake.pipeline.plan import REFERENCE, Plan, one_of
 from namesake.report.catalog import FIGURES, TABLE_FORMATS, TABLES
 
-min_version("9.0")
+min_version("9.27")
 
 # Snakemake would merge a given config into the default one, and the demo's systems would leak into it.
 if not workflow.config_settings.configfiles:
