@@ -19,7 +19,7 @@ rule clean_own:
     log:
         f"{LOGS}/clean/{{own}}.log",
     resources:
-        **needs(mb_per_mb=2),
+        **needs(),
     params:
         corpora=lambda w: plan.cleaning_recipes(plan.own_training[w.own]),
         test_sets=plan.barred_sets,

@@ -50,6 +50,20 @@ def test_a_corpus_is_sized_by_its_files_once_they_exist(tmp_path):
     assert workload(10**6).training_mb() == 0.003
 
 
+def test_a_system_with_corpora_of_its_own_is_sized_by_them():
+    corpora = {
+        name: {"file": f"https://example.org/{name}.tsv", "expected_pairs": pairs, "shared": name == "one"}
+        for name, pairs in (("one", 1000), ("more", 9000))
+    }
+    load = workload(corpora=corpora, systems={"baseline": {"corpora": ["one", "more"]}})
+    (own,), (treatment,) = load.plan.own_training, load.plan.treatments
+    shared = load.usage("word_align", {}, 1, 0).seconds
+    assert load.usage("word_align_own", {"own": own}, 1, 0).seconds == pytest.approx(10 * shared)
+    assert load.usage("bpe", {"treatment": treatment, "split": "train"}, 1, 0) == pytest.approx(
+        [amount * 10_000 / rates.EUROPARL_PAIRS for amount in rates.EUROPARL["bpe"]]
+    )
+
+
 def test_training_asks_for_more_with_more_data_a_larger_network_and_more_gpus():
     large = workload(10**7, preset="xie-2022-base")
     memory = [training(load)[0] for load in (workload(1000), workload(10**7), large)]

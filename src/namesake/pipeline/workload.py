@@ -21,6 +21,7 @@ MOST_EPOCHS, BYTES_PER_TOKEN_PAIR = 100, 9
 COPIES_IN_MEMORY, COPIES_ON_DISK = 12, 8
 # On a CPU with AMX, the cached kernels bring even a small network with a pointer to 3.6 GB.
 TRAINING_PROCESS_MB = 5000
+DATA_SET_WILDCARDS = ("own", "split", "dataset", "testset")
 # Rules that are another one under a new name.
 SAME_AS = {
     "tokenise": "bpe",
@@ -48,7 +49,7 @@ class Workload:
         self.plan = plan
 
     def usage(self, rule: str, wildcards: Mapping[str, str], threads: int, gpus: int) -> Usage:
-        stage = SAME_AS.get(rule, rule)
+        stage = SAME_AS.get(rule, rule.removesuffix("_own"))
         if stage == "train":
             return self._training(wildcards["network"], threads, gpus)
         if stage == "decode":
@@ -68,13 +69,14 @@ class Workload:
         share = self._text_mb(stage, wildcards) / EUROPARL_MB
         return Usage(*(share * amount for amount in rates.EUROPARL[stage]))
 
-    def training_mb(self) -> float:
-        """Until `clean` has run, as if no pair were dropped."""
+    def training_mb(self, corpora: list[str] | None = None) -> float:
+        """Of these corpora, or the shared ones. Until `clean` has run, as if no pair were dropped."""
         total = 0.0
-        for name, corpus in self.plan.experiment.corpora.items():
+        for name in corpora or self.plan.shared_corpora:
+            corpus = self.plan.experiment.corpora[name]
             room = max(0, _mb_of(corpus.fill_to) - total) if corpus.fill_to else float("inf")
             total += min(room, self._corpus_mb(name))
-        return size_mb(self.plan.data("train")) or total
+        return size_mb(self.plan.data(self.plan.training_set(corpora))) or total
 
     def unsized_corpora(self) -> list[str]:
         return [name for name in self.plan.experiment.corpora if not self._known_mb(name)]
@@ -94,13 +96,18 @@ class Workload:
 
     def _text_mb(self, stage: str, wildcards: Mapping[str, str]) -> float:
         """Of both languages."""
-        if name := wildcards.get("corpus"):
-            whole = self._corpus_mb(name)
+        plan = self.plan
+        name = next((wildcards[key] for key in DATA_SET_WILDCARDS if key in wildcards), "train")
+        treatment = plan.treatments.get(wildcards.get("treatment", ""))
+        corpora = treatment.corpora if treatment else plan.own_training.get(name)
+        if "corpus" in wildcards:
+            whole = self._corpus_mb(wildcards["corpus"])
         elif stage == "clean":
-            whole = sum(map(self._corpus_mb, self.plan.experiment.corpora))
+            whole = sum(map(self._corpus_mb, corpora or plan.shared_corpora))
+        elif name == "train" or name in plan.own_training:
+            whole = self.training_mb(corpora)
         else:
-            name = wildcards.get("split") or wildcards.get("dataset") or wildcards.get("testset") or "train"
-            whole = self.training_mb() if name == "train" else self._held_out_mb(name)
+            whole = self._held_out_mb(name)
         return whole / int(wildcards.get("shards", 1))
 
     def _held_out_mb(self, name: str) -> float:
@@ -133,7 +140,8 @@ class Workload:
         return Usage(self._lines("decode", wildcards) / rate)
 
     def _training(self, key: str, threads: int, gpus: int) -> Usage:
-        network, text_mb = self.plan.networks[key], self.training_mb()
+        network = self.plan.networks[key]
+        text_mb = self.training_mb(network.treatment.corpora)
         training, parameters = network.training, self._parameters(network)
         tokens: float = training.updates * training.batch_tokens
         if training.patience:
