@@ -2,6 +2,7 @@ import os
 
 from namesake.pipeline.resources import Requests
 from namesake.pipeline.supervisor import Supervisor
+from namesake.pipeline.tagging import tagger_gpus
 from namesake.pipeline.workload import Workload
 from namesake.runtime.gpu_access import visible_gpus
 
@@ -56,3 +57,7 @@ def training_threads(wildcards):
     room = GPUS * JOBS_PER_GPU // training_gpus(wildcards) if GPUS else len(plan.networks)
     side_by_side = min(len(plan.networks), room)
     return max(processes, CORES if ON_CLUSTER else CORES // side_by_side)
+
+
+def gpus_to_tag(language, shards_to_join=()):
+    return 0 if shards_to_join else tagger_gpus(plan.experiment.taggers[language])

@@ -3,10 +3,6 @@ from namesake.pipeline.tagging import tagger_gpus, tagger_params, tagger_threads
 TAGGING = {"mb": 4000, "minutes": 20}
 
 
-def gpus_to_tag(language, shards_to_join=()):
-    return 0 if shards_to_join else tagger_gpus(plan.experiment.taggers[language])
-
-
 wildcard_constraints:
     tagged=one_of(plan.tagged),
 
