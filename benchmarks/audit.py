@@ -194,10 +194,11 @@ def clean(pairs):
     return [pair for index, pair in enumerate(pairs) if index not in flagged]
 
 
-def catalogs_in(folders, languages):
+def catalogs_in(folders, languages, generator=None):
     """Each `LANGUAGE/LC_MESSAGES/*.po` and `.xlf`, and by msgunfmt each `.mo` with no `.po` beside it."""
     paths = (path for folder in folders for path in folder.glob("**/LC_MESSAGES/*"))
-    for path in sorted(path for path in paths if path.suffix in (".po", ".mo", ".xlf")):
+    paths = sorted(path for path in paths if path.suffix in (".po", ".mo", ".xlf"))
+    for path in generator.sample(paths, len(paths)) if generator else paths:
         language = path.absolute().parents[1].name
         if language not in languages or (path.suffix == ".mo" and path.with_suffix(".po").exists()):
             continue
@@ -213,10 +214,25 @@ def catalogs_in(folders, languages):
                 print(f"Left out {path}: {error}", file=sys.stderr)
 
 
+def evenly(folders, languages, entries):
+    """So many translated entries of each folder, at random, and at most a tenth of them from one catalog."""
+    generator = random.Random(SEED)
+    for folder in folders:
+        left = entries
+        for path, inputs in catalogs_in([folder], languages, generator):
+            rows = [row for row in inputs.rows if row.outputs]
+            rows = generator.sample(rows, min(len(rows), left, entries // 10))
+            yield path, inputs._replace(rows=rows)
+            if not (left := left - len(rows)):
+                break
+        print(f"{folder.name}: {entries - left:,} entries", flush=True)
+
+
 def catalogs(arguments):
     """Errors and warnings for each 1,000 translated entries, and errors drawn at random, to be labelled."""
     entries, counts, errors = Counter(), Counter(), []
-    for path, inputs in catalogs_in(arguments.catalogs, arguments.languages.split(",")):
+    chosen = arguments.catalogs, arguments.languages.split(",")
+    for path, inputs in evenly(*chosen, arguments.entries) if arguments.entries else catalogs_in(*chosen):
         if not inputs.rows:
             continue
         with audited(inputs, Settings(Finder(Patterns()))) as found:
@@ -291,6 +307,7 @@ for measure in (scores, sample, speed, catalogs, corruptions):
         command.add_argument("catalogs", nargs="+", type=Path, metavar="FOLDER")
     if measure is catalogs:
         command.add_argument("--languages", required=True, help="names of language folders, as de,pt_BR")
+        command.add_argument("--entries", type=int, help="how many to take from each folder; by default all")
         command.add_argument("--sample", type=int, default=ERRORS_TO_LABEL, help="how many errors to draw")
 arguments = parser.parse_args()
 arguments.measure(arguments)

@@ -6,6 +6,7 @@ from namesake.check.checker import Checker
 from namesake.check.literal import LiteralChecker
 
 CLEAN = [
+    ("Opens at 10:30", "Öffnet um ۱۰:۳۰"),
     ("Use --force now", "Nimm die --force-flagge"),
     ("Use -L<range> or -v", "Nimm -Lдиапазон oder -v"),
     ("Open setup.py now", "Öffne Beispiel-setup.py jetzt"),
@@ -46,6 +47,20 @@ WARNINGS = [
     ("The :attribute is wrong", ":Attribute ist falsch"),
     ("It&#8217;s here", "Es ist hier"),
     ("## Title here", "Titel hier"),
+    ("  -U, --update    update def.po", "  -U, --update    alt.po erneuern"),
+    ("Usage: check /dev/device", "Aufruf: check /dev/Gerät"),
+    ('Shows the call.\n    Gives "$line"', 'Zeigt den Aufruf.\n    Gibt "$Zeile"'),
+    ("Try setting $TMPDIR", "Setze die Variable TMPDIR"),
+    ("%BWARNING%b: stop", "%BWARNUNG%b: Halt"),
+    ("%tt by %ta", "%ta: %tt"),
+    ("Give a server, e.g. the host files.acme.org", "Nenne einen Server, etwa den Rechner dateien.firma.org"),
+    ("See http://a.org/b", "Siehe https://a.org/b"),
+    ("&Use ~/.netrc", "~/.&netrc benutzen"),
+    ("Needs TLS 1.3", "Braucht TLSv1.3"),
+    ("2-sided printing", "Duplexdruck"),
+    ("Press <b>Save</b>", "Drücke <i>Speichern</i>"),
+    ("One<br>two<br>three", "Eins zwei<br>drei"),
+    ("<qt>Press <b>Save</b></qt>", "<qt><p>Drücke „Speichern“</p></qt>"),
     ("Ask Иван now", "Frag jetzt Iwan"),
 ]
 ERRORS = [
@@ -53,6 +68,13 @@ ERRORS = [
     ("Use --force", "Nimm -- force"),
     ("Use --file=FILE", "Nimm --datei=DATEI"),
     ("Use -v", "Nimm -V"),
+    ("  -d, --domain    not messages.po", "  -d, --domain    nicht message.po"),
+    ("Usage: check /etc/passwd", "Aufruf: check /etc/kennwort"),
+    ("Hello $name", "Hallo $Nutzer"),
+    ("See https://a.org/b", "Siehe http://a.org/b"),
+    ("Needs TLS 1.3", "Braucht TLSv1.2"),
+    ("Delete 2 files", "Dateien löschen"),
+    ("<qt>Press <b>Save</b></qt>", "<qt>Drücke <b>Speichern</qt>"),
     ("Use -v", "Nimm --v"),
     ("Edit /etc/demo", "Bearbeite /etc/demo/neu"),
     ("Edit /etc/demo", "Bearbeite /usr/etc/demo"),

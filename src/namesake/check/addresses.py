@@ -38,6 +38,7 @@ _BUG_REPORTS = re.compile(r"(?i)\breport\b.{0,40}\bbugs\b|\bbug reports?\b|\bhom
 _OFFICE_FILES = {"doc": "word", "xls": "excel", "ppt": "powerpoint"}
 # A change of fewer characters is a slip.
 _LEAST_REWRITE = 3
+_LONGEST_LEAD = 120
 
 
 def is_localised(old: str, new: str, source_language: str, target_language: str) -> bool:
@@ -56,8 +57,7 @@ def is_new_example(before: str, old: str, new: str, target_language: str) -> boo
     """Whether `old` is an example, by itself or by the words `before` it, and `new` is another."""
     if _FILE.fullmatch(old) and _EXAMPLES.search(before):
         return new.endswith(old[old.rindex(".") :])
-    in_sentence = _FILE.fullmatch(old) and re.search(EXAMPLE_CUE, before[-80:].rpartition(". ")[2])
-    is_sample = in_sentence or _EXAMPLES.search(before)
+    is_sample = _EXAMPLES.search(before)
     before = before[-30:]
     language = _language(base_language(target_language))
     gains_language = re.search(language, new) and not re.search(language, old)
@@ -65,6 +65,14 @@ def is_new_example(before: str, old: str, new: str, target_language: str) -> boo
     is_anybody = old[0] == "@" and re.fullmatch(_ANYBODY, old[1:])
     return not is_slip and bool(
         is_anybody or is_sample or re.search(_ANY_PATH, old) or re.search(_CUE, before)
+    )
+
+
+def is_example(before: str, address: str) -> bool:
+    """Whether the address is made up, by its own words or by the sentence that leads up to it."""
+    sentence = re.split(r"(?<!\.g)(?<!eg)(?<!\.B)[.!?]\s", before[-_LONGEST_LEAD:])[-1]
+    return bool(
+        re.search(rf"{EXAMPLE_CUE}|\b(?:form|format of)\b", sentence) or re.search(_ANY_PATH, address)
     )
 
 
@@ -106,7 +114,7 @@ def _language(code: str) -> str:
     """The code as a folder, a subdomain, a parameter or a part of a file's name."""
     code = rf"{re.escape(code)}(?:[-_][a-z]{{2}}|[-_]han[st])?"
     parameter = rf"[?&](?:hl|lang|locale|language)={code}\b"
-    return rf"(?i)(?<=//){code}\.|{parameter}|(?:[/_-]|^(?=\w+/)|\.(?=\w+\.)){code}(?![\w-])"
+    return rf"(?i)(?<=//){code}\.|{parameter}|(?:[/_-]|^(?=\w+/)|\.(?=\w+\.)|(?<=\.png)\.){code}(?![\w-])"
 
 
 def _without_language(text: str, code: str) -> str:

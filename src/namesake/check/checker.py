@@ -1,5 +1,6 @@
 """The one definition of an intact line, shared by the guarantee, the metric and the audit."""
 
+import re
 from collections.abc import Sequence
 
 from namesake.check.completeness import Completeness
@@ -18,9 +19,12 @@ from namesake.check.terms import InflectedForms, find_terms, outside
 from namesake.check.verdict import Verdict
 from namesake.check.wholes import open_changed
 from namesake.find.full import FullPatterns, RememberingPatterns
+from namesake.find.numbers import plain_digits
 from namesake.find.patterns import Patterns
 from namesake.find.templates import takes_next_argument
 from namesake.text.spans import Span
+
+_TIME_IN_OTHER_DIGITS = re.compile(r"(?![0-9０-９])\d\d?(?::\d\d)+")
 
 
 class Checker:
@@ -61,8 +65,7 @@ class Checker:
     def _check_spans(
         self, source: str, output: str, terms: Sequence[tuple[Span, str]], dialects: Sequence[str]
     ) -> Verdict:
-        # GNOME writes times with the ratio sign.
-        source, output = source.replace("∶", ":"), output.replace("∶", ":")
+        source, output = _with_plain_times(source), _with_plain_times(output)
         search = Search(self._output_patterns, dialects)
         source_parts = self.patterns.find_ungrouped(source, dialects)
         output_parts = search.parts(output)
@@ -117,3 +120,11 @@ class Checker:
             source_spans=sorted(fates),
             output_spans=sorted([*found.spans, *placed.values()]),
         )
+
+
+def _with_plain_times(line: str) -> str:
+    """GNOME writes times with the ratio sign, and Persian with its own digits."""
+    if line.isascii():
+        return line
+    line = line.replace("∶", ":")
+    return _TIME_IN_OTHER_DIGITS.sub(lambda time: plain_digits(time[0]), line) if ":" in line else line

@@ -150,14 +150,15 @@ class _Ruling:
     def add_guessed_printf(self) -> None:
         old, new = (Format(line, printf_directives(line, spans)) for line, spans in self._open_spans())
         if old.directives:
-            self._add(old, new, argument_errors(old, new) or self._stray("%"))
+            self._add(old, new, argument_errors(old, new) or self._stray("%"), is_guess=True)
 
     def add_guessed_fields(self, with_braces: bool) -> None:
         old, new = (Format(line, field_directives(line, spans)) for line, spans in self._open_spans())
         if not old.directives:
             return
         has_braces = with_braces and "{" in self._source
-        self._add(old, new, argument_errors(old, new) or (self._stray("{}") if has_braces else []))
+        errors = argument_errors(old, new) or (self._stray("{}") if has_braces else [])
+        self._add(old, new, errors, is_guess=True)
         # If the format is ICU's or Java's, this apostrophe quotes the field.
         if has_braces and "'{" not in self._source:
             self._warn_of(_ELISION)
@@ -184,16 +185,20 @@ class _Ruling:
                 _flaw(Span(*match.span(), "PLACEHOLDER"), self._output)._replace(severity="warning")
             )
 
-    def _add(self, old: Format, new: Format, errors: list[Problem]) -> None:
+    def _add(self, old: Format, new: Format, errors: list[Problem], is_guess: bool = False) -> None:
         for judged, side in zip(self._judged, (old, new), strict=True):
             judged.update(directive.span for directive in side.directives)
         is_renumbered = old.is_numbered() != new.is_numbered()
         if is_renumbered:
             self._pair_renumbered(old, new)
         takes_turns = any(directive.in_turn for directive in old.directives)
-        keep_order = not (takes_turns and (errors or is_renumbered))
         problems = errors or list(usage_problems(old, new))
         placed = {problem.span for problem in problems}
+        if is_guess:
+            # A guess at the format does not overrule what a translator may have meant.
+            meant = {(p.kind, p.span) for p in self._problems if p.severity == "warning"}
+            problems = [problem for problem in problems if (problem.kind, problem.span) not in meant]
+        keep_order = not (takes_turns and ((errors and problems) or is_renumbered))
         self._replace(
             [*(p for p in repeat_problems(old, new) if p.span not in placed), *problems], keep_order
         )

@@ -1,14 +1,18 @@
-"""Which lost and invented spans are errors, and which a translator may have meant."""
+"""Which lost and invented spans are errors, and which a translator may have meant.
+
+A span that is only guessed from its shape may be reworded. A near copy of it is a slip, and so an error.
+"""
 
 import html
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from rapidfuzz import fuzz
 from rapidfuzz.distance import Levenshtein
 
 from namesake.check.addresses import (
     has_misspelt_host,
+    is_example,
     is_localised,
     is_new_example,
     is_template,
@@ -17,33 +21,38 @@ from namesake.check.addresses import (
     names_file_type,
 )
 from namesake.check.copies import Search
+from namesake.check.formatting import reformatted
 from namesake.check.problems import Problem, Severity
-from namesake.check.usage import explains_escape, is_file_type, is_printf_usage, stands_for_any
+from namesake.check.usage import explains_escape, is_printf_usage, stands_for_any
 from namesake.find import labels
-from namesake.find.structure import VOID_TAGS, pair_tags, tag_name
-from namesake.find.tags import INLINE_TAGS, LONE_WORD, WORD_TAGS, WORDS_IN_BRACKETS, forbids_translation
+from namesake.find.structure import VOID_TAGS
+from namesake.find.tags import LONE_WORD, WORD_TAGS, WORDS_IN_BRACKETS, forbids_translation
 from namesake.find.templates import is_guessed
 
 # Comparing each lost span with each invented one takes quadratic time, and so does searching for each.
 _MOST_COMPARED = 30
 _MOST_GRADED = 300
+_LONGEST_SLIP = 200
 _KINDS = ("lost", "invented", "changed", "nesting")
 _ADDRESSES = ("URL", "EMAIL", labels.PATH, labels.HANDLE)
+_GUESSED = (*_ADDRESSES, labels.OPTION, labels.SHORTCODE, "PLACEHOLDER")
 _ESCAPED_QUOTES = ('\\"', "\\'")
 # In gettext, the translation of this is a list of people.
 _CREDITS = re.compile(r"(?i)translator[-_ ]credits|your emails")
 # A translation may name one of these once less, with a pronoun in its place.
 _NAMES = ("IDENTIFIER", "VERSION", "URL", "EMAIL", labels.OPTION, labels.PATH)
 _CODE_WORD = re.compile(r"[\w./@=~‐-―-]*\w")
+_COPYRIGHT = re.compile(r"(?i)\(c\)|&copy;|copyright")
 # Signs that are typed in letters too. Any other emoji is a picture.
-_SIGNS = {"©": r"\(c\)|&copy;|copyright", "®": r"\(r\)|&reg;", "™": r"\(tm\)|&trade;"}
-_ARROWS = "↔↕↖↗↘↙⬅➡⬆⬇"
+_SIGNS = "©®™↔↕↖↗↘↙⬅➡⬆⬇"
 _BEFORE_ENDING = re.compile(r"""(?<=[\w…]["'”»’>])""")
 _ENVIRONMENT = re.compile(r"\$([A-Z][A-Z0-9_]+)")
 _IN_BRACKETS = re.compile(r"[(（][^()（）]{0,40}\Z")
-# An element around a part of a word, as in `<b>U</b>niform`. The translation has another word.
-_IN_WORD = re.compile(r"<(b|i|u|em|strong)>[^\W\d]++</\1>(?=[a-z]{2})")
-_PRINTF = re.compile(r"%%|%[-+#0-9.]*[A-Za-z]")
+_PRINTF = re.compile(r"%%|%(?!-[a-z]{3})[-+#0-9.]*[A-Za-z]")
+# The start of a word, as in the heading `%MEM`, or a word between two directives: `%BWARNING%b`.
+_RUNS_INTO_WORD = re.compile(r"%[A-Z](?=[A-Z]{2}\b)|%[A-Z]{3,}%(?=[a-z]\b)")
+_ABOUT_BRACES = re.compile(r"\bbraces?\b|(?i:curly) bracket")
+_FILE_ENDINGS = re.compile(r"(?:\*?\.\w+/?)+")
 _TARGET = re.compile(r"(?::[\w:+.-]+:)?`([^<>`]+)`_*")
 
 
@@ -52,15 +61,17 @@ class Grader:
 
     def __init__(self, search: Search, languages: tuple[str, str], source: str, output: str) -> None:
         self._search, self._languages, self._source, self._output = search, languages, source, output
-        self._has_lost_template = self._has_new_path = False
+        self._has_new_path = False
+        self._stand_ins: set[str] = set()
 
     def graded(self, problems: Sequence[Problem]) -> list[Problem]:
         """Without those that are none, such as a word in angle brackets that was translated."""
-        meant = {*self._replaced(problems), *self._added_formatting(problems)}
+        meant = {*self._replaced(problems), *reformatted(self._source, self._output, problems)}
         lost_labels = {problem.label for problem in problems if problem.kind == "lost"}
-        meant.update(self._named_less_often(problems), self._lost_in_words(problems))
-        self._has_lost_template = any(p.kind == "lost" and is_template(p.text) for p in problems)
+        meant.update(self._named_less_often(problems))
         self._has_new_path = any(p.kind == "invented" and p.label == labels.PATH for p in problems)
+        lost = [problem for problem in problems if problem.kind == "lost"][:_MOST_COMPARED]
+        self._stand_ins = {_family(p.label) for p in lost if p.label in _GUESSED and self._is_stand_in(p)}
         graded = []
         for problem in problems[:_MOST_GRADED]:
             severity: Severity | None = problem.severity
@@ -89,7 +100,9 @@ class Grader:
 
     def _lost(self, problem: Problem) -> Severity:
         label, text = problem.label, problem.text
-        if label == labels.CODE:
+        if self._holds_accelerator(text):
+            is_meant = True
+        elif label == labels.CODE:
             is_meant = not (text[0] == ":" or forbids_translation(text))
         elif label in labels.MARKS:
             # A link is broken where its target is: an opening `[` is lost only along with that.
@@ -99,13 +112,9 @@ class Grader:
         elif label == "MARKUP":
             is_meant = self._lone_word(text) in WORD_TAGS
         elif label == "EMOJI":
-            is_meant = text in _SIGNS and bool(
-                re.search(_SIGNS[text], self._source + self._output, re.IGNORECASE)
-            )
-        elif label in (labels.PATH, labels.OPTION, "URL", "EMAIL"):
-            is_meant = self._is_stand_in(problem) or self._is_named_otherwise(text)
-        elif label == "PLACEHOLDER":
-            is_meant = self._is_stand_in(problem) or text in _ESCAPED_QUOTES
+            is_meant = text in "®™" or (text == "©" and bool(_COPYRIGHT.search(self._source + self._output)))
+        elif label in _GUESSED:
+            is_meant = self._is_stand_in(problem) or self._is_named_otherwise(text) or text in _ESCAPED_QUOTES
         else:
             is_heading = label == labels.BLOCK_MARK and text != "|"
             is_meant = is_heading or label in (labels.HASHTAG, labels.FOREIGN)
@@ -129,44 +138,60 @@ class Grader:
 
     def _is_stand_in(self, lost: Problem) -> bool:
         """Whether the span only shows what a user might write, or is an address that each language has."""
-        label, text = lost.label, lost.text
+        label, text, source = lost.label, lost.text, self._source
         if label in ("URL", "EMAIL"):
-            return is_template(text) or may_replace_address(self._source)
-        if label == "PLACEHOLDER":
-            return (text[0] == "{" and is_printf_usage(self._source)) or (
-                text[0] == ":" and stands_for_any(text, self._source)
-            )
-        if label == labels.PATH and is_file_type(text, self._source, lost.span.end):
-            return not self._has_new_path
-        return label in (labels.PATH, labels.OPTION) and stands_for_any(text, self._source)
+            if is_template(text) or may_replace_address(source):
+                return True
+        elif text[0] == "%" and label == "PLACEHOLDER":
+            return bool(_RUNS_INTO_WORD.match(source, lost.span.start))
+        elif text[0] == "{" and is_printf_usage(source):
+            return True
+        elif (
+            label == labels.PATH
+            and _FILE_ENDINGS.fullmatch(text)
+            and len(text) < 10
+            and not self._has_new_path
+        ):
+            return not self._has_slip(text)
+        elif stands_for_any(text, source):
+            return text[:4].isupper() or text[0] in "${" or not self._has_slip(text)
+        return (
+            label in _ADDRESSES and is_example(source[: lost.span.start], text) and not self._has_slip(text)
+        )
+
+    def _has_slip(self, text: str) -> bool:
+        """Whether the output has the text but for one character."""
+        if not 6 < len(text) <= _LONGEST_SLIP:
+            return False
+        return fuzz.partial_ratio(text, self._output) > 100 - 101 / len(text)
+
+    def _holds_accelerator(self, text: str) -> bool:
+        """Whether the label's marker has moved into the span: `~/.&netrc`."""
+        marks = (mark for mark in "&_" if mark in self._source and mark not in text)
+        return text not in self._output and any(text in self._output.replace(mark, "") for mark in marks)
 
     def _is_addition(self, problem: Problem, lost_labels: set[str]) -> bool:
         """Whether a translator may have added the span, and no program minds."""
         label, text = problem.label, problem.text
         if label == "EMOJI":
             is_gloss = _IN_BRACKETS.search(self._output, max(problem.span.start - 50, 0), problem.span.start)
-            return label not in lost_labels and bool(text in _SIGNS or text in _ARROWS or is_gloss)
+            return label not in lost_labels and bool(text in _SIGNS or is_gloss)
         if explains_escape(text, self._source) or (text == "\\\\" and "\\" in self._source):
             return True
+        if label == "PLACEHOLDER" and text[0] in "{$" and label in self._stand_ins:
+            return True
         if label == "PLACEHOLDER" and text[0] == "{":
-            return is_printf_usage(self._source)
+            return is_printf_usage(self._source) or bool(_ABOUT_BRACES.search(self._source))
+        if _RUNS_INTO_WORD.match(self._output, problem.span.start):
+            return bool(_RUNS_INTO_WORD.search(self._source))
         if variable := _ENVIRONMENT.fullmatch(text):
             return label not in lost_labels and variable[1] in self._source and "$" not in self._source
         if label in ("URL", "EMAIL"):
-            return may_add_address(self._source) or (label in lost_labels and self._has_lost_template)
+            return may_add_address(self._source) or "URL" in self._stand_ins
         if label == "PLACEHOLDER" and _PRINTF.fullmatch(text) and label not in lost_labels:
             # A source with a bare percent sign, as in `Use%`, is no format. A declared one is judged later.
             return "%" in self._source and not _PRINTF.search(self._source) and "%(" not in self._source
         return False
-
-    def _lost_in_words(self, problems: Sequence[Problem]) -> Iterator[Problem]:
-        for name, count in Counter(_IN_WORD.findall(self._source)).items():
-            opening, closing = (
-                [p for p in problems if p.kind == "lost" and p.text == tag]
-                for tag in (f"<{name}>", f"</{name}>")
-            )
-            if len(opening) == len(closing) <= count:
-                yield from (*opening, *closing)
 
     def _named_less_often(self, problems: Sequence[Problem]) -> Iterator[Problem]:
         """Lost names that the output still has, with nothing in it that could be a damaged copy."""
@@ -207,6 +232,8 @@ class Grader:
         """As `.pot` is in `POT-Datei`, `refs/heads/` in `refs/heads`, and `weblate.org` in `Weblate`."""
         if text.endswith("/"):
             name = rf"{re.escape(text)}|{re.escape(text[:-1])}(?![\w/-])"
+        elif variable := _ENVIRONMENT.fullmatch(text):
+            name = rf"(?<![\w$])(?<!\$ ){variable[1]}(?!\w)"
         elif extension := re.fullmatch(r"\*?\.([\w.]+)", text):
             if names_file_type(extension[1], self._output):
                 return True
@@ -253,21 +280,19 @@ class Grader:
             return old == f"#{new}" or (is_guessed(old) and new.lower() == old.lower())
         if lost.label in ("EMAIL", labels.HANDLE) and old.lower() == new.lower():
             return True
-        if lost.label == "URL" and old.rstrip("/") == new.rstrip("/"):
+        if lost.label == "URL" and new.rstrip("/") in (
+            old.rstrip("/"),
+            old.rstrip("/").replace("p:", "ps:", 1),
+        ):
             return True
         before = self._source[: lost.span.start]
         if lost.label in _ADDRESSES and is_new_example(before, old, new, self._languages[1]):
             return True
         return is_localised(old, new, *self._languages)
 
-    def _added_formatting(self, problems: Sequence[Problem]) -> Iterator[Problem]:
-        """Line breaks, and whole inline elements such as the `<sup>` of a French ordinal."""
-        tags = [problem for problem in problems if problem.kind == "invented" and problem.label == "MARKUP"]
-        if tags and "<br" not in self._source:
-            yield from (tag for tag in tags if re.fullmatch(r"(?i)<w?br\s*/?>", tag.text))
-        tags = [tag for tag in tags if tag_name(tag.text) in INLINE_TAGS and "=" not in tag.text]
-        for pair in pair_tags(self._output, [tag.span for tag in tags]).items():
-            yield from (tags[index] for index in pair)
+
+def _family(label: str) -> str:
+    return "URL" if label == "EMAIL" else label
 
 
 def _bare(character: str, line: str) -> int:

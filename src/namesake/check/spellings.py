@@ -50,6 +50,6 @@ def _attribute(match: re.Match[str], shown: frozenset[str], find: Find) -> tuple
         return (match[0],)
     name, value = match[1], match[match.lastindex or 0]
     if name.lower() not in shown:
-        return name, _ROOT.sub(r"\1", value)
+        return name, _ROOT.sub(r"\1", value.strip() if name == "style" else value)
     kept = (span for span in find(value) if span.label in ("PLACEHOLDER", "URL", "EMAIL"))
     return name, *sorted(span.text(value) for span in kept)

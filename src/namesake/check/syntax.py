@@ -21,7 +21,8 @@ from namesake.text.spans import Span
 _SIGN = re.compile("[%{}$|]")
 _KEY = re.compile(r"[a-z][A-Za-z0-9]*+(?=[\w:-]*_|(?:-[a-z]++){3})(?:[_:-]++[A-Za-z0-9]++)++\??")
 _HYPHENATED = re.compile(r"[a-z]++(?:[-.][a-z0-9]++)++")
-_QT, _QT_AND_ENDING = re.compile(r"%[1-9](?![\w$])"), re.compile(r"%[1-9][a-z]")
+_QT, _QT_AND_ENDING = re.compile(r"%[1-9](?![\w$])"), re.compile(r"%[1-9][a-z]|%%[1-9]")
+_QT_AND_SIGN = re.compile(rf"{_QT.pattern}(?: ?%(?!\w))?")
 _FIELD_THEN_SIGN = re.compile(r"\}\s?%(?!\{)")
 # Java's MessageFormat is plain from these, whatever the file says.
 SURELY_JAVA = re.compile(r"[^\W\d]''[^\W\d]|''\{[0-9]\}''")
@@ -128,8 +129,13 @@ def _is_key(source: str, output: str, dialects: Sequence[str]) -> bool:
 
 
 def _is_inflected_qt(source: str, output: str) -> bool:
-    """Whether the `%1i` of `%1is` is the source's `%1` with an ending, and no specifier with a width."""
-    return bool(_QT_AND_ENDING.search(output)) and 0 < len(_QT.findall(source)) == source.count("%")
+    """Whether the `%1i` of `%1is` is the source's `%1` with an ending, and no specifier with a width.
+
+    Turkish writes `%%1` for `%1%`.
+    """
+    return bool(_QT_AND_ENDING.search(output) and _QT.search(source)) and "%" not in _QT_AND_SIGN.sub(
+        "", source
+    )
 
 
 def _is_xml(dialects: Sequence[str]) -> bool:

@@ -3,23 +3,17 @@
 import re
 
 _USAGE = re.compile(r"(?i)\s*usage: ")
-_CAPITALS = re.compile(r"(?<![A-Za-z])[A-Z]{4,}(?![A-Za-z])")
-_ANY_NAME = (
-    "FILE",
-    "FILENAME",
-    "NAME",
-    "PATH",
-    "INPUT",
-    "OUTPUT",
-    "PREFIX",
-    "DIRECTORY",
-    "REGEXP",
-    "PATTERN",
+# A usage line, a table's indented row, or an indented paragraph.
+_HELP = re.compile(
+    r"(?im)\A\s*usage:|^[ \t]{1,8}\S[^\n]{0,60}?\S(?:  |\t)|\n(?: {4}|\t)\w|\[(?:options?|-\w+)\]"
 )
+_CAPITALS = re.compile(r"(?<![A-Za-z])[A-Z]{4,}(?![A-Za-z])")
+_ANY_NAME = re.compile(r"(?i)file|filename|name|path|input|output|prefix|directory|device|regexp|pattern")
 _ANY_OPTION = ("--option", "--options", ":option", ":options")
+# Help text talks about these, and no program fills them in.
+_DESCRIBED = re.compile(r"\$[A-Za-z]+|\{[A-Z]+\}|\\.|\[\[.*|[@:]\w+:?|\w[\w-]*\.\w+")
 # The name that a program gives a user's new file.
 _NEW_FILE = re.compile(r"(?:Untitled|Unnamed|[Tt]ext|Title|Document|Image|Track|Output)\.\w+")
-_FILE_TYPE = re.compile(r" (?:files?|formats?|images?|archives?)\b")
 _ABOUT_ESCAPES = re.compile(r"(?i:escape|newline|carriage return|backslash)|\b(?:CR|LF|NUL|nul)\b")
 
 
@@ -29,20 +23,15 @@ def is_printf_usage(source: str) -> bool:
 
 
 def stands_for_any(text: str, source: str) -> bool:
-    """Whether an option or a path holds a word for a value. A usage line's file names are such words."""
-    if (
-        text in _ANY_OPTION
-        or _NEW_FILE.fullmatch(text)
-        or (_USAGE.match(source) and re.fullmatch(r"\w+\.\w+", text))
+    """Whether a span holds a word for a value, or is what help text describes."""
+    if text in _ANY_OPTION or _NEW_FILE.fullmatch(text) or (text == "-N" and "+N" in source):
+        return True
+    if _HELP.search(source) and (
+        _DESCRIBED.fullmatch(text) or any(map(_ANY_NAME.fullmatch, text.split("/")))
     ):
         return True
-    words = _CAPITALS.findall(text.partition("=")[0])
-    return any(word in _ANY_NAME or re.search(rf"[ =]{word}(?![\w.-])", source) for word in words)
-
-
-def is_file_type(text: str, source: str, end: int) -> bool:
-    """As `.po` is in `a .po file`."""
-    return bool(re.fullmatch(r"\.\w+", text) and _FILE_TYPE.match(source, end))
+    words = _CAPITALS.findall(text.partition("=")[0]) if text[0] not in "{$%@_*[" else []
+    return any(_ANY_NAME.fullmatch(word) or re.search(rf"[ =]{word}(?![\w.-])", source) for word in words)
 
 
 def explains_escape(text: str, source: str) -> bool:

@@ -19,6 +19,8 @@ _PLUS = re.compile(r"(?i)[+±]|plus|m[aá]s|più|плюс|正负|プラス")
 _WORD_AFTER = re.compile(r"[\s'’-]{0,3}([^\W\d]{1,20})").match
 _SEPARATORS = re.compile("[.,]")
 _K = re.compile(r"(?i)\s?[kк]|\s?[^\x00-\u052f]").match
+# Half of a symbol, with the rest in another script: `100K バイト`.
+_PREFIX_ALONE = re.compile(r"\s?([KMGT])\s?[^\x00-\u036f]").match
 _BINARY = re.compile("[KMGTP]i[Bo]")
 
 
@@ -95,6 +97,9 @@ def unit_difference(source: Reading, old: Quantity, output: Reading, new: Quanti
             else None
         )
     old_unit, new_unit = (q.unit if q.unit and q.unit.form != "guess" else None for q in (old, new))
+    prefix = _PREFIX_ALONE(output.view, new.number.end)
+    if old_unit and prefix and source.view[old_unit.start : old_unit.end] == f"{prefix[1]}B":
+        return WARNING
     if old_unit and new_unit:
         return _replaced(source, old_unit, output, new_unit)
     if old_unit and new.unit and output.view[new.unit.start : new.unit.end] == "分":

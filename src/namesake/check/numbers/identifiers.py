@@ -21,7 +21,7 @@ _IN_BRACKETS = re.compile(r"[(（][^()（）0-9]*\Z").search
 _WORD_AND_DIGITS = regex.compile(
     r"(\p{Lu}?\p{Ll}{3,}|\p{Lu}{5,}|[vV](?=\d))(\d{1,2}|(?<=^.)[\d.]+)"
 ).fullmatch
-_FOREIGN_BEFORE = regex.compile(r"(?V1)(?<=[[\p{L}\p{M}]--\p{Latin}][\s-]?)").match
+_FOREIGN_BEFORE = regex.compile(r"(?V1)(?<=[[\p{L}\p{M}]--\p{Latin}][\s\u2011-]?)").match
 _FOREIGN_AFTER = regex.compile(r"(?V1)\.?[\p{L}--\p{Latin}]").match
 # These are short for words: `3D`, `2FA`, `Q1`, `WW2`, `i18n`.
 _ABBREVIATION = re.compile(r"[2-4][Dd]|2FA|[QH][1-4]|WW[12]").fullmatch
@@ -76,7 +76,7 @@ def settle_identifiers(pairing: Pairing) -> None:
         elif new_place := _in_other_letters(old.text(source), spare, output):
             settle(old, new_place)
             pairing.report(WARNING, old, new_place)
-        elif _is_abbreviation(old.text(source)) and not _has_other_digit(old.text(source), spare, output):
+        elif _is_short_for_words(old.text(source)) and not _has_other_digit(old.text(source), spare, output):
             mild.add(("lost", old))
     for new in free("invented", invented):
         digits = (_numbered_word(new.text(output)) or (None, None))[1]
@@ -130,8 +130,8 @@ def _number_of(span: Span, line: str) -> str | None:
 
 
 def _gains_letters(number: str, span: Span, line: str) -> bool:
-    """As `101` does in `pc101`, and `12` in the key `F12`."""
-    return bool(re.fullmatch(rf"(?:[a-z]{{2,}}|F){re.escape(number)}", span.text(line)))
+    """As `1.3` does in `TLSv1.3`, and `12` in the key `F12`."""
+    return bool(regex.fullmatch(rf"\p{{L}}+[-_]?{regex.escape(number)}", span.text(line)))
 
 
 def _has_other_digit(text: str, spare: Sequence[Span], line: str) -> bool:
@@ -186,5 +186,5 @@ def _in_other_letters(text: str, spare: Sequence[Span], line: str) -> Span | Non
     return Span(*found.span(), "IDENTIFIER") if found else None
 
 
-def _is_abbreviation(text: str) -> bool:
-    return bool(_ABBREVIATION(text))
+def _is_short_for_words(text: str) -> bool:
+    return bool(_ABBREVIATION(text) or _VARIABLE(text))

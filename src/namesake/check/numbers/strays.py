@@ -17,6 +17,11 @@ from namesake.text.spans import Span
 
 _EXAMPLE = re.compile(rf"{EXAMPLE_CUE}[^()\n]{{1,60}}")
 _DATE_OR_TIME = re.compile(r"\d:\d\d|\d[-/]\d\d?[-/]\d").search
+_BOUND_BEFORE = re.compile(
+    r"(?<=[a-z]{2}-)|(?<=more th[ae]n )(?=1)|(?:(?<=than )|(?<=[<>]= )|(?<=non ))(?=0)"
+).match
+_BOUND_AFTER = re.compile(r"-[A-Za-z]{3}|(?<=1):1\b").match
+_SHORT_LINE = 100
 _MONTH = re.compile(r"(?:.\d\d?)?\s?[月월]").match
 
 
@@ -85,7 +90,7 @@ def report_strays(pairing: Pairing) -> None:
         if is_one_unit(one, output):
             pairing.excuse([old], "written_out")
         elif _is_converted(pairing, source, one, output) or (
-            not pairing.extra and may_be_reworded(source, one, output)
+            not pairing.extra and (may_be_reworded(source, one, output) or _may_be_implied(pairing, one))
         ):
             pairing.excuse([old], "written_out")
             pairing.problems.append(problem_at("lost", old, source.line, "warning"))
@@ -94,6 +99,15 @@ def report_strays(pairing: Pairing) -> None:
         pairing.problems.append(problem_at("lost", old, source.line, "warning"))
     pairing.problems = [problem_at("lost", span, source.line) for span in pairing.lost] + pairing.problems
     pairing.problems += [problem_at("invented", span, output.line, "warning") for span in added]
+
+
+def _may_be_implied(pairing: Pairing, one: Quantity) -> bool:
+    """Languages have many ways to say a small number that counts nothing: `non-0`, `2-sided`."""
+    line, (start, end, _) = pairing.source.line, one.number
+    if len(line) > _SHORT_LINE and any(old.text(line) == line[start:end] for old in pairing.partners):
+        return not one.sign  # It is named once less.
+    is_bound = _BOUND_BEFORE(line, start) or _BOUND_AFTER(line, end)
+    return one.value in (0, 1, 2) and not (one.unit or one.sign) and bool(is_bound)
 
 
 def _rewritten_examples(pairing: Pairing) -> list[Span]:
