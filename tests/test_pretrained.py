@@ -22,9 +22,9 @@ from namesake import NamesakeError, Translator
 from namesake.backends.pretrained import conversion
 from namesake.backends.pretrained.cache import converted
 from namesake.backends.pretrained.description import Description
-from namesake.backends.pretrained.facts import Facts
 from namesake.backends.pretrained.framing import frame_of
 from namesake.backends.pretrained.hub import find_checkpoint
+from namesake.backends.pretrained.model_info import ModelInfo
 from namesake.backends.pretrained.network import LENGTH_LIMIT, Hypothesis
 from namesake.backends.pretrained.placing import place_masks
 from namesake.backends.pretrained.showing import Shown
@@ -230,10 +230,10 @@ def test_a_lost_mask_goes_where_the_scores_say(line, answer, wanted, result):
     ],
 )
 def test_language_tokens_follow_from_the_languages(family, tokens, language, wanted):
-    facts = Facts.model_construct(
+    info = ModelInfo.model_construct(
         family=family, language_tokens=tokens.split(), languages=[None, None], end=""
     )
-    frame = frame_of(facts, Languages(source="en", target=language))
+    frame = frame_of(info, Languages(source="en", target=language))
     assert wanted in (*frame.target, *frame.before, frame.prefix)
 
 

@@ -143,7 +143,7 @@ def test_any_order_that_the_rules_permit_is_complete_and_intact():
             placed |= 1 << index
             texts.append(spans[index].text(line))
         assert len(texts) == len(spans)
-        assert checker.check(line, " and ".join(texts)).intact
+        assert checker.check(line, " and ".join(texts) or "file").intact
 
 
 def test_the_rules_leave_free_what_may_move():

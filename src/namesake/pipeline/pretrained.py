@@ -77,7 +77,7 @@ def start_description(start: Start, experiment: Experiment) -> dict[str, Any]:
 
 
 def pin_start(folder: str, described: Mapping[str, Any]) -> None:
-    """With the model's subwords and facts, which are all of the converted model but its weights."""
+    """With the model's subwords and info, which are all of the converted model but its weights."""
     from namesake.backends.pretrained.cache import converted
     from namesake.backends.pretrained.network import WEIGHTS
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from namesake.backends.pretrained.facts import FACTS
+from namesake.backends.pretrained.model_info import MODEL_INFO
 from namesake.config.parts import Network
 from namesake.formats.archives import MEGABYTE, is_archive, uncompressed_name
 from namesake.pipeline import rates
@@ -157,8 +157,8 @@ class Workload:
 
     def _parameters(self, network: Network) -> int:
         if network.treatment.start:
-            facts = Path(self.plan.subwords(network.treatment)) / FACTS
-            return read_json(facts)["parameters"] if facts.is_file() else PRETRAINED_PARAMETERS
+            info = Path(self.plan.subwords(network.treatment)) / MODEL_INFO
+            return read_json(info)["parameters"] if info.is_file() else PRETRAINED_PARAMETERS
         model, subwords = network.model, self.plan.experiment.subwords
         layers = len(model.joint_windows or ()) or model.encoder_layers + model.decoder_layers
         attentions = layers if model.joint_windows else layers + model.decoder_layers

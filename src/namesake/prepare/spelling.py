@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from namesake.backends.pretrained.description import read_description
-from namesake.backends.pretrained.facts import FACTS, Facts
 from namesake.backends.pretrained.framing import frame_of
+from namesake.backends.pretrained.model_info import MODEL_INFO, ModelInfo
 from namesake.backends.pretrained.tokeniser import Tokeniser, read_vocabularies
 from namesake.backends.spelling import spell_masks, spelt_masks
 from namesake.errors import NamesakeError
@@ -30,25 +30,28 @@ class StartingModel:
 
     def __init__(self, folder: Path) -> None:
         description = read_description(folder)
-        self.model, self.facts = description.model or "", Facts.model_validate(read_json(folder / FACTS))
-        self.tokeniser = Tokeniser(folder, self.facts)
-        self._frame = frame_of(self.facts, description.languages, description.prefix)
+        self.model, self.info = (
+            description.model or "",
+            ModelInfo.model_validate(read_json(folder / MODEL_INFO)),
+        )
+        self.tokeniser = Tokeniser(folder, self.info)
+        self._frame = frame_of(self.info, description.languages, description.prefix)
         self._before = self._frame.before + self.tokeniser.split(self._frame.prefix.strip())
         # The first mBART starts from the target language's token. Other families write it first.
-        self._forced = [] if self.facts.family == "mbart" else self._frame.target
+        self._forced = [] if self.info.family == "mbart" else self._frame.target
         self._source_rows, self._target_rows = (
             {token: row for row, token in enumerate(tokens)} for tokens in read_vocabularies(folder)
         )
 
     def edges(self) -> tuple[int, int | None, int]:
         """The rows of the source's last token, of any unusual start of the target, and of its last token."""
-        start = self._target_rows[self._frame.target[0]] if self.facts.family == "mbart" else None
-        return self._source_rows[self._frame.after[-1]], start, self._target_rows[self.facts.end]
+        start = self._target_rows[self._frame.target[0]] if self.info.family == "mbart" else None
+        return self._source_rows[self._frame.after[-1]], start, self._target_rows[self.info.end]
 
     def source(self, text: str) -> tuple[list[int], list[str]]:
         """The ids of all tokens but the last, and the text of each. Those of the frame have none."""
         tokens, after = self.tokeniser.encode(self.tokeniser.simplified(text)), self._frame.after[:-1]
-        unknown = self._source_rows[self.facts.unknown]
+        unknown = self._source_rows[self.info.unknown]
         ids = [self._source_rows.get(token, unknown) + FIRST_ROW for token in self._before + tokens + after]
         return ids, [""] * len(self._before) + tokens + [""] * len(after)
 
@@ -71,7 +74,7 @@ def spell_corpus(treated: str, start: str, spelling: str | None, output: str) ->
         for record in track(read_records(treated), "subwords", "pairs"):
             source_text, target_text = spelt_pair(record, model.tokeniser, spelling)
             source, target = model.source(source_text), model.target(target_text)
-            if not target or max(len(source[0]), len(target[0])) >= model.facts.positions:
+            if not target or max(len(source[0]), len(target[0])) >= model.info.positions:
                 left_out[TOO_LONG if target else UNWRITABLE] += 1
                 continue
             kept += 1

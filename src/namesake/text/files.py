@@ -5,7 +5,7 @@ import json
 import os
 import shutil
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain, islice, zip_longest
 from pathlib import Path
@@ -56,12 +56,24 @@ def arriving_lines(
 
     With a `scale` above 1, a block grows to that many times the usual size, unless the pipe pauses.
     """
-    for number, lines in _numbered(_arrivals(stream, scale), name, languages, max_length):
+    has_ended = False
+
+    def pieces() -> Iterator[bytes]:
+        nonlocal has_ended
+        rest = yield from _arrivals(stream, scale)
+        has_ended = True
+        yield rest
+
+    numbered = _numbered(pieces(), name, languages, max_length)
+    for number, lines in numbered:
+        if has_ended:  # A last line with no line feed needs no block of its own.
+            lines += [line for _, more in numbered for line in more]
         ends = ["\r\n" if line.endswith("\r") else "\n" for line in lines]
         yield Block(number, [line.removesuffix("\r") for line in lines], ends)
 
 
-def _arrivals(stream: BinaryIO, scale: int) -> Iterator[bytes]:
+def _arrivals(stream: BinaryIO, scale: int) -> Generator[bytes, None, bytes]:
+    """Returns what is left when the stream ends."""
     gathered = bytearray()
     while arrived := os.read(stream.fileno(), BLOCK_BYTES):
         gathered += arrived
@@ -69,7 +81,7 @@ def _arrivals(stream: BinaryIO, scale: int) -> Iterator[bytes]:
             end = gathered.rfind(b"\n") + 1 or (len(gathered) if len(gathered) > BLOCK_BYTES else 0)
             yield bytes(gathered[:end])
             del gathered[:end]
-    yield bytes(gathered)
+    return bytes(gathered)
 
 
 def lines_of(

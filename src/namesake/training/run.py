@@ -144,7 +144,7 @@ def described(
 
 def _for_fine_tuning(network: Network, start: StartingModel, pairs: Dataset) -> Settings:
     architecture = PretrainedArchitecture.of(start, network.model.dropout, **_tag_heads(network, pairs))
-    rate = network.training.learning_rate or LEARNING_RATES.get(start.facts.family, USUAL_LEARNING_RATE)
+    rate = network.training.learning_rate or LEARNING_RATES.get(start.info.family, USUAL_LEARNING_RATE)
     return architecture, _objective(network, range(0)), replace(_recipe(network), learning_rate=rate)
 
 

@@ -12,12 +12,12 @@ from namesake.backends.hints import Hinter, without_hints
 from namesake.backends.pretrained.cache import converted
 from namesake.backends.pretrained.choosing import choose
 from namesake.backends.pretrained.description import Description, read_description
-from namesake.backends.pretrained.facts import FACTS, Facts
 from namesake.backends.pretrained.framing import frame_of
 from namesake.backends.pretrained.hub import Checkpoint, find_checkpoint
+from namesake.backends.pretrained.model_info import MODEL_INFO, ModelInfo
 from namesake.backends.pretrained.network import WEIGHTS, Hypothesis, Network, Search
 from namesake.backends.pretrained.placing import place_masks
-from namesake.backends.pretrained.repairs import plainly, syntax_tokens, tokens_to_ban
+from namesake.backends.pretrained.repairs import plainly, syntax_tokens, tokens_to_ban, wordless_tokens
 from namesake.backends.pretrained.showing import Shown
 from namesake.backends.separators import with_wanted_separators
 from namesake.check.checker import Checker
@@ -134,8 +134,8 @@ class PretrainedBackend(Backend):
     def _load(self, weights: str) -> Network:
         folder = converted(self.checkpoint, weights)
         try:
-            facts = Facts.model_validate(read_json(folder / FACTS))
-            return Network(folder, weights, facts, frame_of(facts, self.languages, self.description.prefix))
+            info = ModelInfo.model_validate(read_json(folder / MODEL_INFO))
+            return Network(folder, weights, info, frame_of(info, self.languages, self.description.prefix))
         except NamesakeError as error:
             raise NamesakeError(f"{self.checkpoint.id or self.checkpoint.folder} {error}") from None
         except (OSError, ValueError, RuntimeError) as error:
@@ -230,13 +230,20 @@ class PretrainedBackend(Backend):
     def _placed(self, shown: Shown, checker: Checker) -> Output:
         """Each further try at a sentence bans more of the tokens that broke it."""
         sentence, state = shown.sentence, shown.sentence.state
-        if state.was_placed and (more := tokens_to_ban(shown, self.network.tokeniser) - state.banned):
-            state.banned |= more
+        tokeniser = self.network.tokeniser
+        output = self._without(tokens_to_ban(shown, tokeniser) if state.was_placed else set(), shown, checker)
+        if not any(map(str.isalpha, output.text.text)):
+            output = self._without(wordless_tokens(shown, tokeniser), shown, checker)
+        state.was_placed, sentence.faults = True, []
+        return place_masks(sentence, output, partial(self._scores, shown))
+
+    def _without(self, tokens: set[str], shown: Shown, checker: Checker) -> Output:
+        state = shown.sentence.state
+        if not tokens <= state.banned:
+            state.banned |= tokens
             (state.beams[shown.text],) = self._search([shown.text], state.banned, no_loops=True)
         output = shown.without_remains(self._chosen(shown, checker))
-        state.was_placed, sentence.faults = True, []
-        output = plainly(output) if sentence.plain else output
-        return place_masks(sentence, output, partial(self._scores, shown))
+        return plainly(output) if shown.sentence.plain else output
 
     def _scores(self, shown: Shown, outputs: Sequence[Output]) -> list[float]:
         simplified = self.network.tokeniser.simplified

@@ -11,7 +11,7 @@ from namesake.progress import log
 from namesake.runtime.environments import cache_folder
 
 # Raise it when `conversion` writes something else.
-CONVERSION_VERSION = 1
+CONVERSION_VERSION = 2
 
 
 def converted(checkpoint: Checkpoint, weights: str) -> Path:

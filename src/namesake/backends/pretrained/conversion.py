@@ -1,4 +1,4 @@
-"""From a Hugging Face folder to one that runs without torch: CTranslate2's model, a tokeniser and facts."""
+"""From a Hugging Face folder to one that runs without torch: CTranslate2's model, a tokeniser and info."""
 
 from pathlib import Path
 from typing import Any
@@ -8,8 +8,8 @@ from ctranslate2.converters import transformers as loaders
 from transformers import AutoConfig, AutoModelForSeq2SeqLM, AutoTokenizer
 from transformers.utils import logging
 
-from namesake.backends.pretrained.facts import FACTS, Facts
 from namesake.backends.pretrained.framing import FAMILIES, is_language_token
+from namesake.backends.pretrained.model_info import MODEL_INFO, ModelInfo
 from namesake.backends.pretrained.tokeniser import SOURCE_PIECES, TARGET_PIECES, TOKENIZER_JSON
 from namesake.errors import NamesakeError
 from namesake.text.files import write_json
@@ -59,7 +59,7 @@ def load_pretrained(folder: Path) -> tuple[Any, Any]:
     return network.eval(), tokenizer
 
 
-def facts_of(network: Any, tokenizer: Any) -> Facts:
+def info_of(network: Any, tokenizer: Any) -> ModelInfo:
     config, name = network.config, type(tokenizer).__name__
     family = "t5" if config.model_type.endswith("t5") else FAMILIES.get(name)
     if family is None:
@@ -69,7 +69,7 @@ def facts_of(network: Any, tokenizer: Any) -> Facts:
     source, target = _vocabularies(network, tokenizer)
     languages = [token for token in source if is_language_token(family, token)]
     tasks = getattr(config, "task_specific_params", None) or {}
-    return Facts(
+    return ModelInfo(
         family=family,
         language_tokens=languages,
         prefixes={task: given["prefix"] for task, given in tasks.items() if "prefix" in given},
@@ -87,23 +87,23 @@ def facts_of(network: Any, tokenizer: Any) -> Facts:
 @torch.no_grad()
 def convert(source: Path, output: Path, weights: str) -> None:
     network, tokenizer = load_pretrained(source)
-    facts, (source_tokens, target_tokens) = facts_of(network, tokenizer), _vocabularies(network, tokenizer)
+    info, (source_tokens, target_tokens) = info_of(network, tokenizer), _vocabularies(network, tokenizer)
     loader, settings = LOADERS[network.config.model_type]
     network.config.update(settings)
     spec = loader().get_model_spec(network)
     spec.register_source_vocabulary(source_tokens)
     spec.register_target_vocabulary(target_tokens)
-    spec.config.bos_token, spec.config.eos_token, spec.config.unk_token = facts.end, facts.end, facts.unknown
+    spec.config.bos_token, spec.config.eos_token, spec.config.unk_token = info.end, info.end, info.unknown
     start = network.generation_config.decoder_start_token_id
     # The first mBART starts from the target language's token, which each sentence is then given.
     spec.config.decoder_start_token = (
-        None if facts.family == "mbart" else facts.padding if start is None else target_tokens[start]
+        None if info.family == "mbart" else info.padding if start is None else target_tokens[start]
     )
     spec.validate()
     spec.optimize(quantization=weights)
     output.mkdir()
     spec.save(str(output))
-    write_json(output / FACTS, facts.model_dump())
+    write_json(output / MODEL_INFO, info.model_dump())
     if hasattr(tokenizer, "backend_tokenizer"):
         tokenizer.backend_tokenizer.save(str(output / TOKENIZER_JSON), pretty=False)
     else:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from babel import Locale
 
-from namesake.backends.pretrained.facts import Facts
+from namesake.backends.pretrained.model_info import ModelInfo
 from namesake.config.corpus import Languages
 from namesake.errors import NamesakeError
 from namesake.text.languages import base_language, closest_language, is_language_code, usual_script
@@ -42,40 +42,40 @@ def is_language_token(family: str, token: str) -> bool:
     return bool(LANGUAGE_TOKENS[family].fullmatch(token))
 
 
-def frame_of(facts: Facts, languages: Languages, prefix: str | None = None) -> Frame:
+def frame_of(info: ModelInfo, languages: Languages, prefix: str | None = None) -> Frame:
     """A pair that the model is known not to translate is refused. A given `prefix` replaces T5's own."""
     source, target = languages.both()
-    if facts.family == "marian":
-        return Frame(_marian_tokens(facts, languages), prefix or "", [facts.end], [])
-    if facts.family == "t5":
-        return Frame([], _t5_prefix(facts, languages) if prefix is None else prefix, [facts.end], [])
-    first, second = _token(facts, source), _token(facts, target)
-    if facts.family == "mbart":
-        return Frame([], prefix or "", [facts.end, first], [second])
-    return Frame([first], prefix or "", [facts.end], [second])
+    if info.family == "marian":
+        return Frame(_marian_tokens(info, languages), prefix or "", [info.end], [])
+    if info.family == "t5":
+        return Frame([], _t5_prefix(info, languages) if prefix is None else prefix, [info.end], [])
+    first, second = _token(info, source), _token(info, target)
+    if info.family == "mbart":
+        return Frame([], prefix or "", [info.end, first], [second])
+    return Frame([first], prefix or "", [info.end], [second])
 
 
-def _marian_tokens(facts: Facts, languages: Languages) -> list[str]:
+def _marian_tokens(info: ModelInfo, languages: Languages) -> list[str]:
     """A model for one target language needs no token, though its vocabulary may hold some."""
-    own = [code if code and code != "mul" and is_language_code(code) else None for code in facts.languages]
+    own = [code if code and code != "mul" and is_language_code(code) else None for code in info.languages]
     fits = [
         not code or base_language(code) == base_language(wanted)
         for code, wanted in zip(own, languages.both(), strict=True)
     ]
-    has_token = _closest(facts, languages.target) is not None
+    has_token = _closest(info, languages.target) is not None
     if not fits[0] or not (fits[1] or has_token):
-        source, target = facts.languages
+        source, target = info.languages
         raise NamesakeError(f"translates {source}-{target}, not {'-'.join(languages.both())}.")
-    return [_token(facts, languages.target)] if has_token or (facts.language_tokens and not own[1]) else []
+    return [_token(info, languages.target)] if has_token or (info.language_tokens and not own[1]) else []
 
 
-def _t5_prefix(facts: Facts, languages: Languages) -> str:
-    if facts.language_tokens:
-        return _token(facts, languages.target)
+def _t5_prefix(info: ModelInfo, languages: Languages) -> str:
+    if info.language_tokens:
+        return _token(info, languages.target)
     source, target = map(base_language, languages.both())
     tasks = {
         task.removeprefix("translation_").replace("_to_", "-"): prefix
-        for task, prefix in facts.prefixes.items()
+        for task, prefix in info.prefixes.items()
         if task.startswith("translation_")
     }
     if not tasks:
@@ -89,21 +89,21 @@ def _t5_prefix(facts: Facts, languages: Languages) -> str:
     return tasks[f"{source}-{target}"]
 
 
-def _token(facts: Facts, language: str) -> str:
-    if token := _closest(facts, language):
+def _token(info: ModelInfo, language: str) -> str:
+    if token := _closest(info, language):
         return token
-    codes = list(_codes(facts))
+    codes = list(_codes(info))
     listed = ", ".join(codes[:MOST_LISTED]) + (", …" if len(codes) > MOST_LISTED else "")
     raise NamesakeError(f"does not know the language {language}. It has {listed}.")
 
 
-def _closest(facts: Facts, language: str) -> str | None:
+def _closest(info: ModelInfo, language: str) -> str | None:
     """A token that names the language's script comes first: `zh` is `zho_Hans`, and `zh-TW` is `zho_Hant`."""
-    tokens = _codes(facts)
+    tokens = _codes(info)
     in_script = [code for code in tokens if code.endswith(f"_{usual_script(language)}")]
     code = closest_language(language, in_script) or closest_language(language, tokens)
     return tokens[code] if code else None
 
 
-def _codes(facts: Facts) -> dict[str, str]:
-    return {LANGUAGE_TOKENS[facts.family].sub(r"\1", token): token for token in facts.language_tokens}
+def _codes(info: ModelInfo) -> dict[str, str]:
+    return {LANGUAGE_TOKENS[info.family].sub(r"\1", token): token for token in info.language_tokens}

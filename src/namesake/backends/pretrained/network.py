@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import ctranslate2
 
-from namesake.backends.pretrained.facts import Facts
 from namesake.backends.pretrained.framing import Frame
+from namesake.backends.pretrained.model_info import ModelInfo
 from namesake.backends.pretrained.tokeniser import Tokeniser
 from namesake.config.system import Decoding
 from namesake.errors import NamesakeError
@@ -38,11 +38,11 @@ class Search(NamedTuple):
 
 
 class Network:
-    def __init__(self, folder: Path, weights: str, facts: Facts, frame: Frame) -> None:
-        self.tokeniser, self._facts, self._frame = Tokeniser(folder, facts), facts, frame
+    def __init__(self, folder: Path, weights: str, info: ModelInfo, frame: Frame) -> None:
+        self.tokeniser, self._info, self._frame = Tokeniser(folder, info), info, frame
         self._before = frame.before + self.tokeniser.split(frame.prefix.strip())
-        self.parameters = facts.parameters
-        self.room = facts.positions - len(self._before) - len(frame.after)  # For a sentence's own tokens.
+        self.parameters = info.parameters
+        self.room = info.positions - len(self._before) - len(frame.after)  # For a sentence's own tokens.
         self._model = self._on_gpu(folder, weights) or _on_cpu(folder, weights)
 
     def search(self, texts: Sequence[str], search: Search) -> list[list[Hypothesis]]:
@@ -51,7 +51,7 @@ class Network:
         sources = [self._source(text) for text in texts]
         limits = [self._limit(source) for source in sources]
         # Marian's padding token only starts the decoder.
-        banned = [*search.banned, *([self._facts.padding] if self._facts.family == "marian" else [])]
+        banned = [*search.banned, *([self._info.padding] if self._info.family == "marian" else [])]
         pending: list[tuple[int, Any]] = []
         tally = Tally("search", "sentences")
         for batch in self._batches(sources, decoding.beam):
@@ -85,7 +85,7 @@ class Network:
             [self._frame.target + self.tokeniser.split_target(one) for one in translations],
             max_batch_size=BATCH_WORK[self._model.device] // 4,
             batch_type="tokens",
-            max_input_length=self._facts.positions - 1,
+            max_input_length=self._info.positions - 1,
         )
         return [sum(result.log_probs) for result in results]
 
@@ -95,7 +95,7 @@ class Network:
     def _limit(self, source: list[str]) -> int:
         factor, margin = LENGTH_LIMIT
         own = len(source) - len(self._before) - len(self._frame.after)
-        return min(factor * own + margin, self._facts.positions - len(self._frame.target) - 1)
+        return min(factor * own + margin, self._info.positions - len(self._frame.target) - 1)
 
     def _batches(self, sources: Sequence[list[str]], beam: int) -> Iterator[list[int]]:
         queue, start = sorted(range(len(sources)), key=lambda index: -len(sources[index])), 0
@@ -112,7 +112,7 @@ class Network:
             kind = weights if weights in ctranslate2.get_supported_compute_types("cuda") else "float32"
             model = ctranslate2.Translator(str(folder), "cuda", compute_type=kind)
             # CUDA's libraries are looked for only when they are first used.
-            model.score_batch([self._source("a")], [[*self._frame.target, self._facts.unknown]])
+            model.score_batch([self._source("a")], [[*self._frame.target, self._info.unknown]])
         except RuntimeError as error:
             refuse_cpu("CTranslate2", f"It needs CUDA 12's cuBLAS, and says: {str(error).rstrip('.')}.")
             log.warning(f"CTranslate2 cannot use the GPU ({error}), so the model runs on the CPU.")

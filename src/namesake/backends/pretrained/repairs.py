@@ -45,9 +45,18 @@ def tokens_to_ban(shown: Shown, tokeniser: Tokeniser) -> set[str]:
     for index, mask in enumerate(sentence.output.matches):
         if mask in sentence.harmed:  # As a number is by `million`.
             banned |= {*gaps[index][-1:], *[token for token in gaps[index + 1] if token != "▁"][:1]}
+    return (banned - _mask_tokens(shown, tokeniser) - {"▁"}) & tokeniser.writable
+
+
+def wordless_tokens(shown: Shown, tokeniser: Tokeniser) -> set[str]:
+    """With these banned, the model must write a word."""
+    signs = {token for token in tokeniser.writable if not token.strip("▁").isalpha()}
+    return signs | (_mask_tokens(shown, tokeniser) & tokeniser.writable)
+
+
+def _mask_tokens(shown: Shown, tokeniser: Tokeniser) -> set[str]:
     masks = spelt_masks(shown.source, shown.spelling)
-    needed = {token for word in masks for token in tokeniser.split_target(word)}
-    return (banned - needed - {"▁"}) & tokeniser.writable
+    return {token for word in masks for token in tokeniser.split_target(word)}
 
 
 def plainly(output: Output) -> Output:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import regex
 
-from namesake.backends.pretrained.facts import Facts
+from namesake.backends.pretrained.model_info import ModelInfo
 from namesake.text.files import read_json
 from namesake.text.scripts import UNSPACED
 from namesake.text.spans import MARK, Marked, Span
@@ -31,10 +31,10 @@ REMEMBERED_WORDS = 50_000
 
 
 class Tokeniser:
-    def __init__(self, folder: Path, facts: Facts) -> None:
-        self._unknown, self._special = facts.unknown, frozenset(facts.special)
+    def __init__(self, folder: Path, info: ModelInfo) -> None:
+        self._unknown, self._special = info.unknown, frozenset(info.special)
         read = _fast_tokenizer if (folder / TOKENIZER_JSON).exists() else _sentencepiece
-        self.split, self.split_target, self._join = read(folder, facts)
+        self.split, self.split_target, self._join = read(folder, info)
         # The network's own list decides: Marian's lacks some of the pieces that its SentencePiece makes.
         self._known, self.writable = (frozenset(side) - self._special for side in read_vocabularies(folder))
         self._word_tokens = lru_cache(REMEMBERED_WORDS)(self.encode)
@@ -99,7 +99,7 @@ def read_vocabularies(folder: Path) -> tuple[list[str], list[str]]:
 Subwords = tuple[Callable[[str], list[str]], Callable[[str], list[str]], Callable[[list[str]], str]]
 
 
-def _fast_tokenizer(folder: Path, facts: Facts) -> Subwords:
+def _fast_tokenizer(folder: Path, info: ModelInfo) -> Subwords:
     from tokenizers import Tokenizer
 
     tokenizer = Tokenizer.from_file(str(folder / TOKENIZER_JSON))
@@ -112,11 +112,11 @@ def _fast_tokenizer(folder: Path, facts: Facts) -> Subwords:
     return split, split, tokenizer.decoder.decode
 
 
-def _sentencepiece(folder: Path, facts: Facts) -> Subwords:
+def _sentencepiece(folder: Path, info: ModelInfo) -> Subwords:
     from sentencepiece import SentencePieceProcessor
 
     source, target = (SentencePieceProcessor(str(folder / name)) for name in (SOURCE_PIECES, TARGET_PIECES))
-    added = re.compile(f"({'|'.join(map(re.escape, sorted(facts.added, key=len, reverse=True))) or '(?!)'})")
+    added = re.compile(f"({'|'.join(map(re.escape, sorted(info.added, key=len, reverse=True))) or '(?!)'})")
 
     def split(side: SentencePieceProcessor, text: str) -> list[str]:
         parts = enumerate(added.split(text))

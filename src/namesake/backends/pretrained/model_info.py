@@ -2,10 +2,10 @@
 
 from namesake.config.system import Section
 
-FACTS = "facts.json"
+MODEL_INFO = "model_info.json"
 
 
-class Facts(Section):
+class ModelInfo(Section):
     family: str
     language_tokens: list[str]
     prefixes: dict[str, str]  # T5's, by task.
