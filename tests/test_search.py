@@ -134,7 +134,7 @@ def test_the_search_assumes_no_ids(model, ruled, banks):
 
 
 def test_any_order_that_the_rules_permit_is_complete_and_intact():
-    chance, patterns, checker = random.Random(1), Patterns(), Checker("de", "en")
+    chance, patterns, checker = random.Random(1), Patterns(), Checker("de", "de")
     for line in crowded_lines(400, seed=2, most_spans=12):
         spans = patterns.find(line)
         rules, placed, texts = MaskOrder(line, spans), 0, []

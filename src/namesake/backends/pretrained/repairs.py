@@ -51,7 +51,7 @@ def tokens_to_ban(shown: Shown, tokeniser: Tokeniser) -> set[str]:
 def wordless_tokens(shown: Shown, tokeniser: Tokeniser) -> set[str]:
     """With these banned, the model must write a word."""
     signs = {token for token in tokeniser.writable if not token.strip("▁").isalpha()}
-    return signs | (_mask_tokens(shown, tokeniser) & tokeniser.writable)
+    return signs | tokeniser.textless | (_mask_tokens(shown, tokeniser) & tokeniser.writable)
 
 
 def _mask_tokens(shown: Shown, tokeniser: Tokeniser) -> set[str]:

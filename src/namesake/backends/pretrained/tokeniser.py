@@ -36,7 +36,9 @@ class Tokeniser:
         read = _fast_tokenizer if (folder / TOKENIZER_JSON).exists() else _sentencepiece
         self.split, self.split_target, self._join = read(folder, info)
         # The network's own list decides: Marian's lacks some of the pieces that its SentencePiece makes.
-        self._known, self.writable = (frozenset(side) - self._special for side in read_vocabularies(folder))
+        source, target = map(frozenset, read_vocabularies(folder))
+        self._known, self.writable = source - self._special, target - self._special
+        self.textless = (target & self._special) - {info.end}  # Language tags and the like.
         self._word_tokens = lru_cache(REMEMBERED_WORDS)(self.encode)
         self._is_safe = cache(self._judge)
         self._lookalikes = {ord(sign): plain for sign, plain in LOOKALIKES.items() if not self._is_safe(sign)}
