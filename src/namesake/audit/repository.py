@@ -18,6 +18,7 @@ from namesake.audit.walk import absolute
 from namesake.errors import NamesakeError, OtherLanguages
 from namesake.find.finder import Finder
 from namesake.find.glossary import Glossary
+from namesake.formats.collector import RARELY
 from namesake.formats.registry import document_format
 from namesake.formats.units import LanguagePair
 from namesake.progress import log, log_to_stderr, track
@@ -80,6 +81,9 @@ class Task(NamedTuple):
     def opened(self, job: Job) -> tuple[Any, list[LanguagePair]]:
         """The document, and those of its pairs of languages that are wanted."""
         if job.languages and not self._is_wanted(job.languages):
+            return None, []
+        named = catalog_language(absolute(job.path))
+        if self.only and named and not job.source and not same_language(self.only[1], named):
             return None, []
         format = document_format(job.source or job.path)
         assert format
@@ -166,7 +170,7 @@ def audit_files(task: Task, jobs: Sequence[Job], processes: int | None = None) -
 def spare_the_collector() -> None:
     """Else it walks what was imported, and each catalog's entries, again and again."""
     gc.freeze()
-    gc.set_threshold(100_000)
+    gc.set_threshold(RARELY)
 
 
 def _spread(task: Task, jobs: Sequence[Job], processes: int) -> Iterator[list[FileReport]]:

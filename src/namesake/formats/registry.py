@@ -8,6 +8,7 @@ from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from namesake.formats.archives import InputFile, uncompressed_name
+from namesake.formats.collector import collecting_rarely
 from namesake.formats.units import LanguagePair, Unit
 
 if TYPE_CHECKING:
@@ -37,6 +38,7 @@ class Format(NamedTuple):
     def read(self, files: list[InputFile], languages: LanguagePair, layout: "Layout") -> Iterator[Unit]:
         return resolve_name(f"{__package__}.{self.reader}")(*files, languages, layout)
 
+    @collecting_rarely()
     def open(self, *paths: str | Path) -> Any:
         files = (InputFile(Path(path), is_limited=self.has_file_per_language) for path in paths)
         return resolve_name(f"{__package__}.{self.document}")(*files)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from namesake.check.syntax import catalog_errors
 from namesake.errors import NamesakeError
 from namesake.find.dialects import named
+from namesake.formats.collector import collecting_rarely
 from namesake.formats.locale_paths import language_in_path
 from namesake.formats.registry import FORMATS, Format, document_format
 from namesake.formats.units import (
@@ -41,6 +42,7 @@ class Result(NamedTuple):
         return len(self.filled_keys)
 
 
+@collecting_rarely()
 def translate_document(
     path: str | Path,
     translate: Translate,
