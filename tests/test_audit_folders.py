@@ -308,3 +308,21 @@ def test_the_quick_way_for_plain_translations_misses_no_span():
     for start in range(0, len(plain), 50):
         line = " ".join(f"{c}{c}: ab{c}CD ({c}) - AB{c} a-{c}." for c in plain[start : start + 50])
         assert patterns._plain.fullmatch(line) and not Patterns.find_ungrouped(patterns, line)
+
+
+def test_android_resources_that_no_one_translates_are_not_missing():
+    def array(name, *items):
+        return f'<string-array name="{name}"><item>{"</item><item>".join(items)}</item></string-array>'
+
+    arrays = array("levels", "0", "1") + array("mode_values", "dark", "QR_CODE") + array("size_values", "Big")
+    write("res/values/arrays.xml", f"<resources>{arrays}</resources>")
+    write("res/values/donottranslate.xml", {"name": "Binary Tree"})
+    write("res/values/strings.xml", SOURCE)
+    write("res/values-de/strings.xml", {"hello": "Hallo {0}", "bye": "Tschüss"})
+    assert [one for own in problems().values() for one in own] == ["missing string-array/size_values.0"]
+
+
+def test_catalogs_of_other_languages_are_not_read():
+    catalog("locale/de/LC_MESSAGES/app.po", {"Open %s": "Öffnen"})
+    write("locale/fr/LC_MESSAGES/app.po", "damaged")
+    assert audit(". --languages en-de --fail-on error").exit_code == 3

@@ -1,5 +1,6 @@
 """What `translate` does to an output that exists, and the files that it refuses."""
 
+import gc
 import os
 import shlex
 import shutil
@@ -10,13 +11,16 @@ import sys
 import polib
 import pytest
 from keyed_files import filled, save, text_of
+from typer.testing import CliRunner
 
+from namesake.cli import app
 from namesake.cli.destinations import check_formats, check_not_an_input
 from namesake.cli.inputs import DOCUMENT_START
 from namesake.cli.options import writing
 from namesake.config.corpus import Layout
 from namesake.errors import NamesakeError
 from namesake.formats.archives import InputFile
+from namesake.formats.collector import RARELY
 from namesake.formats.registry import FORMATS
 from namesake.protect.filling import translate_document
 
@@ -191,3 +195,26 @@ def test_a_header_may_be_wrapped_anywhere(tmp_path):
     header = 'msgid ""\nmsgstr "Content-Type: text/plain; char"\n"set=ISO-"\n"8859-1\\n"\n'
     path = save(tmp_path / "a.po", (header + 'msgid "a"\nmsgstr "ä"').encode("latin-1"))
     assert [unit.target for unit in FORMATS["po"].open(path).units(("en", "de"))] == ["ä"]
+
+
+def test_a_template_is_not_filled_in_place(tmp_path):
+    template = save(tmp_path / "app.pot", TEMPLATE)
+    with pytest.raises(NamesakeError, match="is the input"):
+        check_not_an_input(template, template, [])
+
+
+def test_a_file_in_place_of_the_model_is_not_looked_up(tmp_path):
+    arguments = ["translate", "--languages", "en-de", str(save(tmp_path / "app.pot", TEMPLATE))]
+    with pytest.raises(NamesakeError, match="put -i before it"):
+        CliRunner().invoke(app, arguments, catch_exceptions=False)
+
+
+def test_the_garbage_collector_waits_only_while_a_file_is_filled(tmp_path):
+    usual, seen = gc.get_threshold(), []
+
+    def translate(texts, _):
+        seen.append(gc.get_threshold()[0])
+        return texts
+
+    filled(tmp_path, ".po", TEMPLATE, translate=translate)
+    assert seen == [RARELY] and gc.get_threshold() == usual

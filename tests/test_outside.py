@@ -3,7 +3,7 @@ import sys
 from unittest.mock import patch
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from namesake.backends.command import CommandBackend, run_command
@@ -90,6 +90,7 @@ def test_a_dropped_sentence_is_asked_for_by_itself():
 @given(
     words=st.lists(st.sampled_from(["a", " ", "<b>x</b>", "%s", "%d", "**c**", "{n}", "é", "3 ", "😀", "-v"]))
 )
+@example(words=["-v", " ", "a", "-v", "3 "])
 def test_a_command_that_loses_every_mask_still_keeps_every_span_at_the_last_try(words):
     line = "".join(words)
     (found,) = wrapped([line], lambda text: re.sub(r"Q\d+Q", "", text), localise=False, spellings=["Q#Q"])

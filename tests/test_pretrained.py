@@ -137,6 +137,28 @@ def test_a_visible_number_gets_the_separators_that_the_user_chose(watched, local
     assert watched(["Datei hat 6,7 Seiten"], answers, localise_numbers=localise)[0] == [f"file has {wanted}"]
 
 
+def test_an_answer_in_a_third_language_is_passed_over_or_else_reported(watched):
+    french = "vous pouvez ouvrir une page"
+    assert watched(["Seite hat Dateien"], {"Seite hat Dateien": [french, "page has files"]})[0] == [
+        "page has files"
+    ]
+    with pytest.warns(UserWarning, match="is not translated"):
+        assert watched(["Seite hat Dateien"], {"Seite hat Dateien": [french]})[0] == ["Seite hat Dateien"]
+
+
+@pytest.mark.parametrize(
+    ("source", "answer", "expected"),
+    [
+        ("%d Seiten", "X1-Datei", "%d Datei"),
+        ("{count} Seiten", "X1-Datei", "{count} Datei"),
+        ("%d Seiten", "X1-Datei-Seite", "%d-Datei-Seite"),
+        ("{account} Seiten", "X1-Datei", "{account}-Datei"),
+    ],
+)
+def test_a_count_is_not_joined_to_its_noun(watched, source, answer, expected):
+    assert watched([source], {"X1 Seiten": [answer]})[0] == [expected]
+
+
 def test_a_number_that_the_model_changes_is_masked_and_only_its_sentence_is_translated_again(watched):
     answers = {"Datei hat 5 Seiten.": ["file has 6."], "Datei hat X1 Seiten.": ["file has X1."]}
     translations, shown = watched(["Datei hat 5 Seiten. Seite hat 8 Dateien."], answers)

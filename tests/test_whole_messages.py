@@ -343,3 +343,17 @@ def test_an_inline_code_is_repeated_in_the_branches_that_the_target_adds(tmp_pat
     sink = io.BytesIO()
     assert fill_document(translator(), tmp_path / "a.xlf", None, sink, any_language=False) == 0
     assert sink.getvalue().count(b'<x id="INTERPOLATION"/> files}') == 2
+
+
+def test_a_sentence_that_goes_on_under_its_tags_indentation_is_one():
+    assert asked("Die Datei konnte nicht\n      angelegt werden.") == [
+        "Die Datei konnte nicht angelegt werden."
+    ]
+    assert asked("Alle Dateien\n  neue\n  alte") == ["Alle Dateien", "neue", "alte"]
+
+
+def test_a_short_line_that_comes_back_as_it_was_is_reported(tmp_path, capsys):
+    (tmp_path / "in").write_text("Datei löschen\n%s öffnen\nOK\nStatus\n", "utf-8")
+    with (tmp_path / "in").open("rb") as lines:
+        assert translate_text(translator(str), lines, "in", io.BytesIO()) == 0
+    assert re.findall(r"line (\d): the model left", capsys.readouterr().err) == ["1", "2"]

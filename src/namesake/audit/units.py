@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping
 
 from namesake.find.patterns import Patterns
 from namesake.formats.units import Held
+from namesake.text.plurals import is_count
 from namesake.text.spans import Span, between
 
 _TAG = re.compile(r"</?[gxu]x*\d+/?>")
-_COUNTING = re.compile(r"%.*[diu]|\{0?\}|.*(?:count|num|total|amount|(?<![a-z])n(?![a-z])).*", re.IGNORECASE)
 
 
 def checked_text(text: str, tags: Mapping[str, Held]) -> str:
@@ -36,7 +36,7 @@ def sources_of_form(singular: str, plural: str, counts: frozenset[int]) -> list[
 def _without_count(text: str) -> Iterator[str]:
     spans = _placeholders(text)
     for span in spans:
-        if len(spans) == 1 or _COUNTING.fullmatch(span.text(text)):
+        if len(spans) == 1 or span.text(text) in ("{}", "{0}") or is_count(span.text(text)):
             # Its space goes with it, or the rest would have an outer space to keep.
             before, after = text[: span.start], text[span.end :]
             yield before.removesuffix(" ") + after if before else after.removeprefix(" ")

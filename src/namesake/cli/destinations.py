@@ -32,11 +32,11 @@ def check_formats(source: Path | None, output: Path | None) -> None:
 
 
 def check_not_an_input(output: Path | None, source: Path | None, others: Iterable[str | Path]) -> None:
-    """Only a file that holds both languages may be filled in place. `others` may be folders."""
+    """Only a bilingual file that is no template may be filled in place. `others` may be folders."""
     if not (output and output.is_file()):
         return
     format = _format(source)
-    if not format or format.has_file_per_language:
+    if not format or format.has_file_per_language or output.suffix.lower() == ".pot":
         with suppress(OSError):
             read = source.stat() if source and str(source) != "-" else os.fstat(sys.stdin.fileno())
             if os.path.samestat(read, output.stat()):

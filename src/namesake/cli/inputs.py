@@ -7,12 +7,12 @@ from typing import BinaryIO
 
 from namesake.check.diagnosis import KINDS
 from namesake.errors import NamesakeError
-from namesake.find.casing import is_only_in
 from namesake.find.dialects import named
 from namesake.find.patterns import MAX_LINE_LENGTH
 from namesake.formats.registry import document_format
 from namesake.progress import log, track
 from namesake.protect.filling import Dialects, translate_document
+from namesake.protect.languages import needs_translating
 from namesake.protect.translation import Translation
 from namesake.text.files import arriving_lines
 from namesake.translator import Translator
@@ -22,6 +22,7 @@ CATALOG_LINE = re.compile(r'msgstr ""\s*$|\s*(<\?xml[^>]*>\s*)?<xliff[\s>]')
 DOCUMENT_START = re.compile(
     r'\s*+(?:<\?xml\s+version|<!(?i:doctype)\s|<(?:tmx|resources|html)[\s>]|[\[{]\s*+$|\[?\s*+\{\s*+"[^"]*+"\s*+:)'
 )
+_COPIED = "the model left some of it in the source language"
 
 
 def translate_text(
@@ -50,6 +51,8 @@ def translate_text(
             log.info(f"{name}, line {number}: {translation.fallback_message()}")
         elif translation.problems:
             log.warning(f"{name}, line {number}: {_worded(translation)}.")
+        elif _has_copy(translation, translator):
+            log.warning(f"{name}, line {number}: {_COPIED}.")
         sink.write((translation.text + end).encode())
     return failures
 
@@ -113,10 +116,14 @@ def _refusal(result: Translation, translator: Translator) -> str | None:
     # Without the guarantee a model can break a placeholder, and with it the program that shows the text.
     if result.fell_back or any(problem.severity == "error" for problem in result.problems):
         return f"it could not be kept intact ({result.summary()})"
-    is_copy = any(is_only_in(words, *translator.languages.both()) for words in result.copied)
-    if is_copy or any(problem.kind == "untranslated" for problem in result.problems):
-        return "the model left some of it in the source language"
+    if _has_copy(result, translator) or any(problem.kind == "untranslated" for problem in result.problems):
+        return _COPIED
     return None
+
+
+def _has_copy(result: Translation, translator: Translator) -> bool:
+    """The check lets a translator copy a word or two, or a title. A model that does so has likely failed."""
+    return any(needs_translating(words, *translator.languages.both()) for words in result.copied)
 
 
 def _worded(result: Translation) -> str:

@@ -82,6 +82,10 @@ def translate(
     engine.check(model is not None, languages, beam)
     if prefix is not None and engine.is_chosen:
         raise NamesakeError("--prefix is for a pretrained MODEL. Remove it.")
+    if model and Path(model).is_file():
+        raise NamesakeError(
+            f"{model} is a file, but MODEL is a folder or an id. To translate it, put -i before it."
+        )
     patterns = parse_pattern_options(pattern or [])
     dialects = parse_dialect_options(dialect or [])
     # A stream such as /dev/stdout may lead to a file, but that is only added to.

@@ -24,15 +24,6 @@ def is_word(word: str, language: str) -> bool:
     return any(map(lemma, (word, word.lower(), word.capitalize())))
 
 
-def is_only_in(text: str, language: str, other: str) -> bool:
-    """Whether most words of the text are in the dictionary of one language, and not in that of the other."""
-    words = _WORD.findall(text)
-    if not (words and inflection_of(other).has_dictionary) or base_language(language) == base_language(other):
-        return False
-    own = [word for word in words if len(word) > 2 and is_word(_lower(word, language), language)]
-    return 2 * sum(not is_word(word, other) for word in own) >= len(words)
-
-
 def starts_sentence(word: str, language: str) -> bool:
     """Whether a word with a capital has it only because it comes first."""
     lemma = inflection_of(language).lemma

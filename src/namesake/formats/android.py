@@ -66,8 +66,18 @@ def _resources(
             "false" in (element.get("translatable"), root.get("translatable"))
             or "MissingTranslation" in element.get(_TOOLS + "ignore", "")
             or not (entry.text or any(message.text for _, message in entry.messages()))
+            or (kind == "string-array" and _holds_values(entry))
+            or file.file.path.name.startswith("donottranslate")
         )
         yield entry
+
+
+def _holds_values(array: Entry) -> bool:
+    """Whether the program reads its items, as it does a preference's `entryValues`, and shows none."""
+    texts = [item.text for _, item in array.messages() if item.text]
+    if array.name.lower().endswith("values"):
+        return not any(" " in text or (text.isalpha() and text.istitle()) for text in texts)
+    return not any(character.isalpha() for text in texts for character in text)
 
 
 def _items(group: etree._Element, places: Mapping[etree._Element, Place], file: FileText) -> Iterator[Entry]:

@@ -1,5 +1,6 @@
 """CLDR's plural categories, and the counts that each stands for."""
 
+import re
 from functools import cache
 
 from babel import Locale, UnknownLocaleError
@@ -8,6 +9,12 @@ from namesake.text.languages import base_language
 
 CATEGORIES = ("zero", "one", "two", "few", "many", "other")
 SAMPLED_COUNTS = range(202)
+_COUNT = re.compile(r"(?i)%.*[diu]|.*(?:(?<!ac)(?<!dis)count(?!r)|num|total|amount|(?<![a-z])n(?![a-z])).*")
+
+
+def is_count(placeholder: str) -> bool:
+    """By its type or its name."""
+    return bool(_COUNT.fullmatch(placeholder))
 
 
 @cache

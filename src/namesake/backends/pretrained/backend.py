@@ -7,10 +7,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Literal, Self, cast
 
+from namesake.backends.counts import with_counts_apart
 from namesake.backends.folder import DICTIONARY, ENTITY_TABLE, GLOSSARY, reading
 from namesake.backends.hints import Hinter, without_hints
 from namesake.backends.pretrained.cache import converted
-from namesake.backends.pretrained.choosing import choose
+from namesake.backends.pretrained.choosing import OTHER_LANGUAGE, choose
 from namesake.backends.pretrained.description import Description, read_description
 from namesake.backends.pretrained.framing import frame_of
 from namesake.backends.pretrained.hub import Checkpoint, find_checkpoint
@@ -211,12 +212,13 @@ class PretrainedBackend(Backend):
         if not (shown.masks or self.decoding.guarantee or self.description.always_masked):
             return Output(Marked(answer), [], len(hypothesis.tokens) + 1)
         answer = with_wanted_separators(answer, shown.sentence, self.languages)
-        return shown.read(answer)._replace(tokens=len(hypothesis.tokens) + 1)
+        output = shown.read(answer)._replace(tokens=len(hypothesis.tokens) + 1)
+        return with_counts_apart(output, shown.sentence) if self.decoding.guarantee else output
 
     def _chosen(self, shown: Shown, checker: Checker) -> Output:
         sentence = shown.sentence
         beam = ((self._read(shown, one), one.ended) for one in sentence.state.beams[shown.text])
-        output, sentence.faults = choose(sentence, beam, checker)
+        output, sentence.faults = choose(sentence, beam, checker, self.languages.target)
         return output
 
     def _tagged(self, shown: Shown, checker: Checker) -> Output:
@@ -224,7 +226,7 @@ class PretrainedBackend(Backend):
         if tags := {index for index in sentence.shown if sentence.masks[index].role}:
             sentence.shown -= tags
             output = place_masks(sentence, output, partial(self._scores, shown.with_quotes(tags)))
-            output, sentence.faults = choose(sentence, [(output, True)], checker)
+            output, sentence.faults = choose(sentence, [(output, True)], checker, self.languages.target)
         return output
 
     def _placed(self, shown: Shown, checker: Checker) -> Output:
@@ -234,7 +236,8 @@ class PretrainedBackend(Backend):
         output = self._without(tokens_to_ban(shown, tokeniser) if state.was_placed else set(), shown, checker)
         if not any(map(str.isalpha, output.text.text)):
             output = self._without(wordless_tokens(shown, tokeniser), shown, checker)
-        state.was_placed, sentence.faults = True, []
+        state.was_placed = True
+        sentence.faults = [fault for fault in sentence.faults if fault.kind == OTHER_LANGUAGE]
         return place_masks(sentence, output, partial(self._scores, shown))
 
     def _without(self, tokens: set[str], shown: Shown, checker: Checker) -> Output:

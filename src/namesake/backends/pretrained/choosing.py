@@ -8,8 +8,11 @@ from namesake.check.checker import Checker
 from namesake.check.problems import Problem
 from namesake.protect.demasking import demask_sentence
 from namesake.protect.interface import Output, Sentence
+from namesake.protect.languages import third_language
 from namesake.protect.mask_order import MaskOrder
-from namesake.text.spans import GLOSSARY_LABEL, NUMBER_LABELS
+from namesake.text.spans import GLOSSARY_LABEL, NUMBER_LABELS, Span
+
+OTHER_LANGUAGE = "other language"
 
 
 class Choice(NamedTuple):
@@ -18,7 +21,7 @@ class Choice(NamedTuple):
     faults: list[Problem]
 
 
-def choose(sentence: Sentence, beam: Iterable[tuple[Output, bool]], checker: Checker) -> Choice:
+def choose(sentence: Sentence, beam: Iterable[tuple[Output, bool]], checker: Checker, target: str) -> Choice:
     """`beam` has each output, best first, with whether it ended. The least broken one is the last resort."""
     source = sentence.line[sentence.start : sentence.end]
     spans = [mask.span.shifted(-sentence.start) for mask in sentence.masks]
@@ -42,7 +45,10 @@ def choose(sentence: Sentence, beam: Iterable[tuple[Output, bool]], checker: Che
             for index, _ in emptied_pairs(output, order)
         ]
         faults += [problem for problem in verdict.problems if sees_numbers and problem.label in NUMBER_LABELS]
-        flaws = (not ended, len(faults) + len(verdict.errors), len(verdict.problems), None in output.matches)
+        if language := third_language(source, output.text.text, target):
+            faults.append(Problem(OTHER_LANGUAGE, "SENTENCE", language, Span(0, 0, "SENTENCE")))
+        broken = len(faults) + len(verdict.errors)
+        flaws = (bool(language), not ended, broken, len(verdict.problems), None in output.matches)
         if not any(flaws):
             return Choice(output, [])
         ranked.append((flaws, Choice(output, faults)))

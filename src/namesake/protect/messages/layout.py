@@ -104,8 +104,11 @@ def _fits_under(text: str, above: _Cell, below: _Cell) -> bool:
     # Only the first line of a paragraph may be indented, and only a line of a table may hang.
     is_indented = above.is_alone and not below.column and above.end - above.start >= _FULL_LINE
     is_hanging = not above.is_alone and 0 < below.column - above.column <= 2
+    # In XML, a sentence begins right after its tag, and goes on under the tag's indentation.
+    is_opening = above.is_alone and below.column > above.column and "\n" not in text[: above.start]
+    is_opening = is_opening and bool(_ENDED.search(text.rstrip()))
     is_own = _OWN_LINE.match(text, below.start, below.end)
-    return (above.column == below.column or is_indented or is_hanging) and not is_own
+    return (above.column == below.column or is_indented or is_hanging or is_opening) and not is_own
 
 
 def _goes_on(text: str, cells: Sequence[_Cell], index: int, width: int, language: str) -> bool:
