@@ -29,4 +29,4 @@ def test_names_and_shared_words_may_be_copied(text):
     ],
 )
 def test_a_third_language_is_noticed(source, translation, target, language):
-    assert third_language(source, translation, target) == language
+    assert third_language(source, translation, "en", target) == language

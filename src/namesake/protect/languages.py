@@ -24,12 +24,12 @@ def needs_translating(text: str, source: str, target: str) -> bool:
     return 2 * len(own) >= len(words) and any(len(word) > 2 and not is_word(word, target) for word in own)
 
 
-def third_language(text: str, translation: str, target: str) -> str | None:
+def third_language(text: str, translation: str, source: str, target: str) -> str | None:
     """The language that the translation is in by mistake, if it is one that can be told."""
     given = set(_WORD.findall(text.lower()))
     new = [word for word in _WORD.findall(translation.lower()) if word not in given]
     likeliest = max(_COMMON_WORDS, key=lambda language: len(_COMMON_WORDS[language].intersection(new)))
-    if likeliest == base_language(target) or _COMMON_WORDS[likeliest].isdisjoint(new):
+    if likeliest in map(base_language, (source, target)) or _COMMON_WORDS[likeliest].isdisjoint(new):
         return None
     if not inflection_of(target).has_dictionary:
         return None

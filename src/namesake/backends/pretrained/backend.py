@@ -218,7 +218,7 @@ class PretrainedBackend(Backend):
     def _chosen(self, shown: Shown, checker: Checker) -> Output:
         sentence = shown.sentence
         beam = ((self._read(shown, one), one.ended) for one in sentence.state.beams[shown.text])
-        output, sentence.faults = choose(sentence, beam, checker, self.languages.target)
+        output, sentence.faults = choose(sentence, beam, checker, self.languages)
         return output
 
     def _tagged(self, shown: Shown, checker: Checker) -> Output:
@@ -226,7 +226,7 @@ class PretrainedBackend(Backend):
         if tags := {index for index in sentence.shown if sentence.masks[index].role}:
             sentence.shown -= tags
             output = place_masks(sentence, output, partial(self._scores, shown.with_quotes(tags)))
-            output, sentence.faults = choose(sentence, [(output, True)], checker, self.languages.target)
+            output, sentence.faults = choose(sentence, [(output, True)], checker, self.languages)
         return output
 
     def _placed(self, shown: Shown, checker: Checker) -> Output:

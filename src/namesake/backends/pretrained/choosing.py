@@ -6,6 +6,7 @@ from typing import NamedTuple
 from namesake.backends.pretrained.placing import emptied_pairs
 from namesake.check.checker import Checker
 from namesake.check.problems import Problem
+from namesake.config.corpus import Languages
 from namesake.protect.demasking import demask_sentence
 from namesake.protect.interface import Output, Sentence
 from namesake.protect.languages import third_language
@@ -21,7 +22,9 @@ class Choice(NamedTuple):
     faults: list[Problem]
 
 
-def choose(sentence: Sentence, beam: Iterable[tuple[Output, bool]], checker: Checker, target: str) -> Choice:
+def choose(
+    sentence: Sentence, beam: Iterable[tuple[Output, bool]], checker: Checker, languages: Languages
+) -> Choice:
     """`beam` has each output, best first, with whether it ended. The least broken one is the last resort."""
     source = sentence.line[sentence.start : sentence.end]
     spans = [mask.span.shifted(-sentence.start) for mask in sentence.masks]
@@ -45,7 +48,7 @@ def choose(sentence: Sentence, beam: Iterable[tuple[Output, bool]], checker: Che
             for index, _ in emptied_pairs(output, order)
         ]
         faults += [problem for problem in verdict.problems if sees_numbers and problem.label in NUMBER_LABELS]
-        if language := third_language(source, output.text.text, target):
+        if language := third_language(source, output.text.text, *languages.both()):
             faults.append(Problem(OTHER_LANGUAGE, "SENTENCE", language, Span(0, 0, "SENTENCE")))
         broken = len(faults) + len(verdict.errors)
         flaws = (bool(language), not ended, broken, len(verdict.problems), None in output.matches)
