@@ -15,6 +15,7 @@ from namesake.cli import app
 from namesake.errors import NamesakeError
 from namesake.find.full import FullPatterns
 from namesake.find.patterns import Patterns
+from namesake.protect.filling import translate_document
 
 SOURCE = {"hello": "Hello {0}", "bye": "Goodbye"}
 BROKEN = {"hello": "Hallo"}
@@ -320,6 +321,16 @@ def test_android_resources_that_no_one_translates_are_not_missing():
     write("res/values/strings.xml", SOURCE)
     write("res/values-de/strings.xml", {"hello": "Hallo {0}", "bye": "Tschüss"})
     assert [one for own in problems().values() for one in own] == ["missing string-array/size_values.0"]
+
+
+def test_an_android_resource_may_be_translated_in_another_file_of_the_folder():
+    write("res/values/strings.xml", {"hello": "Hello {0}"})
+    write("res/values/more.xml", {"bye": "Goodbye", "thanks": "Thanks"})
+    write("res/values-de/strings.xml", {"hello": "Hallo {0}", "bye": "Tschüss"})
+    assert [one for own in problems().values() for one in own] == ["missing thanks"]
+    output = Path("res/values-de/more.xml")
+    result = translate_document("res/values/more.xml", lambda *_: ["Danke"], "en", "de", output=output)
+    assert result.content == b'<resources><string name="thanks">Danke</string></resources>'
 
 
 def test_catalogs_of_other_languages_are_not_read():

@@ -89,6 +89,7 @@ class Task(NamedTuple):
         assert format
         if job.source:
             document = format.open(job.source, *filter(Path.exists, [job.path]))
+            document.look_beside(job.path)
             return document, [job.languages or document.languages(self.only)]
         document = format.open(job.path)
         return document, list(filter(self._is_wanted, self._own_languages(job.path, document)))

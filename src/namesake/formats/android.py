@@ -2,10 +2,14 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
+from pathlib import Path
 
 from lxml import etree
 
+from namesake.errors import NamesakeError
 from namesake.formats.android_text import read_text, spelt_text
+from namesake.formats.archives import InputFile
 from namesake.formats.entries import Entry, FileText, Form
 from namesake.formats.keyed import KeyedDocument
 from namesake.formats.slots import Slot
@@ -37,6 +41,18 @@ class AndroidDocument(KeyedDocument):
         group.children = list(_resources(root, places, file))
         return group
 
+    def look_beside(self, target: Path) -> None:
+        """Android merges a folder's files, and refuses a resource that two of them define."""
+        own = {entry.name for entry in self.target_root.children or ()} if self.target_root else set()
+        lacking = [
+            one for one in self.source_root.children or () if not one.is_private and one.name not in own
+        ]
+        if lacking and target.parent.resolve().name.startswith("values"):
+            others = (path.resolve() for path in target.parent.glob("*.xml") if path.name != target.name)
+            defined = {name for path in others for name in _names(path, path.stat().st_mtime_ns)}
+            for entry in lacking:
+                entry.is_private = entry.name in defined
+
     def spell(self, translation: str, slot: Slot) -> str:
         return spelt_text(translation, slot.source.spellings)
 
@@ -49,6 +65,16 @@ class AndroidDocument(KeyedDocument):
             if f"xmlns:{namespace[1]}" not in tag and re.search(rf"[<\s]{re.escape(namespace[1])}:", text):
                 tag += namespace[0]
         return text[: new.start(1)] + tag + text[new.end(1) :]
+
+
+@lru_cache(512)
+def _names(path: Path, _version: int) -> list[str]:
+    """Of a file's resources. One that cannot be read is reported when it is audited itself."""
+    try:
+        root = AndroidDocument(InputFile(path, is_limited=True)).source_root
+    except NamesakeError:
+        return []
+    return [entry.name for entry in root.children or ()]
 
 
 def _resources(

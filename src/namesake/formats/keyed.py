@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from itertools import groupby
+from pathlib import Path
 
 from namesake.errors import NamesakeError
 from namesake.formats.archives import InputFile
@@ -49,6 +50,9 @@ class PairedFiles(ABC):
 
     def declared_languages(self) -> list[DeclaredLanguages]:
         return []
+
+    def look_beside(self, target: Path) -> None:  # noqa: B027
+        """Set aside what other files translate, in a format whose keys hold for a whole folder."""
 
     def languages(self, given: LanguagePair | None) -> LanguagePair:
         """A source whose path names no language, as `values/strings.xml`, is taken for English."""

@@ -96,6 +96,8 @@ def _opened(
     paths = [path, output] if output and is_there else [path]
     if format.has_file_per_language:
         documents = {path: format.open(*paths)}
+        if output:
+            documents[path].look_beside(output)
     else:
         documents = {own: format.open(own) for own in paths}
     if languages:
