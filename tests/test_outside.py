@@ -187,3 +187,10 @@ def test_a_finished_file_is_refused_once_its_source_has_changed(tmp_path):
         with pytest.raises(NamesakeError, match=r"translates an earlier .* delete .*vendor\.json"):
             collected(*changed)
     collected("efgh", "EFGX")
+
+
+def test_a_copied_number_in_arabic_digits_gets_the_targets():
+    backend = CommandBackend(["translate"], Languages(source="ar", target="en"), Masks(), None)
+    with patch("namesake.backends.command._answers", lambda *_: ["٣٤٬٢٠٠٫٧ files"]):
+        (result,) = ProtectionLoop(backend, Finder.of({}, ())).translate(["٣٤٬٢٠٠٫٧ ملف"])
+    assert result.text == "34,200.7 files"

@@ -6,7 +6,7 @@ from namesake.config.corpus import Languages
 from namesake.find.numbers import localise
 from namesake.protect.interface import Sentence
 
-NUMBER = regex.compile(r"\d+(?:[.,'’\u00a0\u202f\u2009]\d+)*")
+NUMBER = regex.compile(r"\d+(?:[.,'’\u066b\u066c\u00a0\u202f\u2009]\d+)*")
 # A number that is no part of a version, a path or a word.
 LONE_NUMBER = regex.compile(rf"(?<![\p{{Latin}}\d_/]|\d[.,])(?>{NUMBER.pattern})")
 
