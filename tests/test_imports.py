@@ -9,7 +9,7 @@ import pytest
 def test_the_trainer_and_the_search_need_only_torch_and_numpy():
     code = (
         "import sys, numpy, torch, torch.nn.parallel; before = set(sys.modules); "
-        "import namesake.training.trainer, namesake.training.world, namesake.network.search; "
+        "import namesake.training.trainer, namesake.training.launcher, namesake.network.search; "
         "print(*{name.partition('.')[0] for name in set(sys.modules) - before} - sys.stdlib_module_names)"
     )
     imported = subprocess.check_output([sys.executable, "-c", code], text=True).split()

@@ -80,7 +80,7 @@ def test_the_workflow_publishes_the_correlation_and_says_what_is_missing(tmp_pat
     command[-1:] = ["--report", "all.html", "--configfile", "judged.yaml"]
     subprocess.run(command, cwd=tmp_path, capture_output=True, check=True)
     shown = (tmp_path / "all.html").read_text(encoding="utf-8")
-    for caption in ("follows human judgment", "least-squares fit", "Tab-separated", "Tables 16 to 20"):
+    for caption in ("follows human judgment", "least-squares fit", "Tab-separated", "95% interval of"):
         assert caption in shown
 
 

@@ -63,7 +63,7 @@ def test_init_run_and_translate_work_outside_the_checkout(wheel, tmp_path):
     # This lends the dependencies. Their folder's own .pth files, which lead to the checkout, are not read.
     (packages,) = environment.glob("lib/python*/site-packages")
     (packages / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
-    where = "import namesake.runtime.environments as files, namesake as package\n"
+    where = "import namesake.runtime.workflow_files as files, namesake as package\n"
     where += "print(package.__file__, files.workflow_folder(), sep='\\n')"
     places = call(python, "-c", where, folder=tmp_path).splitlines()
     assert places == [str(packages / "namesake" / name) for name in ("__init__.py", "workflow")]
