@@ -196,8 +196,8 @@ def clean(pairs):
 
 def catalogs_in(folders, languages, generator=None):
     """Each `LANGUAGE/LC_MESSAGES/*.po` and `.xlf`, and by msgunfmt each `.mo` with no `.po` beside it."""
-    paths = (path for folder in folders for path in folder.glob("**/LC_MESSAGES/*"))
-    paths = sorted(path for path in paths if path.suffix in (".po", ".mo", ".xlf"))
+    found = (path for folder in folders for path in folder.glob("**/LC_MESSAGES/*"))
+    paths = sorted(path for path in found if path.suffix in (".po", ".mo", ".xlf"))
     for path in generator.sample(paths, len(paths)) if generator else paths:
         language = path.absolute().parents[1].name
         if language not in languages or (path.suffix == ".mo" and path.with_suffix(".po").exists()):

@@ -8,6 +8,7 @@ import pytest
 from namesake.check.checker import Checker
 from namesake.check.diagnosis import diagnose
 from namesake.find.full import FullPatterns
+from namesake.find.patterns import Patterns
 from namesake.find.values.writing import write_values
 from namesake.protect.groups import group_values
 from namesake.text.spans import replace
@@ -256,7 +257,9 @@ def test_digits_that_belong_together_are_one_span(text):
     assert [span.text(line) for span in FullPatterns().find(line)] == [text]
 
 
-@pytest.mark.parametrize("text", ["2016 2017 2018", "01-02-2019", "+1 000 000", "0800-1700", "1939-1945"])
+@pytest.mark.parametrize(
+    "text", ["(9250) 12.500", "2016 2017 2018", "01-02-2019", "+1 000 000", "0800-1700", "1939-1945"]
+)
 def test_amounts_dates_and_lists_are_no_digit_strings(text):
     assert {span.label for span in FullPatterns().find(text)} == {"NUMBER"}
 
@@ -321,3 +324,13 @@ def test_whatever_is_written_passes_the_check():
         )
         line = " xyz ".join(values)
         assert gravest(languages, line, written(languages, line)) != "error", (languages, line)
+
+
+def test_what_may_be_a_part_of_an_address_is_copied_and_doubtful():
+    line = "Das Netzwerk beginnt mit 172.160"
+    (value,) = write_values(line, Patterns().find(line), "de", "en")
+    assert (value.text, value.doubtful) == ("172.160", True)
+
+
+def test_an_amount_before_an_area_code_is_no_part_of_the_phone_number():
+    assert gravest("de-en", "Preis 394,93 (030) 123 4567", "Price 394.93 (030) 123 4567") == "clean"

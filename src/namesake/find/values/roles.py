@@ -63,6 +63,7 @@ _OCTETS = re.compile(
     r"(?:1?[0-9]?[0-9]|2[0-4][0-9]|25[0-5])(?:\.(?:1?[0-9]?[0-9]|2[0-4][0-9]|25[0-5])){1,2}"
 ).fullmatch
 _NETWORK_WORD = re.compile(r"(?i)\bIP(?:v4)?\b|ad+ress|subnet|netmask|netzmaske|адрес")
+_MAYBE_NETWORK_WORD = re.compile(r"(?i)netz|network|réseau|gateway|router|server|\bhost|präfix|prefix")
 _PLACE_WORD = re.compile(r"(?i)[ck]oord|latitud|longitud|breitengrad|längengrad|\bGPS\b|координат")
 _CLOCK = re.compile(
     r"(?:[01]?[0-9]|2[0-4])\.[0-5][0-9] ?(?:[ap]\.?m\b|Uhr|o['’]clock|GMT|BST|UTC|CES?T)"
@@ -95,6 +96,8 @@ def role(line: str, one: Quantity, language: str) -> Role:
     counts_a_noun = capitalises_nouns and bool(_NOUN_AFTER(line, end))
     if dotted and not counts_a_noun and _is_address(line, text, start, end):
         return "code"
+    if not counts_a_noun and _OCTETS(text) and _MAYBE_NETWORK_WORD.search(line, first, end + _NEARBY):
+        return "unclear"
     # The second of `versions 2.1 and 2.2` is what the first is.
     opening = one.range_start or one
     before = _WORD_BEFORE(line, max(opening.whole.start - _NEARBY, 0), opening.whole.start)

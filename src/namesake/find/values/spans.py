@@ -32,7 +32,8 @@ _GROUPS = regex.compile(
         (?P<iban> [A-Z]{{2}}[0-9]{{2}}
           (?: [ \u00a0] (?: [A-Z]{{4}} | (?=[A-Z]{{0,3}}[0-9]) [0-9A-Z]{{4}} ) \b ){{2,7}}+
           (?: [ \u00a0] (?=[A-Z]{{0,2}}[0-9]) [0-9A-Z]{{1,3}} \b )?+ )
-      | (?: \+[0-9]{{1,15}}+ | \(\+?[0-9]{{2,5}}\) [ \u00a0]?+ [0-9]{{1,8}}+ | [0-9]{{1,8}}+ )
+      | (?: \+[0-9]{{1,15}}+ | \(\+?[0-9]{{2,5}}\) [ \u00a0]?+ [0-9]{{1,8}}+
+          | [0-9]{{1,8}}+ (?! \.[0-9]++ [ \u00a0]? \( ) )  # Not an amount before an area code.
         (?: (?: [ \u00a0./-] | [ \u00a0]?\([0-9]{{1,5}}\)[ \u00a0]? )
             [0-9]{{1,10}}+ (?![:,]\d) ){{1,8}}+ )""",
     regex.VERBOSE,
@@ -72,6 +73,8 @@ def is_digit_string(text: str) -> bool:
     if text[0] == "+":
         return len(groups) > 2 or "." not in text
     if "(" in text:
+        if "." in text and len(groups[-1]) != 4 and not text.startswith(("0", "(0")):
+            return False  # A number in brackets, before an amount or a version.
         return not any(map(_YEAR.fullmatch, groups[:-1])) and len(groups) > 2 - text.startswith("(0")
     if length < _FEWEST_OTHER_DIGITS or all(map(_YEAR.fullmatch, groups)):
         return False
