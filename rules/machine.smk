@@ -1,21 +1,19 @@
-import os
-
 from namesake.pipeline.resources import Requests
 from namesake.pipeline.supervisor import Supervisor
 from namesake.pipeline.tagging import tagger_gpus
 from namesake.pipeline.workload import Workload
-from namesake.runtime.gpu_access import visible_gpus
+from namesake.runtime.gpu_access import inherited_gpu_limit, pass_on_gpu_limit, visible_gpus
 
 # Only cluster executors limit the number of jobs. A submitted job reads this file again, on its node.
 ON_CLUSTER = workflow.resource_settings.nodes is not None or workflow.remote_exec
 # What one job may use. The workstation's count is not set in a dry run.
 CORES = 4 if ON_CLUSTER else workflow.resource_settings.cores or 1
 # Snakemake does not pass `--resources` on to a submitted job, which would ask for GPUs that it was not given.
-if workflow.remote_exec and os.environ.get("NAMESAKE_MOST_GPUS"):
-    workflow.register_resource("gpu", int(os.environ["NAMESAKE_MOST_GPUS"]))
+if workflow.remote_exec and inherited_gpu_limit() is not None:
+    workflow.register_resource("gpu", inherited_gpu_limit())
 # No job is given more GPUs than this, so `--resources gpu=0` keeps all work on CPUs.
 GPUS = workflow.global_resources.get("gpu").value
-os.environ["NAMESAKE_MOST_GPUS"] = "" if GPUS is None else str(GPUS)
+pass_on_gpu_limit(GPUS)
 MAY_USE_GPUS = GPUS != 0
 JOBS_PER_GPU = 1 if ON_CLUSTER or JUDGING else plan.experiment.jobs_per_gpu
 if not ON_CLUSTER:

@@ -10,6 +10,8 @@ from namesake.errors import NamesakeError
 VISIBLE = "CUDA_VISIBLE_DEVICES"
 # Set for a job that holds a GPU. Outside the workflow, a model may fall back to the CPU.
 REQUIRED = "NAMESAKE_GPU_REQUIRED"
+# The most GPUs that any job of a run may ask for.
+LIMIT = "NAMESAKE_MOST_GPUS"
 
 
 def visible_gpus() -> list[str]:
@@ -20,6 +22,15 @@ def visible_gpus() -> list[str]:
     if "SLURM_JOB_ID" in os.environ and "SLURM_GPUS_ON_NODE" not in os.environ:
         return []  # Those of the node belong to other jobs.
     return [str(index) for index in range(_installed_gpus())]
+
+
+def pass_on_gpu_limit(gpus: int | None) -> None:
+    """To the jobs that this process submits."""
+    os.environ[LIMIT] = "" if gpus is None else str(gpus)
+
+
+def inherited_gpu_limit() -> int | None:
+    return int(limit) if (limit := os.environ.get(LIMIT)) else None
 
 
 def gpu_is_required() -> bool:
