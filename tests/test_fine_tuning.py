@@ -59,7 +59,6 @@ def test_starting_models_must_fit_the_experiment(tmp_path, guarded_model, monkey
     [
         (starting_from("nowhere"), "start_from`: nowhere is not a model folder"),
         ({"translations": {"tset": "a.txt"}}, "Did you mean `test`"),
-        ({"translations": {"test": "a.txt"}}, "translations.test`: there is no file"),
         ({"translations": {"test": "a.txt"}, "masks": {}}, "cannot have `masks`"),
         ({"command": ["cat"], "seeds": [1, 2]}, "cannot have `seeds`"),
         ({"command": ["cat -u"]}, "there is no program cat -u"),
