@@ -112,14 +112,7 @@ class Checker:
             problems = Grader(search, languages, source, output).graded(problems)
         problems += self._completeness.problems(source, output, source_parts)
 
-        fates |= {span: "copied" if span in placed else "lost" for span, _ in terms}
-        return Verdict(
-            problems=problems,
-            fates=sorted(fates.items()),
-            extra_numbers=extra_numbers,
-            source_spans=sorted(fates),
-            output_spans=sorted([*found.spans, *placed.values()]),
-        )
+        return Verdict.of(problems, fates, extra_numbers, found.spans, terms, placed)
 
 
 def _with_plain_times(line: str) -> str:

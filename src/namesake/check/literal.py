@@ -51,11 +51,4 @@ class LiteralChecker:
         problems += order_problems(source, copies, {problem.text for problem in problems}, is_ordered)
         problems += nesting_problems(source, wanted.strings, output, found.strings, copies, tag_end)
 
-        fates |= {span: "copied" if span in placed else "lost" for span, _ in terms}
-        return Verdict(
-            problems=problems,
-            fates=sorted(fates.items()),
-            extra_numbers=extra_numbers,
-            source_spans=sorted(fates),
-            output_spans=sorted([*found.spans, *placed.values()]),
-        )
+        return Verdict.of(problems, fates, extra_numbers, found.spans, terms, placed)

@@ -1,5 +1,6 @@
 """What a check gives back."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from namesake.check.numbers.matching import Fate
@@ -16,6 +17,23 @@ class Verdict:
     extra_numbers: list[Span]
     source_spans: list[Span]
     output_spans: list[Span]
+
+    @classmethod
+    def of(
+        cls,
+        problems: list[Problem],
+        fates: Mapping[Span, Fate],
+        extra_numbers: list[Span],
+        output_spans: Iterable[Span],
+        terms: Iterable[tuple[Span, str]],
+        placed: Mapping[Span, Span],
+    ) -> "Verdict":
+        """The terms join the other spans. `placed` has the place in the output of each that was found."""
+        all_fates = dict(fates)
+        for span, _ in terms:
+            all_fates[span] = "copied" if span in placed else "lost"
+        found = sorted([*output_spans, *placed.values()])
+        return cls(problems, sorted(all_fates.items()), extra_numbers, sorted(all_fates), found)
 
     @property
     def errors(self) -> list[Problem]:
