@@ -1,6 +1,6 @@
-"""CPU time and peak memory of each stage before training, on generated corpora of several sizes.
+"""Time, memory and disk of the stages before training, on the start of a real corpus and on all of it.
 
-python benchmarks/scale.py FOLDER 100000 1000000
+python benchmarks/scale.py FOLDER europarl.fr europarl.en --runs 200000:2 all:2 all:1
 """
 
 import argparse
@@ -8,150 +8,133 @@ import os
 import re
 import subprocess
 import sys
-from collections.abc import Iterator
-from functools import cache
+import time
+from collections import defaultdict
+from contextlib import suppress
+from itertools import islice
 from pathlib import Path
-from random import Random
+from typing import Any, NamedTuple
 
+import psutil
 import yaml
 from tabulate import tabulate
 
-from namesake.corpus.pairs import Pair, PairFiles
 from namesake.pipeline.plan import Plan
 from namesake.runtime.workflow_files import workflow_folder
+from namesake.text.files import checksum, read_lines, write_lines
 
-SYLLABLES = {
-    "de": [onset + rest for onset in "bdfghklmnrstwz" for rest in ("a", "e", "ei", "u", "ü", "en", "ach")],
-    "en": [onset + rest for onset in "bcdfhlmnprstvw" for rest in ("a", "e", "ea", "o", "y", "in", "ow")],
-}
-# Names are the only capitalised words, so that this stands in for a tagger, whose time is not measured.
+# A real tagger would take many times as long as all the rest. This one takes each run of capitalised words
+# inside a sentence for a name, and so finds more than a real one.
 TAGGER = r"""
-import json, re, sys
+import re, sys
+NAME = re.compile(r"(?<=[a-z,;] )[A-Z]\w+(?:[ -][A-Z]\w+)*")
 for line in sys.stdin:
-    names = re.finditer(r"(?P<PERSON>\b[A-Z][a-z]+ [A-Z][a-z]+)|(?P<LOCATION>\b[A-Z][a-z]+)", line)
-    print(json.dumps([[*name.span(), name.lastgroup] for name in names]))
+    print("[" + ",".join(f'[{name.start()},{name.end()},"PERSON"]' for name in NAME.finditer(line)) + "]")
 """
-LOADING = """
-import itertools, sys
-from namesake.pipeline.job import job
-from namesake.training.batches import Dataset
-with job(sys.argv[2]):
-    dataset = Dataset.load(sys.argv[1])
-    dataset.checksum()
-    for pairs in itertools.islice(dataset.shuffled_forever(4096, 128, seed=1), 100):
-        dataset.share(pairs, 4096)
-"""
-CONFIG = {
-    "experiment": "scale",
-    "languages": {"source": "de", "target": "en"},
-    "corpora": {"generated": {"source": "corpus.de", "target": "corpus.en"}},
-    "taggers": {"en": {"type": "command", "command": [sys.executable, "-c", TAGGER]}},
-    "dictionary": {},
-    "subwords": {"size": 8000},
-    "synthetic": {"labels": ["URL"], "contexts": 100, "values": 5},
-    "systems": {"guarded": None},
-}
-STAGES = "extract clean learn_bpe word_align project dictionary link_names entity_table mask bpe align_tags"
+STAGES = "extract clean ner learn_bpe word_align project link_names entity_table mask bpe align_tags"
 USAGE = re.compile(r"Used ([\d.]+) CPU seconds and ([\d,]+) MB")
+SECONDS_BETWEEN_LOOKS = 2
 
 
-def rank(chance: Random, spread: int) -> int:
-    """Zipf's law with no last word, so that the vocabulary keeps growing with the corpus."""
-    return int(spread * (chance.paretovariate(0.5) - 1))
+class Run(NamedTuple):
+    stages: dict[str, tuple[float, int]]  # CPU seconds, and the megabytes of the largest process.
+    totals: dict[str, Any]
 
 
-@cache
-def word(number: int, language: str) -> str:
-    rest, last = divmod(number, len(SYLLABLES[language]))
-    return (word(rest, language) if rest else "") + SYLLABLES[language][last]
+def configured(folder: Path, texts: list[Path], pairs: int | None, shards: int) -> dict[str, Any]:
+    folder.mkdir(parents=True)
+    for text in texts:
+        write_lines(folder / f"corpus{text.suffix}", islice(read_lines(text), pairs))
+    source, target = (text.suffix[1:] for text in texts)
+    config = {
+        "experiment": "scale",
+        "languages": {"source": source, "target": target},
+        "data_folder": str(folder.absolute()),
+        "corpora": {"corpus": {"source": f"corpus.{source}", "target": f"corpus.{target}"}},
+        "taggers": {target: {"type": "command", "command": [sys.executable, "-I", "-c", TAGGER]}},
+        "subwords": {"size": 8000},
+        "shards": shards,
+        "systems": {"baseline": None, "guarded": None},
+    }
+    (folder / "config.yaml").write_text(yaml.safe_dump(config), encoding="utf-8")
+    return config
 
 
-def spans(chance: Random) -> Iterator[tuple[str, str]]:
-    """Some of: a person, a place that is translated, a number, a placeholder, a URL, a word in tags."""
-    if chance.random() < 0.15:
-        person = " ".join(word(100 + rank(chance, 50), "en").title() for _ in range(2))
-        yield person, person
-    if chance.random() < 0.1:
-        place = 100 + rank(chance, 50)
-        yield word(place, "de").title(), word(place, "en").title()
-    if chance.random() < 0.15:
-        number = str(rank(chance, 50))
-        yield number, number
-    if chance.random() < 0.05:
-        yield chance.choice([("%s", "%s"), ("%d", "%d"), ("{name}", "{name}")])
-    if chance.random() < 0.02:
-        url = f"https://example.org/{word(rank(chance, 1000), 'en')}"
-        yield url, url
-    if chance.random() < 0.03:
-        inner = rank(chance, 20)
-        yield f"<b>{word(inner, 'de')}</b>", f"<b>{word(inner, 'en')}</b>"
+def measure(folder: Path, config: dict[str, Any], cores: int) -> Run:
+    plan = Plan(config)
+    arrays = [plan.train_inputs(network)[split] for network in plan.networks for split in ("pairs", "valid")]
+    options = [f"--cores={cores}", "--scheduler=greedy", "--configfile=config.yaml"]
+    command = [sys.executable, "-m", "snakemake", *arrays, "-s", workflow_folder() / "Snakefile", *options]
+    cpus = sorted(os.sched_getaffinity(0))[:cores]
+    start, before, job_mb, disk_mb = time.monotonic(), sum(os.times()[2:4]), 0, 0
+    workflow = subprocess.Popen(command, cwd=folder, env=os.environ | {"NAMESAKE_CACHE": "cache"})
+    os.sched_setaffinity(workflow.pid, cpus)
+    while workflow.poll() is None:
+        job_mb, disk_mb = max(job_mb, largest_job(workflow.pid)), max(disk_mb, size(folder / plan.work))
+        with suppress(subprocess.TimeoutExpired):
+            workflow.wait(SECONDS_BETWEEN_LOOKS)
+    if workflow.returncode:
+        sys.exit(workflow.returncode)
+    totals = {
+        "seconds on the clock": round(time.monotonic() - start),
+        "CPU seconds, with Snakemake's own": round(sum(os.times()[2:4]) - before),
+        "MB of the largest job, with all its processes": job_mb,
+        "MB of work files, at most": disk_mb,
+        "MB of work files that remain": size(folder / plan.work),
+        "MB of data sets": size(folder / plan.root / "data"),
+        "checksums of the arrays": " ".join(checksum(folder / file)[:6] for file in arrays[::2]),
+    }
+    return Run(usage(folder / plan.logs, plan), totals)
 
 
-def generated_pairs(count: int) -> Iterator[Pair]:
-    """Word-for-word translations of 3 to 15 words, with spans, a word added and two words swapped."""
-    chance = Random(1)
-    for _ in range(count):
-        numbers = [rank(chance, 20) for _ in range(chance.randint(3, 15))]
-        both = [(word(number, "de"), word(number, "en")) for number in numbers]
-        for span in spans(chance):
-            both.insert(chance.randrange(len(both)), span)
-        source, target = map(list, zip(*both, strict=True))
-        place = chance.randrange(1, len(target))
-        target[place - 1], target[place] = target[place], target[place - 1]
-        side, language = chance.choice([(source, "de"), (target, "en")])
-        side.insert(chance.randrange(len(side)), word(rank(chance, 2), language))
-        yield Pair(" ".join(source) + ".", " ".join(target) + ".")
-
-
-def measure(folder: Path, pairs: int) -> dict[str, tuple[float, int]]:
-    """Run the workflow up to training, and read what each job's log says that it used."""
-    folder.mkdir(parents=True, exist_ok=True)
-    if not (folder / "config.yaml").exists():
-        PairFiles(folder / "corpus.de", folder / "corpus.en").write(generated_pairs(pairs))
-        config = CONFIG | {"data_folder": str(folder.absolute())}
-        (folder / "config.yaml").write_text(yaml.safe_dump(config), encoding="utf-8")
-    plan = Plan(yaml.safe_load((folder / "config.yaml").read_bytes()))
-    (treatment,) = plan.treatments.values()
-    arrays = f"{plan.treated(treatment)}/train.safetensors"
-    targets = [arrays, f"{plan.work}/dictionary.jsonl", f"{plan.work}/entity_table.jsonl"]
-    targets += plan.data("synthetic-url")
-    options = ["--cores=1", "--scheduler=greedy", "--configfile=config.yaml"]
-    variables = os.environ | {"NAMESAKE_CACHE": "cache"}
-    snakefile = workflow_folder() / "Snakefile"
-    subprocess.run(
-        [sys.executable, "-m", "snakemake", *targets, "-s", snakefile, *options],
-        cwd=folder,
-        env=variables,
-        check=True,
-    )
-    subprocess.run([sys.executable, "-c", LOADING, arrays, f"{plan.logs}/load.log"], cwd=folder, check=True)
-    used = {}
-    for stage in (*STAGES.split(), "synthesize", "load"):
-        logs = folder / plan.logs
-        (log,) = [*logs.glob(f"{stage}.log"), *logs.glob(f"{stage}/**/*.log")]
-        seconds, megabytes = USAGE.findall(log.read_text(encoding="utf-8"))[-1]
-        used[stage] = float(seconds), int(megabytes.replace(",", ""))
+def usage(logs: Path, plan: Plan) -> dict[str, tuple[float, int]]:
+    """What the jobs' logs say, summed over shards."""
+    systems = {network.treatment.key(): name for name, network in plan.network_of.items()}
+    used: dict[str, tuple[float, int]] = defaultdict(lambda: (0, 0))
+    for stage in STAGES.split():
+        for log in sorted([*logs.glob(f"{stage}.log"), *logs.glob(f"{stage}/**/*.log")]):
+            name = ", ".join(filter(None, [stage, systems.get(log.name.partition(".")[0])]))
+            seconds, megabytes = USAGE.findall(log.read_text(encoding="utf-8"))[-1]
+            used[name] = used[name][0] + float(seconds), max(used[name][1], int(megabytes.replace(",", "")))
     return used
+
+
+def largest_job(workflow: int) -> int:
+    """Pages that a job's processes share count once."""
+    with suppress(psutil.Error):
+        jobs = ([job, *job.children(recursive=True)] for job in psutil.Process(workflow).children())
+        return max((sum(one.memory_full_info().pss for one in job) for job in jobs), default=0) // 10**6
+    return 0
+
+
+def size(folder: Path) -> int:
+    with suppress(FileNotFoundError):
+        return sum(path.lstat().st_size for path in folder.rglob("*")) // 10**6
+    return 0
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, help="A new one, for all the files.")
     parser.add_argument(
-        "folder", type=Path, help="For the corpora and all stages' files. A run resumes there."
+        "texts", type=Path, nargs=2, help="Source and target, with their languages as suffixes."
     )
-    parser.add_argument("sizes", type=int, nargs="+", help="Numbers of pairs, smallest first.")
+    parser.add_argument("--runs", nargs="+", required=True, help="Each is PAIRS:CORES or PAIRS:CORES:SHARDS.")
     options = parser.parse_args()
-    runs = [measure(options.folder / str(size), size) for size in options.sizes]
-    headers = [
-        "stage",
-        *(f"{unit}, {size:,}" for unit in ("CPU s", "MB") for size in options.sizes),
-        "growth",
+    runs = {}
+    for name in options.runs:
+        pairs, cores, shards, *_ = *name.split(":"), "1"
+        folder = options.folder / name.replace(":", "-")
+        config = configured(folder, options.texts, None if pairs == "all" else int(pairs), int(shards))
+        runs[name] = measure(folder, config, int(cores))
+    first = next(iter(runs.values()))
+    rows = [
+        [stage, *(value for run in runs.values() for value in run.stages[stage])] for stage in first.stages
     ]
-    rows = []
-    for stage in runs[0]:
-        seconds, megabytes = zip(*(run[stage] for run in runs), strict=True)
-        rows.append([stage, *seconds, *megabytes, seconds[-1] / seconds[0]])
-    print(tabulate(rows, headers, tablefmt="github", floatfmt=".1f"))
+    headers = ["stage", *(f"{unit}, {name}" for name in runs for unit in ("CPU s", "MB"))]
+    print(tabulate(rows, headers, tablefmt="github", floatfmt=".1f"), end="\n\n")
+    rows = [[what, *(run.totals[what] for run in runs.values())] for what in first.totals]
+    print(tabulate(rows, ["", *runs], tablefmt="github"))
 
 
 if __name__ == "__main__":

@@ -1,3 +1,7 @@
+PROJECTED = plan.names("{untagged}", part="{part}")
+NAME_LINKS = f"{WORK}/name_links/{{split}}{{part}}.jsonl"
+
+
 rule word_align:
     input:
         texts=plan.data("train"),
@@ -11,14 +15,23 @@ rule word_align:
         "../scripts/word_align.py"
 
 
-# Post's demasking aligner has to know the masks.
-use rule word_align as word_align_masked with:
+# Post's demasking aligner has to know the masks. It treats the pairs itself: `mask`'s file is deleted, and to
+# make that again would train the network again.
+rule word_align_masked:
     input:
-        treated=f"{WORK}/treated/{{treatment}}/train.jsonl",
+        unpack(lambda w: plan.mask_inputs(w.treatment, "train")),
     output:
         directory(f"{WORK}/treated/{{treatment}}/aligner"),
     log:
         f"{LOGS}/word_align/{{treatment}}.log",
+    threads: processes
+    resources:
+        **needs(),
+    params:
+        treatment=lambda w: stable_dump(plan.treatments[w.treatment], "treatment"),
+        settings=lambda w: plan.settings("languages", "seed"),
+    script:
+        "../scripts/word_align_masked.py"
 
 
 rule project:
@@ -26,12 +39,14 @@ rule project:
         texts=plan.data("train"),
         names=lambda w: plan.names(plan.tagged[0]),
         aligner=f"{WORK}/aligner",
+        shards=shards_of(PROJECTED),
     output:
-        plan.names("{untagged}"),
+        PROJECTED,
     log:
-        f"{LOGS}/project/train.{{untagged}}.log",
+        f"{LOGS}/project/train.{{untagged}}{{part}}.log",
     wildcard_constraints:
         untagged=one_of(language for language in plan.languages if language not in plan.tagged),
+    threads: processes
     resources:
         **needs(),
     params:
@@ -48,6 +63,7 @@ rule dictionary:
         f"{WORK}/dictionary.jsonl",
     log:
         f"{LOGS}/dictionary.log",
+    threads: processes
     resources:
         **needs(),
     params:
@@ -64,10 +80,12 @@ rule link_names:
             plan.names(language, w.split) for language in dict.fromkeys([plan.source, *plan.tagged])
         ],
         aligner=f"{WORK}/aligner",
+        shards=shards_of(NAME_LINKS),
     output:
-        f"{WORK}/name_links/{{split}}.jsonl",
+        NAME_LINKS,
     log:
-        f"{LOGS}/link_names/{{split}}.log",
+        f"{LOGS}/link_names/{{split}}{{part}}.log",
+    threads: processes
     resources:
         **needs(),
     script:
@@ -82,6 +100,7 @@ rule entity_table:
         f"{WORK}/entity_table.jsonl",
     log:
         f"{LOGS}/entity_table.log",
+    threads: processes
     resources:
         **needs(),
     params:

@@ -1,4 +1,5 @@
 from namesake.pipeline.scoring_plan import ScoringPlan
+from namesake.pipeline.shards import PART, parts
 
 ROOT, WORK, LOGS = plan.root, plan.work, plan.logs
 scoring = ScoringPlan(plan)
@@ -8,11 +9,28 @@ PINNED = [f"{ROOT}/models/{system}" for system in plan.pretrained]
 wildcard_constraints:
     corpus="[^/]+",
     split="train|valid",
+    part=PART,
     system=one_of(plan.systems),
     scored=one_of([*plan.systems, *plan.outside, REFERENCE]),
     testset=one_of(["valid", *plan.test_sets]),
     treatment=one_of(plan.treatments),
     network=one_of(plan.networks),
+
+
+def shards_of(output):
+    """An input function: what the job for the whole file joins. Only training data is worth several jobs."""
+
+    def shards(wildcards):
+        if wildcards.part or wildcards.get("split") == "valid":
+            return []
+        return [output.format_map({**wildcards, "part": part}) for part in parts(plan.experiment.shards)]
+
+    return shards
+
+
+def processes(wildcards):
+    """For a rule that works line by line."""
+    return requests.workload.processes(dict(wildcards.items()), CORES)
 
 
 def finished_file(wildcards):

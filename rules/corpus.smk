@@ -103,6 +103,7 @@ rule synthesize:
         f"{LOGS}/synthesize/{{synthetic}}.log",
     wildcard_constraints:
         synthetic=one_of(plan.synthetic_sets),
+    threads: processes
     resources:
         **needs(mb=2500),
     params:

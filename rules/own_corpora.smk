@@ -1,6 +1,8 @@
 # For a system with its own `corpora`: its training pairs, and all that is learnt from them.
 
 OWN = f"{WORK}/{{own}}"
+OWN_PROJECTED = plan.names("{untagged}", "{own}", "{part}")
+OWN_NAME_LINKS = f"{OWN}/name_links/train{{part}}.jsonl"
 
 
 wildcard_constraints:
@@ -44,10 +46,11 @@ use rule project as project_own with:
         texts=plan.data("{own}"),
         names=lambda w: plan.names(plan.tagged[0], w.own),
         aligner=f"{OWN}/aligner",
+        shards=shards_of(OWN_PROJECTED),
     output:
-        plan.names("{untagged}", "{own}"),
+        OWN_PROJECTED,
     log:
-        f"{LOGS}/project/{{own}}.{{untagged}}.log",
+        f"{LOGS}/project/{{own}}.{{untagged}}{{part}}.log",
 
 
 use rule link_names as link_names_own with:
@@ -57,10 +60,11 @@ use rule link_names as link_names_own with:
             plan.names(language, w.own) for language in dict.fromkeys([plan.source, *plan.tagged])
         ],
         aligner=f"{OWN}/aligner",
+        shards=shards_of(OWN_NAME_LINKS),
     output:
-        f"{OWN}/name_links/train.jsonl",
+        OWN_NAME_LINKS,
     log:
-        f"{LOGS}/link_names/{{own}}.log",
+        f"{LOGS}/link_names/{{own}}{{part}}.log",
 
 
 use rule entity_table as entity_table_own with:

@@ -1,5 +1,12 @@
 from namesake.pipeline.pretrained import local_files, start_description
 
+# The first two are deleted once they are read. That is safe only while each has one reader: to make a file
+# again for a new reader would run all its other readers again.
+TREATED, IDS, ARRAYS = (
+    f"{WORK}/treated/{{treatment}}/{{split}}{{part}}.{suffix}"
+    for suffix in ("jsonl", "ids.jsonl", "safetensors")
+)
+
 
 rule learn_bpe:
     input:
@@ -20,10 +27,12 @@ rule learn_bpe:
 rule mask:
     input:
         unpack(lambda w: plan.mask_inputs(w.treatment, w.split)),
+        shards=shards_of(TREATED),
     output:
-        f"{WORK}/treated/{{treatment}}/{{split}}.jsonl",
+        temp(TREATED),
     log:
-        f"{LOGS}/mask/{{treatment}}.{{split}}.log",
+        f"{LOGS}/mask/{{treatment}}.{{split}}{{part}}.log",
+    threads: processes
     resources:
         **needs(mb=2500),
     params:
@@ -37,12 +46,14 @@ rule bpe:
     input:
         treated=f"{WORK}/treated/{{treatment}}/{{split}}.jsonl",
         subwords=f"{WORK}/subwords",
+        shards=shards_of(IDS),
     output:
-        f"{WORK}/treated/{{treatment}}/{{split}}.ids.jsonl",
+        temp(IDS),
     log:
-        f"{LOGS}/bpe/{{treatment}}.{{split}}.log",
+        f"{LOGS}/bpe/{{treatment}}.{{split}}{{part}}.log",
     wildcard_constraints:
         treatment=one_of(key for key, one in plan.treatments.items() if not one.start),
+    threads: processes
     resources:
         **needs(),
     params:
@@ -73,12 +84,14 @@ rule tokenise:
     input:
         treated=f"{WORK}/treated/{{treatment}}/{{split}}.jsonl",
         start=lambda w: plan.subwords(plan.treatments[w.treatment]),
+        shards=shards_of(IDS),
     output:
-        f"{WORK}/treated/{{treatment}}/{{split}}.ids.jsonl",
+        temp(IDS),
     log:
-        f"{LOGS}/tokenise/{{treatment}}.{{split}}.log",
+        f"{LOGS}/tokenise/{{treatment}}.{{split}}{{part}}.log",
     wildcard_constraints:
         treatment=one_of(key for key, one in plan.treatments.items() if one.start),
+    threads: processes
     resources:
         **needs(mb=2500),
     params:
@@ -89,11 +102,13 @@ rule tokenise:
 
 rule align_tags:
     input:
-        f"{WORK}/treated/{{treatment}}/{{split}}.ids.jsonl",
+        ids=f"{WORK}/treated/{{treatment}}/{{split}}.ids.jsonl",
+        shards=shards_of(ARRAYS),
     output:
-        f"{WORK}/treated/{{treatment}}/{{split}}.safetensors",
+        ARRAYS,
     log:
-        f"{LOGS}/align_tags/{{treatment}}.{{split}}.log",
+        f"{LOGS}/align_tags/{{treatment}}.{{split}}{{part}}.log",
+    threads: processes
     resources:
         **needs(),
     params:

@@ -12,6 +12,7 @@ rule select:
         report=f"{WORK}/selected/{{corpus}}.json",
     log:
         f"{LOGS}/select/{{corpus}}.log",
+    threads: processes
     resources:
         **needs(mb=2500),
     params:

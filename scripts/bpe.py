@@ -1,6 +1,9 @@
+from functools import partial
+
 from namesake.pipeline.job import job
+from namesake.pipeline.shards import work_or_join
 from namesake.prepare.encoding import encode_corpus
 
 with job(snakemake.log[0]):
-    languages = snakemake.params.settings["languages"]
-    encode_corpus(snakemake.input.treated, snakemake.input.subwords, languages, snakemake.output[0])
+    files, languages = snakemake.input, snakemake.params.settings["languages"]
+    work_or_join(snakemake, partial(encode_corpus, files.treated, files.subwords, languages))

@@ -1,7 +1,7 @@
 from namesake.pipeline.job import job
 from namesake.prepare.entity_table import build_entity_table
+from namesake.text.blocks import Division
 
 with job(snakemake.log[0]):
-    build_entity_table(
-        snakemake.input.texts, snakemake.input.links, snakemake.output[0], snakemake.params.projected
-    )
+    files, division = snakemake.input, Division(snakemake.threads)
+    build_entity_table(files.texts, files.links, snakemake.output[0], snakemake.params.projected, division)

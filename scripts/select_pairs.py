@@ -2,6 +2,7 @@ from namesake.corpus.pairs import PairFiles
 from namesake.corpus.selection import select
 from namesake.pipeline.finders import load_finder
 from namesake.pipeline.job import job
+from namesake.text.blocks import Division
 
 with job(snakemake.log[0]):
     select(
@@ -10,4 +11,5 @@ with job(snakemake.log[0]):
         load_finder(snakemake.input, snakemake.params.settings).find,
         PairFiles(*snakemake.output.texts),
         snakemake.output.report,
+        Division(snakemake.threads),
     )

@@ -3,6 +3,7 @@ from namesake.corpus.synthetic import synthesize
 from namesake.find.numbers import localise
 from namesake.pipeline.finders import load_finder
 from namesake.pipeline.job import job
+from namesake.text.blocks import Division
 
 with job(snakemake.log[0]):
     languages = snakemake.params.settings["languages"]
@@ -16,5 +17,6 @@ with job(snakemake.log[0]):
         out_target=snakemake.output.texts[1],
         out_values=snakemake.output.inserted,
         localise=lambda number: localise(number, languages["source"], languages["target"]),
+        division=Division(snakemake.threads),
         **snakemake.params.recipe,
     )

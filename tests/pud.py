@@ -12,6 +12,7 @@ from namesake.network.subwords.tags import iob_tags
 from namesake.prepare.projection import project
 from namesake.text.files import read_parallel, write_lines
 from namesake.text.spans import Marked, Span
+from namesake.text.words import WordEdges
 
 LANGUAGES = ("en", "de", "zh")
 LABELS = ("PERSON", "LOCATION", "ORGANIZATION")
@@ -69,8 +70,8 @@ def english_german_aligner(data: str, folder: Path) -> Aligner:
 def projected(tagged: Gold, other: Gold, aligner: Aligner | None) -> Iterator[list[Span]]:
     """With no aligner, only names that stand verbatim on the other side are found."""
     for (line, spans), (other_line, _) in zip(tagged, other, strict=True):
-        links = aligner.align(tokens(line), tokens(other_line)) if aligner else set()
-        yield project(line, spans, other_line, links)
+        links = aligner.align(tokens(line), tokens(other_line)) if aligner else []
+        yield project(WordEdges.of(line), spans, WordEdges.of(other_line), links)
 
 
 def round_trip(gold: Gold, language: str, splitter: str, folder: Path) -> RoundTrip:

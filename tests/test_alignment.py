@@ -2,13 +2,18 @@ import os
 from pathlib import Path
 from random import Random
 
+import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.special import digamma
 
-from namesake.alignment import fast_align
+from namesake.alignment import fast_align, sample, sentences
 from namesake.alignment.aligner import Aligner, tokens, train_aligner
 from namesake.errors import NamesakeError
-from namesake.text.files import read_parallel
-from namesake.text.spans import Span
+from namesake.text.files import read_json, read_parallel, write_json
+from namesake.text.spans import MARK, Marked, Span
+from namesake.text.words import token_reader, words
 
 LEXICON = {f"s{number}": f"t{number}" for number in range(30)} | {"|||": "|||", "<URL>": "<URL>"}
 
@@ -30,13 +35,13 @@ def folder(tmp_path_factory):
 
 def test_words_are_linked_against_the_diagonal(folder):
     links = Aligner(folder).align(["s1", "|||", "s3", "s4"], ["t4", "t3", "t1", "|||"])
-    assert links == {(0, 2), (1, 3), (2, 1), (3, 0)}
+    assert links == [(0, 2), (1, 3), (2, 1), (3, 0)]
 
 
 def test_empty_sides_and_unknown_words(folder):
     aligner = Aligner(folder)
-    assert aligner.align([], ["t1"]) == aligner.align(["s1"], []) == set()
-    assert aligner.align(["s1", "neu", "s2"], ["t1", "new", "t2"]) == {(0, 0), (1, 1), (2, 2)}
+    assert aligner.align([], ["t1"]) == aligner.align(["s1"], []) == []
+    assert aligner.align(["s1", "neu", "s2"], ["t1", "new", "t2"]) == [(0, 0), (1, 1), (2, 2)]
 
 
 def test_training_is_repeatable_to_the_byte(folder, tmp_path):
@@ -46,17 +51,52 @@ def test_training_is_repeatable_to_the_byte(folder, tmp_path):
     }
 
 
-def test_the_size_of_a_batch_changes_no_link(folder, tmp_path, monkeypatch):
-    monkeypatch.setattr(fast_align, "CELLS_PER_BATCH", 500)
-    monkeypatch.setattr(fast_align, "KEYS_PER_STEP", 70)
-    train_aligner(shuffled_pairs(), tmp_path)
-    whole, batched = Aligner(folder), Aligner(tmp_path)
-    assert all(whole.align(*pair) == batched.align(*pair) for pair in shuffled_pairs())
+def test_words_past_the_frequent_ones_are_linked_too(tmp_path):
+    random = Random(0)
+    sources = [random.sample(range(1500), 4) for _ in range(6000)]
+    train_aligner((([f"s{n}" for n in one], [f"t{n}" for n in reversed(one)]) for one in sources), tmp_path)
+    aligner = Aligner(tmp_path)
+    links = [aligner.align([f"s{n}", f"s{n + 750}"], [f"t{n + 750}", f"t{n}"]) for n in range(750)]
+    assert links == [[(0, 1), (1, 0)]] * 750
+
+
+def test_a_sample_is_bounded_keeps_the_order_and_has_every_rare_word():
+    pairs = [([f"name{n}" if n % 100 == 99 else "der", "kam"], ["he", "came"]) for n in range(5000)]
+    drawn = list(sample.Sample(pairs, 400))
+    assert len(drawn) == 100
+    assert [one for one, _ in drawn if one[0] != "der"] == [one for one, _ in pairs if one[0] != "der"]
+    assert list(sample.Sample(pairs, 20_000)) == pairs
+
+
+def test_pairs_that_would_overfill_the_table_are_left_out(tmp_path, monkeypatch):
+    monkeypatch.setattr(fast_align, "MOST_KEYS", 100)
+    assert 0 < len(fast_align.train(([n, n + 1], [n, n + 1]) for n in range(1000, 2000)).keys) <= 100
+
+
+def test_digamma_is_scipys():
+    values = np.geomspace(0.01, 1e7, 50)
+    assert list(map(fast_align.digamma, values)) == pytest.approx(digamma(values), abs=1e-8)
+
+
+@given(st.text(" \u00a0\tas1-東é\u0301😀", max_size=20), st.text(" s12.", max_size=10))
+def test_a_line_read_by_its_chunks_has_the_same_words(before, after):
+    line = Marked(f"{before}{MARK}{after}", [Span(len(before), len(before) + 1, "URL")])
+    rows = sentences.SentenceReader(ids := {"s1": 1, "<URL>": 2, "東": 3}).read(line)
+    expected = zip(tokens(*line), words(*line), strict=True)
+    assert rows[:, :3].tolist() == [[ids.get(token, 0), word.start, word.end] for token, word in expected]
+    assert token_reader()(before + after) == tokens(before + after)
+
+
+def test_tables_of_other_words_are_refused(folder, tmp_path):
+    train_aligner([(["a"], ["b"])], tmp_path)
+    write_json(tmp_path / "words.json", read_json(folder / "words.json"))
+    with pytest.raises(NamesakeError, match="not those of its words"):
+        Aligner(tmp_path)
 
 
 def test_an_empty_corpus_links_nothing(tmp_path):
     train_aligner([], tmp_path)
-    assert Aligner(tmp_path).align(["a"], ["b"]) == set()
+    assert Aligner(tmp_path).align(["a"], ["b"]) == []
 
 
 def test_a_folder_without_an_aligner(tmp_path):

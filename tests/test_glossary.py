@@ -1,6 +1,8 @@
 import unicodedata
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from namesake.find.glossary import Entry, Glossary
 from namesake.text.spans import Span
@@ -64,3 +66,12 @@ def test_a_kept_term_keeps_the_spelling_of_the_line():
 def test_an_empty_glossary_is_falsy_and_finds_nothing():
     assert not Glossary()
     assert Glossary().find("text") == []
+
+
+@given(
+    st.lists(st.text("ab é’東カ_", min_size=1, max_size=4), max_size=5),
+    st.text("ab \u00a0e\u0301é’'東カ_", max_size=20),
+)
+def test_the_quick_search_finds_the_same_terms(terms, line):
+    glossary = Glossary(Entry(term, term) for term in terms)
+    assert [end for end, _ in glossary.keys_in(line)] == [span.end for span in glossary.find(line)]

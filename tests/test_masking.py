@@ -10,18 +10,18 @@ from hypothesis import strategies as st
 from toy import masked, write_corpus
 
 from namesake import Translator
-from namesake.alignment.aligner import Aligner, tokens, train_aligner
+from namesake.alignment.aligner import tokens, train_aligner
 from namesake.config.corpus import Languages
 from namesake.config.parts import Treatment
 from namesake.find.finder import Finder
 from namesake.find.patterns import Patterns
-from namesake.prepare.pairs import marked_side
-from namesake.prepare.treatments import treat_corpus
+from namesake.prepare.records import parse_treated
+from namesake.prepare.treatments import Sources, Treater
 from namesake.protect.demasking import demask, emitted_masks
 from namesake.protect.interface import Output
 from namesake.protect.masks import KINDS, MaskNamer, kind_of, reserved_masks
 from namesake.protect.matching import match_masks
-from namesake.text.files import read_parallel, read_records, write_lines
+from namesake.text.files import read_lines, read_parallel, write_lines
 from namesake.text.spans import MARK, Marked, Span, remap, replace
 
 DE_EN = Languages(source="de", target="en")
@@ -129,9 +129,9 @@ def treated(folder, source, target, **settings):
     write_lines(folder / "s", [source])
     write_lines(folder / "t", [target])
     treatment = Treatment(masked=True, **settings)
-    treat_corpus([folder / "s", folder / "t"], folder / "out", treatment, Finder(Patterns()), DE_EN)
-    (record,) = read_records(folder / "out")
-    sides = [marked_side(record, side) for side in ("source", "target")]
+    Treater(Sources([folder / "s", folder / "t"]), treatment, Finder(Patterns()), DE_EN).write(folder / "out")
+    (record,) = map(parse_treated, read_lines(folder / "out"))
+    sides = [record[side] for side in ("source", "target")]
     return [replace(*side, [f"[{mark.label}]" for mark in side.marks])[0] for side in sides], record
 
 
@@ -147,18 +147,20 @@ def test_target_masks_take_their_source_index(tmp_path):
 
 def test_a_factor_can_sit_on_a_mask(tmp_path):
     _, record = treated(tmp_path, "Seite 1234 %s", "Page 1234 %s", factor_labels=["NUMBER"])
-    assert record["factors"] == [[6, 7, "NUMBER"]]
+    assert record["factors"] == [(6, 7, "NUMBER")]
 
 
 def test_injected_pairs_have_the_same_masks_on_both_sides(tmp_path):
     texts = write_corpus(tmp_path)
     train_aligner(((tokens(s), tokens(t)) for s, t in read_parallel(*texts)), tmp_path / "aligner")
-    treatment, aligner = Treatment(masked=True, indices=8, inject=0.5), Aligner(tmp_path / "aligner")
-    treat_corpus(texts, tmp_path / "out", treatment, Finder(Patterns()), DE_EN, aligner=aligner)
-    records, kinds = list(read_records(tmp_path / "out")), set()
+    treatment, sources = (
+        Treatment(masked=True, indices=8, inject=0.5),
+        Sources(texts, aligner=tmp_path / "aligner"),
+    )
+    records, kinds = list(Treater(sources, treatment, Finder(Patterns()), DE_EN).records()), set()
     assert len(records) == 900
     for record in records:
-        source, target = marked_side(record, "source"), marked_side(record, "target")
+        source, target = record["source"], record["target"]
         assert Counter(mark.label for mark in source.marks) == Counter(mark.label for mark in target.marks)
         assert source.text.count(MARK) == len(source.marks) == target.text.count(MARK)
         kinds |= {kind_of(mark.label) for mark in source.marks}

@@ -1,6 +1,7 @@
 """The parts of `guarded` that serve names: copies, swaps, hints and detached capitals."""
 
 from collections import Counter
+from random import Random
 
 import pytest
 from hypothesis import given
@@ -16,7 +17,7 @@ from namesake.network.subwords.tags import copied_places, hinted_places
 from namesake.network.subwords.vocabulary import Vocabulary
 from namesake.prepare.copies import find_copies
 from namesake.prepare.pairs import LinkedPair
-from namesake.prepare.swaps import MOST_SWAPS_OF_A_PAIR, with_swaps
+from namesake.prepare.swaps import MOST_SWAPS_OF_A_PAIR, Stock
 from namesake.text.files import read_json, write_json, write_lines
 from namesake.text.spans import Marked
 from namesake.text.words import occurrences, tokens
@@ -37,6 +38,13 @@ def named(shape, name):
 
 
 PAIRS = [named(shape, name) for shape in SHAPES for name in PEOPLE]
+
+
+def with_swaps(pairs, aligner, settings, seed, size=1000):
+    stock, chance = Stock(settings, Random(seed)), Random(seed)
+    for pair in pairs:
+        stock.add(pair, pair.target, pair.target_entities)
+    return [*pairs, *(pair for block in stock.blocks(size) for pair in stock.swapped(block, aligner, chance))]
 
 
 @pytest.fixture(scope="module")
@@ -62,7 +70,8 @@ def test_each_copied_subword_is_taught_its_place(aligner, detaching):
         ("Lise Meitner",) * 2
     ]
     read, written = detaching.encode(source), detaching.encode(target)
-    places = copied_places(read, written, copies)
+    blocks = (detaching.encode_all([Marked("Ja"), line]) for line in (source, target))
+    places = copied_places(*blocks, [[], copies])[-len(written.ids) - 1 : -1]
     assert (
         detaching.vocabulary.decode(read.ids[place - 1] for place in places if place).text == "Lise Meitner"
     )
@@ -82,6 +91,10 @@ def test_a_swap_puts_one_name_on_both_sides_and_leaves_the_rest(aligner, invente
         assert other.text(pair.target) == name
         assert (pair.source, pair.target) in [named(shape, name)[:2] for shape in SHAPES]
     assert len(names - set(PEOPLE)) > 20 if invented else names == set(PEOPLE)
+
+
+def test_blocks_share_out_the_swaps(aligner):
+    assert len(with_swaps(PAIRS, aligner, Swaps(share=2.0), seed=1, size=10)) == 3 * len(PAIRS)
 
 
 def test_a_few_pairs_with_names_cannot_fill_a_corpus(aligner):
@@ -109,7 +122,10 @@ def test_a_hint_follows_its_name_and_the_pointer_is_taught_to_copy_it(detaching)
     parts = source.ids[:start], source.ids[start + 1 : end], source.ids[end + 1 :]
     assert [vocabulary.decode(part).text for part in parts] == ["Rom", "Rome", "ist alt"]
     assert source.offsets == sorted(source.offsets)
-    places = hinted_places(source.ids, detaching.encode(Marked("old Rome is")).ids, vocabulary)
+    lines = detaching.encode_all([Marked("Rom"), Marked("Rom ist alt")])
+    block = detaching.all_hinted(lines, [[], [Hint(3, "Rome")]])
+    assert block.ids[block.lengths[0] : -1].tolist() == source.ids
+    places = hinted_places(block, detaching.encode_all([Marked("Rome"), Marked("old Rome is")]), vocabulary)
     assert [place - 1 for place in places if place] == list(range(start + 1, end))
 
 

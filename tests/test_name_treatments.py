@@ -77,3 +77,14 @@ def test_a_projected_name_needs_its_translation_in_half_of_the_pairs_that_hold_i
         build_entity_table(texts, tmp_path / "links", tmp_path / "table", projected)
         tables.append(read_entity_table(tmp_path / "table"))
     assert tables == [{"Wien": "Vienna", "auf": "Environment"}, {"Wien": "Vienna"}]
+
+
+def test_a_word_in_lower_case_is_no_name_for_a_translation_in_capitals(tmp_path):
+    pairs = [("ne", "NOT"), *[("je ne sais", "I do not know")] * 2, *[("européen", "a European")] * 1200]
+    texts = [tmp_path / "fr", tmp_path / "en"]
+    for path, lines in zip(texts, zip(*pairs, strict=True), strict=True):
+        write_lines(path, lines)
+    links = [[([0, 2, "MISC"], [0, 3, "MISC"])], [], [], [([0, 8, "MISC"], [2, 10, "MISC"])], *[[]] * 1199]
+    write_records(tmp_path / "links", links)
+    build_entity_table(texts, tmp_path / "links", tmp_path / "table", projected=True)
+    assert read_entity_table(tmp_path / "table") == {"européen": "European"}

@@ -6,7 +6,7 @@ import pytest
 from workflow import snakemake, tiny
 
 from namesake.pipeline.plan import Plan
-from namesake.text.files import read_records, write_lines
+from namesake.text.files import read_lines, read_records, write_lines
 
 # It tags any name, so that a leak would show.
 TAGGER = r"""
@@ -61,6 +61,6 @@ def test_only_the_names_of_training_pairs_are_learnt(work):
         "Zweig" in record["source"][0] and " hat Datei train" not in record["source"][0] for record in records
     )
     for path in (pairs, table, dictionary):
-        text = (folder / path).read_text(encoding="utf-8")
+        text = "".join(read_lines(folder / path))
         assert "Zweig" in text
         assert not any(trace in text for trace in ("Xy", "Qw", "Zy"))

@@ -22,10 +22,10 @@ from namesake.config.system import Decoding
 from namesake.find.finder import Finder
 from namesake.network.loss import Objective
 from namesake.pipeline.pretrained import pin_start
-from namesake.prepare.encoding import align_tags
+from namesake.prepare.arrays import align_tags
 from namesake.prepare.spelling import HINT, StartingModel, spell_corpus, spelt_pair
-from namesake.prepare.treatments import treat_corpus
-from namesake.text.files import read_records, write_lines, write_records
+from namesake.prepare.treatments import Sources, Treater
+from namesake.text.files import write_lines, write_records
 from namesake.text.spans import MARK, Marked, Span
 from namesake.training.batches import Dataset
 from namesake.training.export import export_fine_tuned
@@ -175,8 +175,7 @@ def test_masks_are_spelt_so_that_the_back_end_reads_them_back(starts, tmp_path):
     write_lines(texts[0], ["X1 hat {a}Datei in %s und 詳細 {b}"])
     write_lines(texts[1], ["{b} 詳細 in %s was {a}file X1"])
     treatment = Treatment(masked=True, mask_labels=["PLACEHOLDER"], start=Start(model="t5"))
-    treat_corpus(texts, tmp_path / "treated", treatment, Finder.of({}, []), DE_EN)
-    (treated,) = read_records(tmp_path / "treated")
+    (treated,) = Treater(Sources(texts), treatment, Finder.of({}, []), DE_EN).records()
     source, target = spelt_pair(treated, StartingModel(starts("t5")).tokeniser, "X#")
     assert (source, target) == ("X1 hat X2 Datei in X3 und X4 X5", "X5 X4 in X3 was X2 file X1")
     shown = Marked("X1 " + MARK * 4, [Span(at, at + 1, "") for at in range(3, 7)])

@@ -4,9 +4,15 @@ from hypothesis import strategies as st
 
 from namesake.alignment.aligner import tokens, train_aligner
 from namesake.errors import NamesakeError
-from namesake.prepare.projection import copies, project, project_file
+from namesake.prepare import projection
+from namesake.prepare.projection import copies, project_file
 from namesake.text.files import read_spans, write_lines, write_records
 from namesake.text.spans import Span
+from namesake.text.words import WordEdges
+
+
+def project(line, spans, other, links):
+    return projection.project(WordEdges.of(line), spans, WordEdges.of(other), links)
 
 
 def projected(line, name, other, links):
@@ -51,12 +57,12 @@ def test_project_file(tmp_path, tagged_side):
     write_lines(paths[1], target)
     write_records(paths[2], ([Span(0, 6, "CITY")] if "Munich" in line else [] for line in english))
     train_aligner(zip(map(tokens, source), map(tokens, target), strict=True), paths[3])
-    project_file(paths[:2], *paths[2:], tagged_side)
+    project_file(paths[:2], *paths[2:4], tagged_side, paths[4])
     assert list(read_spans(paths[4])) == [[Span(4, 11, "CITY")], [Span(0, 7, "CITY")], [], [], []] * 5
 
     write_records(paths[2], [[]])
     with pytest.raises(NamesakeError, match="unequal length"):
-        project_file(paths[:2], *paths[2:], tagged_side)
+        project_file(paths[:2], *paths[2:4], tagged_side, paths[4])
 
 
 @given(

@@ -64,7 +64,7 @@ def test_frequent_words_are_single_pieces_with_their_offsets(encoder):
 
 def test_moses_decides_where_words_end(tmp_path):
     splitter = SPLITTERS["moses-bpe"](learn_toy_subwords(tmp_path, "moses-bpe"), "en")
-    assert splitter.split(" file, saved.") == [" file", ",", " saved", "."]
+    assert splitter.words(" file, saved.") == [" file", ",", " saved", "."]
 
 
 def learnt(folder, splitter, texts, joint=True):

@@ -1,7 +1,16 @@
+import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from namesake.alignment.symmetrise import grow_diag_final_and
+from namesake.alignment import symmetrise
+
+
+def grow_diag_final_and(forward, backward):
+    cells = np.zeros((10, 10), np.uint8)
+    for direction, links in ((symmetrise.FORWARD, forward), (symmetrise.BACKWARD, backward)):
+        for link in links:
+            cells[link] |= direction
+    return set(zip(*symmetrise.grow_diag_final_and(cells).tolist(), strict=True))
 
 
 def test_a_name_a_verb_and_an_infinitive():

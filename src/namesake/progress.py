@@ -47,13 +47,16 @@ class Tally:
         """Pass items through, counting on from any earlier ones."""
         for item in items:
             yield item
-            self._count += 1
-            now = time.monotonic()
-            if now - self._reported >= SECONDS_BETWEEN_REPORTS:
-                rate = self._count / (now - self._start)
-                digits = 0 if rate >= 10 else 1
-                log.info(f"{self._task}: {self._count:,} {self._unit}, {rate:,.{digits}f} a second")
-                self._reported = now
+            self.add(1)
+
+    def add(self, count: int) -> None:
+        self._count += count
+        now = time.monotonic()
+        if now - self._reported >= SECONDS_BETWEEN_REPORTS:
+            rate = self._count / (now - self._start)
+            digits = 0 if rate >= 10 else 1
+            log.info(f"{self._task}: {self._count:,} {self._unit}, {rate:,.{digits}f} a second")
+            self._reported = now
 
 
 def track(items: Iterable[T], task: str, unit: str = "lines") -> Iterator[T]:

@@ -2,20 +2,18 @@
 
 A *cell* is one source word against one target word of a sentence pair, and its *key* packs the two words'
 ids. Forward, each target word picks a source word or none. Backward, each source word picks.
+A corpus has billions of cells, so the loops are compiled. They check no bounds.
 """
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
-from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
+from numba import njit
 from numpy.typing import NDArray
 
-from namesake.alignment.symmetrise import Link
+from namesake.alignment.symmetrise import BACKWARD, FORWARD, grow_diag_final_and
 from namesake.progress import track
 
 Array = NDArray[Any]
@@ -29,12 +27,15 @@ DIRICHLET_ALPHA = 0.01
 UNSEEN = 1e-9
 PRUNE_BELOW_BEST = 1e-4
 
-CELLS_PER_BATCH = 2_000_000
-KEYS_PER_STEP = 100_000
-MOST_CELLS_CACHED = 2500
-_ID_BITS = 32
-# Cells lie in arrays of (pair, source word, target word). Each direction picks along one axis.
-_FORWARD, _BACKWARD = -2, -1
+# They take 1 GB in training. A pair that would bring more is left out.
+MOST_KEYS = 20_000_000
+# Frequent words have low ids, and most cells. Theirs lie together at the start of a table, and stay in the
+# processor's cache. The rest of a table is hashed.
+_FREQUENT = 768
+_ID_BITS, _ID_MASK = 32, (1 << 32) - 1
+_GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
+_PROBABILITIES = [("key", np.int64), ("forward", np.float32), ("backward", np.float32)]
+_COUNTS = [("forward_count", np.float64), ("backward_count", np.float64)]
 
 
 @dataclass
@@ -47,178 +48,236 @@ class Model:
     forward_null: Array  # P(target word | no word), by target id
     backward_null: Array  # P(source word | no word), by source id
 
-    def best_links(self, source: Array, target: Array) -> tuple[set[Link], set[Link]]:
-        """The likeliest forward and backward links of one pair of word ids, all as (source, target)."""
-        if not (len(source) and len(target) and len(self.keys)):
-            return set(), set()
-        keys = _pack(source[:, None], target)
-        indices = np.minimum(self.keys.searchsorted(keys), len(self.keys) - 1)
-        seen = self.keys[indices] == keys
-        forward_prior = _prior(len(source), len(target), _FORWARD)
-        backward_prior = _prior(len(source), len(target), _BACKWARD)
-        forward = _pick(self.forward[indices] * seen, forward_prior, self.forward_null[target])
-        backward = _pick((self.backward[indices] * seen).T, backward_prior.T, self.backward_null[source])
-        return set(forward), {(i, j) for j, i in backward}
+    def fits(self, source_words: int, target_words: int) -> bool:
+        by_key = len(self.keys) == len(self.forward) == len(self.backward)
+        return by_key and len(self.backward_null) > source_words and len(self.forward_null) > target_words
 
 
-class _Batch(NamedTuple):
-    """Sentence pairs laid end to end, those with the same two lengths together."""
+class Linker:
+    def __init__(self, model: Model) -> None:
+        # It stays mostly empty, since that ends the search for an absent key soonest.
+        self._table = _table(4 * len(model.keys), _PROBABILITIES)
+        _fill(self._table, model.keys, model.forward, model.backward)
+        self._nulls = model.forward_null, model.backward_null
 
-    shapes: Array  # rows of (pairs, source length, target length)
-    source: Array
-    target: Array
-    cells: Array  # each cell's place among the batch's distinct keys
-
-
-def train(pairs: Iterable[IdPair], scratch_folder: Path) -> Model:
-    """Variational EM over pairs of word ids, none empty. Only one direction's tables are held in memory."""
-    with TemporaryDirectory(dir=scratch_folder, prefix=".training-") as scratch:
-        paths, keys = _store_batches(pairs, Path(scratch))
-        for path in track(paths, "Indexing word pairs", "batches"):
-            np.save(path, keys.searchsorted(np.load(path)).astype(np.min_scalar_type(len(keys))))
-        source_ids, target_ids = (Path(scratch, f"{side}.npy") for side in ("source", "target"))
-        np.save(source_ids, _in_steps(lambda part: keys[part] >> _ID_BITS, len(keys), np.int32))
-        np.save(target_ids, _in_steps(lambda part: keys[part] & (1 << _ID_BITS) - 1, len(keys), np.int32))
-        del keys
-        words = [int(np.load(ids).max(initial=0)) + 1 for ids in (source_ids, target_ids)]
-        forward, forward_null, kept = _train_direction(paths, np.load(source_ids), words[1], _FORWARD)
-        np.save(Path(scratch, "forward.npy"), forward)
-        del forward
-        backward, backward_null, also = _train_direction(paths, np.load(target_ids), words[0], _BACKWARD)
-        kept |= also
-        backward, forward = backward[kept], np.load(Path(scratch, "forward.npy"))[kept]
-        keys = _pack(np.load(source_ids)[kept], np.load(target_ids)[kept])
-    return Model(keys, forward, backward, forward_null, backward_null)
+    def links(self, source: Array, target: Array) -> Array:
+        """From a pair's word ids, its likeliest links: a row of source words and one of target words."""
+        return grow_diag_final_and(_picks(self._table, *self._nulls, source, target))
 
 
-def _store_batches(pairs: Iterable[IdPair], folder: Path) -> tuple[list[Path], Array]:
-    """Write each batch's distinct keys, and the batch beside them. Collect the keys of all."""
-    paths: list[Path] = []
-    keys = [np.empty(0, np.int64)]
-    for by_lengths in _group_by_cells(pairs):
-        sides = [[np.array(side, np.int32) for side in zip(*group, strict=True)] for group in by_lengths]
-        packed = np.concatenate([_pack(one[:, :, None], other[:, None]).ravel() for one, other in sides])
-        distinct, cells = np.unique(packed, return_inverse=True)
-        shapes = [(*source.shape, target.shape[1]) for source, target in sides]
-        source, target = (np.concatenate(side, axis=None) for side in zip(*sides, strict=True))
-        paths.append(folder / f"{len(paths)}.npy")
-        np.save(paths[-1], distinct)
-        np.savez(paths[-1].with_suffix(".npz"), shapes, source, target, cells.astype(np.int32))
-        keys.append(distinct)
-        if 4 * sum(map(len, keys[1:])) > len(keys[0]):
-            _merge(keys)
-    _merge(keys)
-    return paths, keys[0]
-
-
-def _group_by_cells(pairs: Iterable[IdPair]) -> Iterator[Iterable[list[IdPair]]]:
-    group: dict[tuple[int, int], list[IdPair]] = defaultdict(list)
-    cells = 0
-    for source, target in pairs:
-        group[len(source), len(target)].append((source, target))
-        cells += len(source) * len(target)
-        if cells >= CELLS_PER_BATCH:
-            yield group.values()
-            group, cells = defaultdict(list), 0
-    if group:
-        yield group.values()
-
-
-def _merge(arrays: list[Array]) -> None:
-    """Replace sorted arrays by their distinct values. In place, so that the parts are freed early."""
-    values = np.concatenate(arrays)
-    arrays.clear()
-    values.sort(kind="stable")  # It merges the sorted runs that it finds.
-    is_first = np.ones(len(values), bool)
-    np.not_equal(values[1:], values[:-1], out=is_first[1:])
-    arrays.append(values[is_first])
-
-
-def _train_direction(paths: list[Path], given: Array, pickers: int, axis: int) -> tuple[Array, Array, Array]:
-    """The probabilities by key, those of no word, and the keys to keep. `given` has the picked words."""
-    table, null = np.ones(len(given), np.float32), np.ones(pickers, np.float32)
-    counts, null_counts = np.empty(len(given)), np.empty(pickers)
-    direction = "forward" if axis == _FORWARD else "backward"
+def train(id_pairs: Iterable[IdPair]) -> Model:
+    """Variational EM, in both directions at once, over pairs of word ids."""
+    pairs = [(np.array(source, np.int64), np.array(target, np.int64)) for source, target in id_pairs]
+    sizes = [max((int(pair[side].max()) for pair in pairs), default=0) + 1 for side in (0, 1)]
+    keys, entered = _distinct_keys(pairs)
+    table, ones = _table(3 * len(keys) // 2, _PROBABILITIES + _COUNTS), np.ones(len(keys), np.float32)
+    _fill(table, keys, ones, ones)
+    del keys, ones
+    backward_null, forward_null = (np.ones(size, np.float32) for size in sizes)
     for iteration in range(1, ITERATIONS + 1):
-        counts.fill(DIRICHLET_ALPHA)
-        null_counts.fill(DIRICHLET_ALPHA)
-        for path in track(paths, f"Aligning words {direction}, pass {iteration} of {ITERATIONS}", "batches"):
-            indices = np.load(path)
-            with np.load(path.with_suffix(".npz")) as arrays:
-                batch = _Batch(*arrays.values())
-            shares, null_shares = _share_out(batch, table[indices], null, axis)
-            np.add.at(counts, indices, np.bincount(batch.cells, shares))
-            np.add.at(null_counts, batch.target if axis == _FORWARD else batch.source, null_shares)
-        _normalise(counts, given, table)
-        _normalise(null_counts, np.zeros(pickers, np.int32), null)
-    del counts
-    best = np.zeros(given.max(initial=0) + 1, np.float32)
-    for part in _steps(len(table)):
-        np.maximum.at(best, given[part], table[part])
-    least = best * PRUNE_BELOW_BEST
-    return table, null, _in_steps(lambda part: table[part] >= least[given[part]], len(table), bool)
+        backward_counts, forward_counts = (np.full(size, DIRICHLET_ALPHA) for size in sizes)
+        for pair in track(entered, f"Aligning words, pass {iteration} of {ITERATIONS}", "pairs"):
+            _share_out(table, forward_null, backward_null, forward_counts, backward_counts, *pair)
+        forward_null, backward_null = _null_table(forward_counts), _null_table(backward_counts)
+        _normalise(table, *sizes)
+    kept = table[_worth_keeping(table, *sizes)]
+    kept = kept[kept["key"].argsort()]
+    return Model(
+        kept["key"].copy(), kept["forward"].copy(), kept["backward"].copy(), forward_null, backward_null
+    )
 
 
-def _share_out(batch: _Batch, table: Array, null: Array, axis: int) -> tuple[Array, Array]:
-    """The E step: the share of each cell in the word that picks, and the share of no word."""
-    shares = table[batch.cells].astype(np.float64)
-    null_shares = (NULL_PRIOR * null[batch.target if axis == _FORWARD else batch.source]).astype(np.float64)
-    cell = word = 0
-    for pairs, source_length, target_length in batch.shapes.tolist():
-        scores = shares[cell : cell + pairs * source_length * target_length]
-        scores = scores.reshape(pairs, source_length, target_length)
-        scores *= _prior(source_length, target_length, axis)
-        totals = scores.sum(axis, keepdims=True)
-        null_scores = null_shares[word : word + totals.size].reshape(totals.shape)
-        totals += null_scores
-        scores /= totals
-        null_scores /= totals
-        cell, word = cell + scores.size, word + totals.size
-    return shares, null_shares
+def _distinct_keys(pairs: list[tuple[Array, Array]]) -> tuple[Array, list[tuple[Array, Array]]]:
+    """Also the pairs that there is room for."""
+    room = min(sum(len(source) * len(target) for source, target in pairs), MOST_KEYS)
+    table, entered = _table(3 * room // 2, _PROBABILITIES[:1]), []
+    for source, target in track(pairs, "Indexing word pairs", "pairs"):
+        if len(source) * len(target) <= room:
+            room -= _enter(table, source, target)
+            entered.append((source, target))
+    return table["key"][table["key"] != 0], entered
 
 
-def _normalise(counts: Array, given: Array, table: Array) -> None:
+def _table(hashed: int, fields: list[Any]) -> Array:
+    return np.zeros(_FREQUENT * _FREQUENT + hashed + 1, fields)
+
+
+@njit(cache=True)
+def _home(key: int, slots: int) -> int:
+    """Where the search for a key starts."""
+    source, target, first = key >> _ID_BITS, key & _ID_MASK, _FREQUENT * _FREQUENT
+    mixed = np.uint64(key) * _GOLDEN_RATIO >> np.uint64(32)
+    hashed = first + np.int64(mixed * np.uint64(slots - first) >> np.uint64(32))
+    return source * _FREQUENT + target if max(source, target) < _FREQUENT else hashed  # type: ignore[return-value]
+
+
+@njit(cache=True, inline="always")
+def _slot(table: Array, key: int) -> int:
+    """The key's place in the hash table, or the empty one where it would be."""
+    slot = _home(key, len(table))
+    while table[slot]["key"] != key and table[slot]["key"]:
+        slot = slot + 1 if slot + 1 < len(table) else _FREQUENT * _FREQUENT
+    return slot
+
+
+@njit(cache=True)
+def _slots(table: Array, source: Array, target: Array) -> Array:
+    slots = np.empty((len(source), len(target)), np.int64)
+    # A loop with no branch lets the processor wait for many reads from memory at once.
+    for i in range(len(source)):
+        for j in range(len(target)):
+            key = source[i] << _ID_BITS | target[j]
+            home = _home(key, len(table))
+            slots[i, j] = home | -np.int64((table[home]["key"] != key) & (table[home]["key"] != 0))
+    for i in range(len(source)):
+        for j in range(len(target)):
+            if slots[i, j] < 0:
+                slots[i, j] = _slot(table, source[i] << _ID_BITS | target[j])
+    return slots
+
+
+@njit(cache=True)
+def _fill(table: Array, keys: Array, forward: Array, backward: Array) -> None:
+    for index, key in enumerate(keys):
+        entry = table[_slot(table, key)]
+        entry["key"], entry["forward"], entry["backward"] = key, forward[index], backward[index]
+
+
+@njit(cache=True)
+def _enter(table: Array, source: Array, target: Array) -> int:
+    """Returns the number of new keys."""
+    new = 0
+    for one in source:
+        for other in target:
+            entry = table[_slot(table, one << _ID_BITS | other)]
+            if not entry["key"]:
+                entry["key"] = one << _ID_BITS | other
+                new += 1
+    return new
+
+
+@njit(cache=True)
+def _scores(table: Array, source: Array, target: Array) -> tuple[Array, Array, Array]:
+    """For each cell: its slot, and the chance of that pick and that word, forward and backward."""
+    n, m = len(source), len(target)
+    slots, forward, backward = _slots(table, source, target), np.empty((n, m)), np.empty((n, m))
+    rises, by_target = np.exp(TENSION * np.arange(1, m + 1) / m), np.zeros(m)
+    falls = 1 / rises
+    for i in range(n):
+        rise, fall, by_source = np.exp(TENSION * (i + 1) / n), np.exp(-TENSION * (i + 1) / n), 0.0
+        for j in range(m):
+            entry, nearness = table[slots[i, j]], min(rise * falls[j], fall * rises[j])
+            forward[i, j] = max(entry["forward"], UNSEEN) * nearness
+            backward[i, j] = max(entry["backward"], UNSEEN) * nearness
+            by_source += nearness
+            by_target[j] += nearness
+        share = (1 - NULL_PRIOR) / max(by_source, UNSEEN)
+        for j in range(m):
+            backward[i, j] *= share
+    scale = (1 - NULL_PRIOR) / by_target
+    for i in range(n):
+        for j in range(m):
+            forward[i, j] *= scale[j]
+    return slots, forward, backward
+
+
+@njit(cache=True)
+def _picks(table: Array, forward_null: Array, backward_null: Array, source: Array, target: Array) -> Array:
+    """Each word picks its best word of the other side, unless no word at all is likelier."""
+    _, forward, backward = _scores(table, source, target)
+    cells = np.zeros(forward.shape, np.uint8)
+    for j in range(len(target)):
+        _pick(forward[:, j], NULL_PRIOR * forward_null[target[j]], cells[:, j], FORWARD)
+    for i in range(len(source)):
+        _pick(backward[i], NULL_PRIOR * backward_null[source[i]], cells[i], BACKWARD)
+    return cells
+
+
+@njit(cache=True)
+def _pick(scores: Array, best: float, cells: Array, direction: int) -> None:
+    picked = -1
+    for place in range(len(scores)):
+        if scores[place] > best:
+            best, picked = scores[place], place
+    if picked >= 0:
+        cells[picked] |= direction
+
+
+@njit(cache=True)
+def _share_out(
+    table: Array,
+    forward_null: Array,
+    backward_null: Array,
+    forward_counts: Array,
+    backward_counts: Array,
+    source: Array,
+    target: Array,
+) -> None:
+    """The E step: count the share of each cell in the word that picks, and the share of no word."""
+    slots, forward, backward = _scores(table, source, target)
+    by_target = np.empty(len(target))
+    for j, word in enumerate(target):
+        by_target[j] = 1 / (forward[:, j].sum() + NULL_PRIOR * forward_null[word])
+        forward_counts[word] += NULL_PRIOR * forward_null[word] * by_target[j]
+    for i, word in enumerate(source):
+        by_source = 1 / (backward[i].sum() + NULL_PRIOR * backward_null[word])
+        backward_counts[word] += NULL_PRIOR * backward_null[word] * by_source
+        for j in range(len(target)):
+            entry = table[slots[i, j]]
+            entry["forward_count"] += forward[i, j] * by_target[j]
+            entry["backward_count"] += backward[i, j] * by_source
+
+
+@njit(cache=True)
+def _normalise(table: Array, source_words: int, target_words: int) -> None:
     """The M step. The Dirichlet prior keeps a rare word from collecting all the words around it."""
-    from scipy.special import digamma  # Slow to import, and only training needs it.
-
-    totals = np.zeros(given.max(initial=0) + 1)
-    for part in _steps(len(counts)):
-        np.add.at(totals, given[part], counts[part])
-    log_totals = digamma(totals)
-    for part in _steps(len(counts)):
-        table[part] = np.exp(digamma(counts[part]) - log_totals[given[part]]).clip(min=UNSEEN)
-
-
-def _pick(probabilities: Array, prior: Array, null: Array) -> Iterator[Link]:
-    """For each column, its best row, unless no word at all is likelier."""
-    scores = np.maximum(probabilities, UNSEEN) * prior
-    (columns,) = (scores.max(axis=0) > NULL_PRIOR * null).nonzero()
-    return zip(scores.argmax(axis=0)[columns].tolist(), columns.tolist(), strict=True)
-
-
-def _prior(source_length: int, target_length: int, axis: int) -> Array:
-    """For each cell, the chance of that pick before the words are known."""
-    is_small = source_length * target_length <= MOST_CELLS_CACHED
-    return (_cached_prior if is_small else _cached_prior.__wrapped__)(source_length, target_length, axis)
+    by_source, by_target = np.zeros(source_words), np.zeros(target_words)
+    for entry in table:
+        if entry["key"]:
+            by_source[entry["key"] >> _ID_BITS] += entry["forward_count"] + DIRICHLET_ALPHA
+            by_target[entry["key"] & _ID_MASK] += entry["backward_count"] + DIRICHLET_ALPHA
+    for totals in (by_source, by_target):
+        for word in range(len(totals)):
+            totals[word] = digamma(max(totals[word], DIRICHLET_ALPHA))
+    for entry in table:
+        if entry["key"]:
+            source, target = entry["key"] >> _ID_BITS, entry["key"] & _ID_MASK
+            entry["forward"] = _probability(entry["forward_count"] + DIRICHLET_ALPHA, by_source[source])
+            entry["backward"] = _probability(entry["backward_count"] + DIRICHLET_ALPHA, by_target[target])
+            entry["forward_count"] = entry["backward_count"] = 0
 
 
-@lru_cache(4096)
-def _cached_prior(n: int, m: int, axis: int) -> Array:
-    nearness = np.exp(-TENSION * np.abs(np.arange(1, n + 1)[:, None] / n - np.arange(1, m + 1) / m))
-    return nearness * ((1 - NULL_PRIOR) / nearness.sum(axis, keepdims=True))
+def _null_table(counts: Array) -> Array:
+    total = digamma(counts.sum())
+    return np.array([_probability(count, total) for count in counts], np.float32)
 
 
-def _steps(length: int) -> Iterator[slice]:
-    """Arithmetic on a whole table would hold several more of its size in memory."""
-    return (slice(start, start + KEYS_PER_STEP) for start in range(0, length, KEYS_PER_STEP))
+@njit(cache=True)
+def _probability(count: float, digamma_of_total: float) -> float:
+    return max(np.exp(digamma(count) - digamma_of_total), UNSEEN)
 
 
-def _in_steps(values: Callable[[slice], Array], length: int, dtype: type) -> Array:
-    whole: Array = np.empty(length, dtype)
-    for part in _steps(length):
-        whole[part] = values(part)
-    return whole
+@njit(cache=True)
+def digamma(x: float) -> float:
+    """By its recurrence and its asymptotic series. Compiled code cannot call SciPy's."""
+    steps = 0.0
+    while x < 6:
+        steps, x = steps + 1 / x, x + 1
+    square = 1 / (x * x)
+    return np.log(x) - 0.5 / x - square * (1 / 12 - square * (1 / 120 - square / 252)) - steps
 
 
-def _pack(source_ids: Array, target_ids: Array) -> Array:
-    return source_ids.astype(np.int64) << _ID_BITS | target_ids
+@njit(cache=True)
+def _worth_keeping(table: Array, source_words: int, target_words: int) -> Array:
+    best_forward, best_backward = np.zeros(source_words), np.zeros(target_words)
+    for entry in table:
+        source, target = entry["key"] >> _ID_BITS, entry["key"] & _ID_MASK
+        best_forward[source] = max(best_forward[source], entry["forward"])
+        best_backward[target] = max(best_backward[target], entry["backward"])
+    kept = np.zeros(len(table), np.bool_)
+    for slot, entry in enumerate(table):
+        kept[slot] = entry["key"] != 0 and (
+            entry["forward"] >= PRUNE_BELOW_BEST * best_forward[entry["key"] >> _ID_BITS]
+            or entry["backward"] >= PRUNE_BELOW_BEST * best_backward[entry["key"] & _ID_MASK]
+        )
+    return kept

@@ -1,43 +1,51 @@
 """Koehn's grow-diag-final-and: one word alignment from the two directions' alignments."""
 
-from collections.abc import Set
+from typing import Any
 
-Link = tuple[int, int]
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
 _NEIGHBOURS = ((-1, 0), (0, -1), (1, 0), (0, 1), (-1, -1), (-1, 1), (1, -1), (1, 1))
+# Bits of a cell. Cells lie in an array of (source word, target word).
+FORWARD, BACKWARD, _LINKED = 1, 2, 4
 
 
-def grow_diag_final_and(forward: Set[Link], backward: Set[Link]) -> set[Link]:
-    """Koehn's way to join the two directions' links, which are all (source word, target word).
+@njit(cache=True)
+def grow_diag_final_and(cells: NDArray[Any]) -> NDArray[Any]:
+    """A row of source words and one of target words: the sorted links. It writes in `cells`.
 
-    Start from the links they agree on. Grow into neighbouring links of either that reach a word with no
-    link yet. Last, add the links whose two words both have none.
+    Start from the links that both directions agree on. Grow into neighbouring links of either that reach a
+    word with no link yet. Last, add the links whose two words both have none.
     """
-    links = set(forward & backward)
-    sources, targets = {source for source, _ in links}, {target for _, target in links}
+    n, m = cells.shape
+    union = [(i, j) for i in range(n) for j in range(m) if cells[i, j]]
+    sources, targets = np.zeros(n, np.bool_), np.zeros(m, np.bool_)
 
-    def add(source: int, target: int) -> None:
-        links.add((source, target))
-        sources.add(source)
-        targets.add(target)
+    def link(i: int, j: int) -> None:
+        cells[i, j] |= _LINKED
+        sources[i] = targets[j] = True
 
-    union = forward | backward
-    candidates = [link for link in union - links if not (link[0] in sources and link[1] in targets)]
-    beside: dict[Link, list[Link]] = {}
-    for source_step, target_step in _NEIGHBOURS:
-        for source, target in candidates:
-            if (origin := (source - source_step, target - target_step)) in union:
-                beside.setdefault(origin, []).append((source, target))
-
-    in_order = sorted(beside.items())
-    size_before = 0
-    while len(links) > size_before:
-        size_before = len(links)
-        for link, neighbours in in_order:
-            for source, target in neighbours if link in links else ():
-                if not (source in sources and target in targets):
-                    add(source, target)
-
-    for source, target in sorted(forward - links) + sorted(backward - links):
-        if source not in sources and target not in targets:
-            add(source, target)
-    return links
+    for i, j in union:
+        if cells[i, j] == FORWARD | BACKWARD:
+            link(i, j)
+    grown = True
+    while grown:
+        grown = False
+        for source, target in union:
+            if cells[source, target] & _LINKED:
+                for down, across in _NEIGHBOURS:
+                    i, j = source + down, target + across
+                    if 0 <= i < n and 0 <= j < m and cells[i, j] and not (sources[i] and targets[j]):
+                        link(i, j)
+                        grown = True
+    for direction in (FORWARD, BACKWARD):
+        for i, j in union:
+            if cells[i, j] == direction and not (sources[i] or targets[j]):
+                link(i, j)
+    links, count = np.empty((2, len(union)), np.int64), 0
+    for i, j in union:
+        if cells[i, j] & _LINKED:
+            links[0, count], links[1, count] = i, j
+            count += 1
+    return links[:, :count].copy()

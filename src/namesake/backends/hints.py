@@ -18,6 +18,9 @@ class Hinter:
         self._counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
         for name, seen in counts.items():
             self._counts[fold(name).strip()] += seen
+        self._settled = {
+            name: _unless_copied(name, seen) for name, seen in self._counts.items() if _lead(seen) > 1
+        }
         self._names = Glossary(Entry(name, name) for name in self._counts)
 
     @classmethod
@@ -32,22 +35,36 @@ class Hinter:
         """
         first = dict(Glossary(given).matches(source)) if given else {}
         hints = [Hint(span.end, text) for span, text in first.items() if text != span.text(source)]
-        for span in self._names.find(source):
-            if any(map(span.overlaps, first)):
+        for end, name in self._names.keys_in(source):
+            if first and any(map(Span(end - len(name), end, "").overlaps, first)):
                 continue
-            name = fold(span.text(source))
-            counts = self._counts[name]
-            own = max((text for text in counts if text in target), key=len, default="")
-            best = likeliest(name, counts - Counter([own]))
-            if fold(best) != name:
-                hints.append(Hint(span.end, best))
+            if hint := self._hint(name, target):
+                hints.append(Hint(end, hint))
         return sorted(hints)
+
+    def _hint(self, name: str, target: str) -> str | None:
+        # One vote less changes nothing where the leader is further ahead.
+        if name in self._settled:
+            return self._settled[name]
+        counts = self._counts[name]
+        own = max((text for text in counts if text in target), key=len, default="")
+        return _unless_copied(name, counts - Counter([own]))
 
     def written_in(self, source: str, template: str, target: str = "", given: Sequence[Entry] = ()) -> str:
         """For a model that reads hints as text. `template` follows each name, with `#` for its hint."""
         hints = self.find(source, target, given)
         ends = [Span(end, end, "") for end, _ in hints]
         return replace(source, ends, (template.replace("#", text) for _, text in hints))[0]
+
+
+def _unless_copied(name: str, counts: Counter[str]) -> str | None:
+    best = likeliest(name, counts)
+    return None if fold(best) == name else best
+
+
+def _lead(counts: Counter[str]) -> int:
+    first, second, *_ = *sorted(counts.values(), reverse=True), 0, 0
+    return first - second
 
 
 def without_hints(answer: str, template: str, source: str) -> str:

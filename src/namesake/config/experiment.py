@@ -91,6 +91,9 @@ class Experiment(Section):
     training: Training = setting(Training(), "The training of every system.")
     decoding: Decoding = setting(Decoding(), "The decoding of every system.")
     systems: dict[Name, AnySystem] = Field(min_length=1, description="The systems to compare, by name.")
+    shards: Count = setting(
+        1, "Jobs that share each line-by-line stage before training. It changes no result."
+    )
     jobs_per_gpu: Count = setting(1, "On a workstation, this many jobs share each GPU.")
     skip_systems: list[str] = setting([], "Entries of `systems` to leave out this time.")
 

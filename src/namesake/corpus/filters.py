@@ -36,7 +36,7 @@ class Sieve:
     def pairs(self, name: str, pairs: Iterable[Pair], cleaning: Cleaning) -> Iterator[Pair]:
         for pair in track(pairs, f"clean {name}", "pairs"):
             self.read[name] += 1
-            source, target = (BLANKS.sub(" ", line).strip() for line in (pair.source, pair.target))
+            source, target = _tidied(pair.source), _tidied(pair.target)
             key = digest(f"{source}\n{target}")
             is_repeat = cleaning.drop_duplicates and key in self._seen
             if reason := _fault(source, target, cleaning) or ("duplicate" if is_repeat else None):
@@ -44,6 +44,10 @@ class Sieve:
             else:
                 self._seen.add(key)
                 yield Pair(source, target, pair.groups)
+
+
+def _tidied(line: str) -> str:
+    return (line if line.isprintable() and "  " not in line else BLANKS.sub(" ", line)).strip()
 
 
 def _fault(source: str, target: str, cleaning: Cleaning) -> str | None:
@@ -58,5 +62,5 @@ def _fault(source: str, target: str, cleaning: Cleaning) -> str | None:
         if cleaning.max_word_ratio and more / fewer > cleaning.max_word_ratio:
             return "length_ratio"
     # Bytes put Chinese and Japanese on about the same scale as alphabets.
-    shorter, longer = sorted(len(line.encode()) + RATIO_SLACK for line in (source, target))
+    shorter, longer = sorted((len(source.encode()) + RATIO_SLACK, len(target.encode()) + RATIO_SLACK))
     return "length_ratio" if cleaning.max_ratio and longer > cleaning.max_ratio * shorter else None

@@ -65,7 +65,11 @@ class Split:
         self.drawn: Counter[str] = Counter()  # By set and corpus.
         self._settings = held_out
         self._clusters = Clusters(
-            chain(*(own.files.read() for own in corpora.values()), *frozen.values(), related)
+            chain(
+                *(own.files.read() for own in corpora.values() if own.files.has_groups()),
+                *frozen.values(),
+                related,
+            )
         )
         self._set_of_cluster: dict[str, str] = {}
         given = (pair for files in test_sets.values() for pair in files.read())

@@ -1,6 +1,7 @@
 """Synthetic test sets: training pairs with other values put in (Post et al., section 4.3)."""
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 from random import Random
 from typing import Literal
@@ -9,7 +10,8 @@ from namesake.corpus.contexts import Context, ContextLine, Find, find_context
 from namesake.corpus.generated import GENERATORS
 from namesake.corpus.sampling import DistinctSample, Reservoir
 from namesake.progress import log, track
-from namesake.text.files import json_line, open_output, read_parallel
+from namesake.text.blocks import ALONE, Division, Rows
+from namesake.text.files import json_line, open_output
 from namesake.text.spans import Span
 
 MOST_TRAINING_VALUES = 100_000
@@ -31,6 +33,7 @@ def synthesize(
     seed: int,
     localise: Callable[[str], str] = lambda text: text,
     is_sound: Callable[[str, str], bool] = lambda source, target: True,
+    division: Division = ALONE,
 ) -> None:
     """Write up to `contexts` times `values` pairs, and each one's value with its place in the source.
 
@@ -38,11 +41,14 @@ def synthesize(
     Pairs that fail `is_sound` are no contexts.
     """
     random = Random(f"{seed} {label}")
-    pairs = track(read_parallel(source_path, target_path), f"Finding contexts for {label}")
-    found = filter(None, (find_context(source, target, label, find) for source, target in pairs))
-    # The checker is slow, so it sees only the pairs that have the label.
-    sound = (context for context in found if is_sound(context.source.line, context.target.line))
-    drawn, seen_values = _sample(sound, contexts, random)
+
+    def sound_contexts(rows: Rows) -> list[Context]:
+        found = filter(None, (find_context(source, target, label, find) for source, target in rows))
+        # The checker is slow, so it sees only the pairs that have the label.
+        return [context for context in found if is_sound(context.source.line, context.target.line)]
+
+    blocks = division.map_rows(sound_contexts, [source_path, target_path], f"Finding contexts for {label}")
+    drawn, seen_values = _sample(chain.from_iterable(blocks), contexts, random)
     generate = GENERATORS.get(label) if origin == "generated" else None
 
     def variants(context: Context) -> Iterator[tuple[ContextLine, ContextLine, Span]]:

@@ -16,7 +16,7 @@ from namesake.text.spans import GLOSSARY_LABEL, Span
 
 # Typographic forms of the space, the apostrophe and the hyphen.
 _PLAIN_FORMS = {"’": "'", "\u2010": "-", "\u2011": "-"}
-_NOT_PLAIN = regex.compile(r"[^\S ]|  |[’\u2010\u2011]")
+_ODD_SPACE = regex.compile(r"[^\S ]")
 # What normalises as one. The bound keeps a line of nothing but accents linear.
 _CLUSTER = regex.compile(r"\s+|.[\p{M}\u1160-\u11ff]{0,30}", regex.DOTALL)
 
@@ -26,6 +26,7 @@ _INFINITIVE = regex.compile(
     r"(?i)(?:[rntćaäåæiîă]|[rs]e|[^c]e|m[ae]k|t[ei]s|ть|чь|ти|ся|сь|[мая])\b|[^\p{Latin}\p{Cyrillic}\P{L}]"
 )
 
+_LETTERS = frozenset(filter(str.isalpha, map(chr, range(0x530))))
 _MARK = regex.compile(r"\p{M}")
 _WORD = regex.compile(r"[[\w\u00ad]--[\ufe0f\u20e3]]", regex.V1)
 _KATAKANA = regex.compile(r"[\p{Katakana}ーｰﾞﾟ]")
@@ -58,7 +59,7 @@ class Glossary:
         self.entries = list(by_source.values())
         self._automaton = ahocorasick.Automaton()
         for source, entry in by_source.items():
-            self._automaton.add_word(source, (len(source), entry))
+            self._automaton.add_word(source, (len(source), entry, source))
         self._automaton.make_automaton()
         self._forms: TermForms[Entry] | None = None
 
@@ -76,6 +77,29 @@ class Glossary:
 
     def find(self, line: str) -> list[Span]:
         return [span for span, _ in self.matches(line)]
+
+    def keys_in(self, line: str) -> list[tuple[int, str]]:
+        """The end and the folded source of each exact match of `find`, several times as fast."""
+        if not self.entries:
+            return []
+        text, offsets = _fold_with_offsets(line)
+        # Most candidates lie inside a word.
+        padded = f" {text} "
+        found = [
+            (-length, last + 1 - length, source)
+            for last, (length, _, source) in self._automaton.iter(text)
+            if padded[last + 2] not in _LETTERS or text[last] not in _LETTERS
+        ]
+        taken, chosen = bytearray(len(text)), []
+        for _, first, source in sorted(found):
+            stop = first + len(source)
+            if taken[first] or taken[stop - 1] or offsets[first] is None or (end := offsets[stop]) is None:
+                continue
+            starts = padded[first] == " " or _starts_word(text, first)
+            if starts and (padded[stop + 1] == " " or _ends_word(text, stop - 1)):
+                taken[first:stop] = b"\1" * len(source)
+                chosen.append((end, source))
+        return sorted(chosen)
 
     def matches(self, line: str, avoid: Sequence[Span] = ()) -> list[tuple[Span, str]]:
         """As `match`, in the pairs that the check takes."""
@@ -105,7 +129,9 @@ class Glossary:
         inside = {position for span in avoid for position in range(span.start + 1, span.end)}
         # `%sFile` holds the word `File`, though a letter comes before it.
         edges = {edge for span in avoid if span.label == "PLACEHOLDER" for edge in (span.start, span.end)}
-        exact = ((last + 1 - length, last + 1, entry) for last, (length, entry) in self._automaton.iter(text))
+        exact = (
+            (last + 1 - length, last + 1, entry) for last, (length, entry, _) in self._automaton.iter(text)
+        )
         for first, stop, entry in chain(exact, self._forms.find(text) if self._forms else ()):
             start, end, last = offsets[first], offsets[stop], stop - 1
             if start is None or end is None or start in inside or end in inside:
@@ -131,8 +157,11 @@ def fold(text: str) -> str:
 
 def _fold_with_offsets(line: str) -> tuple[str, Sequence[int | None]]:
     """The folded line, and where each position in it lies in the line (None within a cluster)."""
-    if not _NOT_PLAIN.search(line) and unicodedata.is_normalized("NFC", line):
-        return line, range(len(line) + 1)
+    plain = line if line.isprintable() else _ODD_SPACE.sub(" ", line)
+    if "  " not in plain and unicodedata.is_normalized("NFC", line):
+        for form, simple in _PLAIN_FORMS.items():
+            plain = plain.replace(form, simple)
+        return plain, range(len(line) + 1)
     pieces = []
     offsets: list[int | None] = []
     for found in _CLUSTER.finditer(line):

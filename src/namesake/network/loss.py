@@ -31,16 +31,18 @@ class Batch(NamedTuple):
 
     @classmethod
     def of(cls, **padded: Tensor) -> "Batch":
-        """From all the fields but the places. `copies` may be left out."""
+        """From all the fields but the places. Factors, tags and copies that are all zero may be left out."""
         for side in ("source", "target"):
             padded[f"{side}_places"] = (padded[side].flatten() != PAD).nonzero().squeeze(1)
-        return cls(**{"copies": torch.zeros_like(padded["target"])} | padded)
+        zeros = dict.fromkeys(("factors", "source_tags"), torch.zeros_like(padded["source"]))
+        zeros |= dict.fromkeys(("target_tags", "copies"), torch.zeros_like(padded["target"]))
+        return cls(**zeros | padded)
 
     @classmethod
     def blank(cls) -> "Batch":
         """One pair of empty sentences."""
-        end, none = torch.tensor([[EOS]]), torch.tensor([[0]])
-        return cls.of(source=end, factors=none, source_tags=none, previous=end, target=end, target_tags=none)
+        end = torch.tensor([[EOS]])
+        return cls.of(source=end, previous=end, target=end)
 
     def to(self, device: torch.device) -> "Batch":
         return Batch(*(tensor.to(device, non_blocking=True) for tensor in self))

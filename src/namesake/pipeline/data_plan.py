@@ -145,9 +145,9 @@ class DataPlan:
         count = self.experiment.taggers[language].shards
         return [f"{self.work}/{stem}{index}-of-{count}.jsonl" for index in range(count) if count > 1]
 
-    def names(self, language: str, name: str = "train") -> str:
-        """The names in one side of a data set."""
-        return f"{self.work}/names/{name}.{language}.jsonl"
+    def names(self, language: str, name: str = "train", part: str = "") -> str:
+        """The names in one side of a data set, or in a part of it."""
+        return f"{self.work}/names/{name}.{language}{part}.jsonl"
 
     def span_sources(self, *, dictionary: bool, glossary: bool = False) -> dict[str, str]:
         """The files that a `Finder` needs, among those that the experiment has."""

@@ -1,9 +1,10 @@
 """The frame around every job: its log, and a clear end on a user's mistake."""
 
 import errno
+import gc
+import os
 import resource
 import sys
-import time
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, suppress
@@ -15,6 +16,9 @@ from namesake.errors import NamesakeError
 from namesake.pipeline.job_records import JobRecord
 from namesake.pipeline.run_record import counted_as_running
 from namesake.progress import log, log_to_stderr
+
+# Blocks of a corpus are many small objects with no cycles, which the default would search again and again.
+OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 class _Tee(TextIOBase):
@@ -37,17 +41,18 @@ class _Tee(TextIOBase):
 def job(log_file: str) -> Iterator[JobRecord]:
     """Copy stderr to the log file, so that progress shows in the terminal and stays on disk.
 
-    The log of a job that ends well also gets what this process used, to size a cluster's requests by.
+    The log of a job that ends well also gets what it used, to size a cluster's requests by.
     Its record is saved, and says which code it ran.
     """
     log_to_stderr()
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     Path(log_file).parent.mkdir(parents=True, exist_ok=True)
     with (
         counted_as_running(),
         Path(log_file).open("wb", buffering=0) as file,
         redirect_stderr(cast(IO[str], tee := _Tee(sys.stderr, file))),
     ):
-        start = time.process_time()
+        start = _cpu_seconds()
         try:
             record = JobRecord(log_file, _script())
             yield record
@@ -61,7 +66,7 @@ def job(log_file: str) -> Iterator[JobRecord]:
                 sys.exit(1)
             tee.log(traceback.format_exc())
             raise
-        tee.log(f"Used {time.process_time() - start:.2f} CPU seconds and {_peak_megabytes():,} MB.\n")
+        tee.log(f"Used {_cpu_seconds() - start:.2f} CPU seconds and {_peak_megabytes():,} MB.\n")
 
 
 def _script() -> str | None:
@@ -70,6 +75,13 @@ def _script() -> str | None:
     return main.__file__ if hasattr(main, "snakemake") else None
 
 
+def _cpu_seconds() -> float:
+    """With those of the processes that it has waited for."""
+    return sum(os.times()[:4])
+
+
 def _peak_megabytes() -> int:
+    """Of its largest process."""
     bytes_per_unit = 1 if sys.platform == "darwin" else 1024
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * bytes_per_unit // 1_000_000
+    peak = max(resource.getrusage(who).ru_maxrss for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
+    return peak * bytes_per_unit // 1_000_000

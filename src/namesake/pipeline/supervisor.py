@@ -10,6 +10,7 @@ from namesake.pipeline.estimate import estimate
 from namesake.pipeline.recovery import recover_from_dead_runs
 from namesake.pipeline.resources import Requests
 from namesake.pipeline.run_record import recorded
+from namesake.pipeline.shards import is_shard
 from namesake.pipeline.slurm import SlurmWatch
 from namesake.progress import log, log_to_stderr
 
@@ -21,6 +22,7 @@ class Supervisor:
         self._workflow, self._requests, self._until_the_end = workflow, requests, ExitStack()
         if workflow.is_main_process:
             self._execute, workflow.execute = workflow.execute, self._supervised
+        _overlook_shards(workflow)
 
     def on_start(self) -> None:
         workflow, slurm_name = self._workflow, None
@@ -54,3 +56,15 @@ class Supervisor:
                 saved = [own, *own.with_suffix("").glob("*/*.pt")]  # The others are fairseq's.
                 return max(path.stat().st_mtime for path in saved if path.exists())
         return 0
+
+
+def _overlook_shards(workflow: Any) -> None:
+    """Any number of shards gives the same bytes, so another number must not count as other input files."""
+    prepare = workflow._prepare_dag
+
+    def prepared(*arguments: Any, **settings: Any) -> None:
+        prepare(*arguments, **settings)
+        inputs_of = workflow.persistence._input
+        workflow.persistence._input = lambda job: [path for path in inputs_of(job) if not is_shard(path)]
+
+    workflow._prepare_dag = prepared

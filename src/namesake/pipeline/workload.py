@@ -9,6 +9,8 @@ from namesake.config.parts import Network
 from namesake.formats.archives import MEGABYTE, is_archive, uncompressed_name
 from namesake.pipeline import rates
 from namesake.pipeline.plan import Plan
+from namesake.pipeline.shards import shard_of
+from namesake.text.blocks import BLOCK_LINES
 from namesake.text.files import read_json
 
 EUROPARL_MB = rates.EUROPARL_PAIRS * rates.BYTES_PER_PAIR / MEGABYTE
@@ -21,6 +23,8 @@ MOST_EPOCHS, BYTES_PER_TOKEN_PAIR = 100, 9
 COPIES_IN_MEMORY, COPIES_ON_DISK = 12, 8
 # On a CPU with AMX, the cached kernels bring even a small network with a pointer to 3.6 GB.
 TRAINING_PROCESS_MB = 5000
+# Fewer blocks than this are not worth waiting for a second free core.
+BLOCKS_PER_PROCESS, MOST_PROCESSES = 10, 8
 DATA_SET_WILDCARDS = ("own", "split", "dataset", "testset")
 # Rules that are another one under a new name.
 SAME_AS = {
@@ -69,6 +73,14 @@ class Workload:
         share = self._text_mb(stage, wildcards) / EUROPARL_MB
         return Usage(*(share * amount for amount in rates.EUROPARL[stage]))
 
+    def processes(self, wildcards: Mapping[str, str], cores: int) -> int:
+        """For a job that works line by line."""
+        blocks = 0 if self._joins(wildcards) else self._lines("", wildcards) / BLOCK_LINES
+        return max(1, min(int(blocks / BLOCKS_PER_PROCESS), cores, MOST_PROCESSES))
+
+    def _joins(self, wildcards: Mapping[str, str]) -> bool:
+        return wildcards.get("part") == "" and self.plan.experiment.shards > 1
+
     def training_mb(self, corpora: list[str] | None = None) -> float:
         """Of these corpora, or the shared ones. Until `clean` has run, as if no pair were dropped."""
         total = 0.0
@@ -108,7 +120,7 @@ class Workload:
             whole = self.training_mb(corpora)
         else:
             whole = self._held_out_mb(name)
-        return whole / int(wildcards.get("shards", 1))
+        return whole / int(wildcards.get("shards") or shard_of(wildcards.get("part", ""))[1])
 
     def _held_out_mb(self, name: str) -> float:
         experiment, lines = self.plan.experiment, ASSUMED_TEST_LINES

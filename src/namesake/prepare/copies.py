@@ -1,67 +1,132 @@
 """The stretches of a training pair that the translator copied from the source."""
 
-from collections import Counter
 from itertools import takewhile
+from operator import itemgetter
 
-from namesake.alignment.aligner import Aligner, Link
+import numpy as np
+from numba import njit
+
+from namesake.alignment.aligner import Aligner
+from namesake.alignment.sentences import (
+    ALPHANUMERIC,
+    CAPITALISED,
+    END,
+    KIND,
+    LOWER_CASE,
+    START,
+    STEM,
+    TEXT,
+    Rows,
+)
+from namesake.prepare.records import Copy
 from namesake.text.spans import Marked, Span
-from namesake.text.words import tokens, words
 
-# Of a name that one side inflects or spells otherwise, such as "Mozarts", the start is still copied.
-SHORTEST_STEM = 4
-
-Copy = tuple[Span, Span]
+# What a copied word is: the first of a run, one more of it, or only a stem.
+_FIRST, _NEXT, _STEM = range(3)
+_NO_LINKS = np.empty((2, 0), np.int64)
 
 
 def find_copies(source: Marked, target: Marked, aligner: Aligner) -> list[Copy]:
     """Source and target spans of one text, in target order. Masks are left out."""
-    sides = words(*source), words(*target)
-    ours, theirs = (
-        ["" if word.label else word.text(line.text) for word in side]
-        for side, line in zip(sides, (source, target), strict=True)
-    )
-    beginnings = {word[:SHORTEST_STEM] for word in ours if word.isalnum()}
-    if beginnings.isdisjoint(word[:SHORTEST_STEM] for word in theirs):
-        return []
-    links = aligner.align(tokens(*source), tokens(*target))
-    origins = _same_words(ours, theirs, links)
+    sides = aligner.read(source, target)
+    links = aligner.link(*sides) if _needs_links(*sides) else _NO_LINKS
     copies: list[Copy] = []
-    for j, i in sorted(origins.items()):
-        one, other = sides[0][i], sides[1][j]
-        if origins.get(j - 1) == i - 1:
-            longer = copies[-1][0]._replace(end=one.end), copies[-1][1]._replace(end=other.end)
-            if longer[0].text(source.text) == longer[1].text(target.text):
-                copies[-1] = longer
-                continue
-        copies.append((one, other))
-    for i, j in sorted(links):
-        stem = len(list(takewhile(bool, map(str.__eq__, ours[i], theirs[j]))))
-        if j not in origins and stem >= SHORTEST_STEM and theirs[j][0].isupper():
-            origins[j] = i
-            one, other = sides[0][i], sides[1][j]
-            copies.append((one._replace(end=one.start + stem), other._replace(end=other.start + stem)))
-    return sorted(copies, key=lambda copy: copy[1])
+    stems: list[Copy] = []
+    for kind, start, end, other_start, other_end in _copied_words(*sides, links).tolist():
+        if kind == _STEM:
+            same = map(str.__eq__, source.text[start:end], target.text[other_start:other_end])
+            stem = sum(takewhile(bool, same))
+            stems.append((Span(start, start + stem, ""), Span(other_start, other_start + stem, "")))
+            continue
+        if kind == _NEXT:
+            one, other = copies[-1]
+            if source.text[one.end : start] == target.text[other.end : other_start]:
+                start, other_start, _ = one.start, other.start, copies.pop()
+        copies.append((Span(start, end, ""), Span(other_start, other_end, "")))
+    return sorted(copies + stems, key=itemgetter(1)) if stems else copies
 
 
-def _same_words(source: list[str], target: list[str], links: set[Link]) -> dict[int, int]:
-    """By target word, the source word that it repeats."""
-    origins = {j: i for i, j in sorted(links) if source[i] == target[j] and source[i].isalnum()}
-    # The aligner is weakest on rare words, which names are. It is needed for "was" and "in", and for repeats.
-    counts = Counter(source + target)
-    for j, word in enumerate(target):
-        if counts[word] == 2 and word in source and word.isalnum() and not word.islower():
-            origins[j] = source.index(word)
-    for j, i in sorted(origins.items()):
+@njit(cache=True)
+def _needs_links(source: Rows, target: Rows) -> bool:
+    for j in range(len(target)):
+        for i in range(len(source)):
+            if (_repeats(source, target, i, j) or _shares_a_stem(source, target, i, j)) and _sure_origin(
+                source, target, j
+            ) < 0:
+                return True
+    return False
+
+
+@njit(cache=True)
+def _sure_origin(source: Rows, target: Rows, j: int) -> int:
+    """The aligner is weakest on rare words, which names are. Only "was", "in" and repeats need it."""
+    if target[j, KIND] & (ALPHANUMERIC | LOWER_CASE) != ALPHANUMERIC:
+        return -1
+    origin = _only_place(source, target[j, TEXT])
+    return origin if _only_place(target, target[j, TEXT]) == j else -1
+
+
+@njit(cache=True)
+def _only_place(words: Rows, text: int) -> int:
+    place, count = -1, 0
+    for index in range(len(words)):
+        if words[index, TEXT] == text:
+            place, count = index, count + 1
+    return place if count == 1 else -1
+
+
+@njit(cache=True, inline="always")
+def _repeats(source: Rows, target: Rows, i: int, j: int) -> bool:
+    return source[i, TEXT] == target[j, TEXT] and target[j, KIND] & ALPHANUMERIC != 0
+
+
+@njit(cache=True, inline="always")
+def _shares_a_stem(source: Rows, target: Rows, i: int, j: int) -> bool:
+    return source[i, STEM] == target[j, STEM] != 0 and target[j, KIND] & CAPITALISED != 0
+
+
+@njit(cache=True)
+def _copied_words(source: Rows, target: Rows, links: Rows) -> Rows:
+    """For each copied target word: what it is, and its start and end on each side."""
+    origins = _same_words(source, target, links)
+    found, count = np.empty((len(target), 5), np.int64), 0
+    for j in range(len(target)):
+        i, kind = origins[j], _FIRST
+        if j and i > 0 and origins[j - 1] == i - 1:
+            kind = _NEXT
+        for link in range(links.shape[1]):
+            if i < 0 and links[1, link] == j and _shares_a_stem(source, target, links[0, link], j):
+                i, kind = links[0, link], _STEM
+        if i >= 0:
+            found[count] = kind, source[i, START], source[i, END], target[j, START], target[j, END]
+            count += 1
+    return found[:count]
+
+
+@njit(cache=True)
+def _same_words(source: Rows, target: Rows, links: Rows) -> Rows:
+    """By target word, the source word that it repeats, or -1."""
+    n, m = len(source), len(target)
+    origins = np.full(m, -1)
+    for link in range(links.shape[1]):
+        if _repeats(source, target, links[0, link], links[1, link]):
+            origins[links[1, link]] = links[0, link]
+    for j in range(m):
+        origin = _sure_origin(source, target, j)
+        if origin >= 0:
+            origins[j] = origin
+    for j, i in enumerate(origins.copy()):
         for step in (-1, 1):
             near, far = i + step, j + step
-            while 0 <= near < len(source) and 0 <= far < len(target) and far not in origins:
-                if not source[near] or source[near] != target[far]:
+            while i >= 0 and 0 <= near < n and 0 <= far < m and origins[far] < 0:
+                if not source[near, TEXT] or source[near, TEXT] != target[far, TEXT]:
                     break
                 origins[far] = near
                 near, far = near + step, far + step
     # A sign belongs to a copy only between two of its words.
-    return {
-        j: i
-        for j, i in origins.items()
-        if target[j].isalnum() or (origins.get(j - 1), origins.get(j + 1)) == (i - 1, i + 1)
-    }
+    kept = origins.copy()
+    for j, i in enumerate(origins):
+        is_inside = 0 < j < m - 1 and i > 0 and origins[j - 1] == i - 1 and origins[j + 1] == i + 1
+        if not (is_inside or target[j, KIND] & ALPHANUMERIC):
+            kept[j] = -1
+    return kept

@@ -2,21 +2,17 @@
 
 import random
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
 
 from namesake.alignment.aligner import Aligner
 from namesake.prepare.pairs import Edit, Link, LinkedPair
+from namesake.prepare.phrases import aligned_phrases
 from namesake.protect.masks import GENERIC
 from namesake.text.spans import MARK, Span
-from namesake.text.words import tokens, words
 
-POOL_SIZE = 20_000
 MOST_CHARACTERS = 200
 PAIRS_JOINED = (1, 1, 1, 1, 1, 2, 2, 3, 4)
 MASKS_INJECTED = (1, 1, 1, 1, 2, 2, 3, 4, 6, 9)
 WORDS_IN_TAGS = (1, 2, 2, 3, 4, 5)
-MOST_ADDED_WORDS = 4
-SHORTEST_CONTENT_WORD = 5
 # Tags go around a phrase, emoji and lone tags after it, and other masks take its place.
 SHAPES = {"OPEN": MARK + "{}" + MARK, "EMOJI": "{} " + MARK, "MARKUP": "{}" + MARK}
 KIND_WEIGHTS = {
@@ -33,18 +29,14 @@ KIND_WEIGHTS = {
 
 
 def with_injections(
-    pairs: Iterable[LinkedPair], aligner: Aligner, share: float, seed: int
+    pairs: Iterable[LinkedPair], aligner: Aligner, share: float, chance: random.Random
 ) -> Iterator[LinkedPair]:
-    """Every pair, and `share` times as many new ones, made from a pool of those seen so far."""
-    chance = random.Random(seed)
+    """Every pair, and `share` times as many new ones, made from those seen so far."""
     pool: list[LinkedPair] = []
     owed = 0.0
     for pair in pairs:
         yield pair
-        if len(pool) < POOL_SIZE:
-            pool.append(pair)
-        else:
-            pool[chance.randrange(POOL_SIZE)] = pair
+        pool.append(pair)
         owed += share
         while owed >= 1:
             owed -= 1
@@ -59,53 +51,15 @@ def _new_pair(
     if chance.random() < 0.5:
         kinds = kinds[:1] * count  # Many of one kind train the high indices.
     longest = chance.choice(WORDS_IN_TAGS) if set(kinds) == {"OPEN"} else 1
-    pair, phrases = first, _aligned_phrases(first, aligner, longest)
+    pair, phrases = first, aligned_phrases(first, aligner, longest)
     for other in chance.choices(pool, k=chance.choice(PAIRS_JOINED) - 1):
         if len(pair.source) + len(other.source) <= MOST_CHARACTERS:
-            phrases += _shifted(_aligned_phrases(other, aligner, longest), pair)
+            phrases += _shifted(aligned_phrases(other, aligner, longest), pair)
             pair = _joined(pair, other)
     chance.shuffle(phrases)
     # One phrase in three stays, so that there is still something to translate.
     chosen = zip(phrases[: (2 * len(phrases) + 1) // 3], kinds, strict=False)
     return _injected(pair, [link._replace(kind=kind) for link, kind in chosen])
-
-
-def _aligned_phrases(pair: LinkedPair, aligner: Aligner, length: int) -> list[Link]:
-    """Runs of about `length` words that hold a content word, and are aligned to each other only."""
-    source_words, target_words = words(pair.source), words(pair.target)
-    links = aligner.align(tokens(pair.source), tokens(pair.target))
-    targets_of: list[list[int]] = [[] for _ in source_words]
-    sources_of: list[list[int]] = [[] for _ in target_words]
-    for i, j in links:
-        targets_of[i].append(j)
-        sources_of[j].append(i)
-    phrases, start = [], 0
-    while start < len(source_words):
-        for end in range(start + length, min(start + length + MOST_ADDED_WORDS, len(source_words)) + 1):
-            if not (linked := list(chain(*targets_of[start:end]))):
-                continue
-            first, last = min(linked), max(linked)
-            linked_back = list(chain(*sources_of[first : last + 1]))
-            if start <= min(linked_back) and max(linked_back) < end:
-                source = Span(source_words[start].start, source_words[end - 1].end, "")
-                target = Span(target_words[first].start, target_words[last].end, "")
-                if _is_usable(pair, source, target):
-                    phrases.append(Link(source, target, ""))
-                    start = end - 1
-                break
-        start += 1
-    return phrases
-
-
-def _is_usable(pair: LinkedPair, source: Span, target: Span) -> bool:
-    one, other = source.text(pair.source), target.text(pair.target)
-    return (
-        max(len(one), len(other)) >= SHORTEST_CONTENT_WORD
-        and min(len(one.encode()), len(other.encode())) >= SHORTEST_CONTENT_WORD - 1
-        and one.replace(" ", "").isalpha()
-        and other.replace(" ", "").isalpha()
-        and not any(map(Link(source, target, "").touches, pair.links))
-    )
 
 
 def _shifted(links: Iterable[Link], before: LinkedPair) -> list[Link]:

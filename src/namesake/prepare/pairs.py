@@ -2,10 +2,10 @@
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from namesake.protect.masks import mask_kind
-from namesake.text.spans import Marked, Span, remap, replace
+from namesake.text.spans import Span, remap, replace
 
 
 class Link(NamedTuple):
@@ -64,9 +64,3 @@ def link_both_sides(
         if candidates:
             links.append(Link(span, candidates.popleft(), mask_kind(span.label, text)))
     return links
-
-
-def marked_side(record: dict[str, Any], side: str) -> Marked:
-    """One side of a treated pair, from the record that the `mask` stage wrote."""
-    text, marks = record[side]
-    return Marked(text, [Span(*mark) for mark in marks])

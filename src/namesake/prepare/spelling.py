@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import accumulate, pairwise
 from pathlib import Path
-from typing import Any
 
 from namesake.backends.pretrained.description import read_description
 from namesake.backends.pretrained.framing import frame_of
@@ -13,10 +12,13 @@ from namesake.backends.pretrained.model_info import MODEL_INFO, ModelInfo
 from namesake.backends.pretrained.tokeniser import Tokeniser, read_vocabularies
 from namesake.backends.spelling import spell_masks, spelt_masks
 from namesake.errors import NamesakeError
-from namesake.prepare.pairs import link_both_sides, marked_side
-from namesake.progress import log, track
+from namesake.network.subwords.encoder import Encoded, EncodedLines
+from namesake.prepare.pairs import link_both_sides
+from namesake.prepare.records import Treated, packed_cut, treated_pairs
+from namesake.progress import log
 from namesake.protect.masks import mark
-from namesake.text.files import read_json, read_records, write_records
+from namesake.text.blocks import ALONE, Division, Rows, write_blocks
+from namesake.text.files import read_json
 from namesake.text.spans import Marked, Span, between, replace
 
 # An id is a row of the model's embeddings plus this, because 0 and 1 are the trainer's padding and end.
@@ -64,26 +66,45 @@ class StartingModel:
         return None
 
 
-def spell_corpus(treated: str, start: str, spelling: str | None, output: str) -> None:
+def spell_corpus(
+    treated: str, start: str, spelling: str | None, output: str, division: Division = ALONE
+) -> None:
     """Write what `align_tags` reads. `spelling` is that of the masks, for a system that has them."""
     model = StartingModel(Path(start))
-    left_out: Counter[str] = Counter()
 
-    def encoded() -> Iterator[dict[str, Any]]:
-        kept = 0
-        for record in track(read_records(treated), "subwords", "pairs"):
-            source_text, target_text = spelt_pair(record, model.tokeniser, spelling)
+    def spell_block(rows: Rows) -> tuple[bytes, int, Counter[str]]:
+        pairs, sources, targets, left_out = [], [], [], Counter[str]()
+        for pair in treated_pairs(rows):
+            source_text, target_text = spelt_pair(pair, model.tokeniser, spelling)
             source, target = model.source(source_text), model.target(target_text)
             if not target or max(len(source[0]), len(target[0])) >= model.info.positions:
                 left_out[TOO_LONG if target else UNWRITABLE] += 1
                 continue
-            kept += 1
-            for side, (ids, tokens) in (("source", source), ("target", target)):
-                # Offsets take time, and only tags need them.
-                record[side] = ids, _offsets(tokens, record[side][0] if record[f"{side}_entities"] else "")
-            yield record
+            pairs.append(pair)
+            # Offsets take time, and only tags need them.
+            sources.append(
+                Encoded(
+                    source[0], _offsets(source[1], pair["source"].text if pair["source_entities"] else "")
+                )
+            )
+            targets.append(
+                Encoded(
+                    target[0], _offsets(target[1], pair["target"].text if pair["target_entities"] else "")
+                )
+            )
+        if not pairs:
+            return b"", 0, left_out
+        read = EncodedLines.of(sources, [pair["source"].text for pair in pairs])
+        written = EncodedLines.of(targets, [pair["target"].text for pair in pairs])
+        return packed_cut(pairs, read, written), len(pairs), left_out
+
+    def blocks() -> Iterator[bytes]:
+        kept, left_out = 0, Counter[str]()
+        for block, count, dropped in division.map_rows(spell_block, [treated], "subwords"):
+            yield block
+            kept, left_out = kept + count, left_out + dropped
         reasons = " and ".join(f"{count:,} {reason}" for reason, count in left_out.items())
-        if not kept:
+        if left_out and not kept:
             raise NamesakeError(
                 f"{model.model} can learn from no pair of {treated}, which has {reasons}. "
                 "Start from a model that knows the target language."
@@ -91,12 +112,12 @@ def spell_corpus(treated: str, start: str, spelling: str | None, output: str) ->
         if left_out:
             log.info(f"{model.model} takes {kept:,} pairs of {treated}, and leaves out {reasons}.")
 
-    write_records(output, encoded())
+    write_blocks(output, blocks())
 
 
-def spelt_pair(record: dict[str, Any], tokeniser: Tokeniser, spelling: str | None) -> tuple[str, str]:
+def spelt_pair(record: Treated, tokeniser: Tokeniser, spelling: str | None) -> tuple[str, str]:
     """As the back end shows a sentence, and reads the answer. Each mask of the pair has its own name."""
-    source, target = marked_side(record, "source"), marked_side(record, "target")
+    source, target = record["source"], record["target"]
     if hints := [(end, hint) for end, hint in record.get("hints", ()) if not tokeniser.harms(hint)]:
         ends = [Span(end, end, "") for end, _ in hints]
         text, written = replace(source.text, ends, (HINT.replace("#", hint) for _, hint in hints))
@@ -135,6 +156,8 @@ def _with_unreadable(source: Marked, target: Marked, tokeniser: Tokeniser) -> tu
 
 def _offsets(tokens: Sequence[str], line: str) -> list[tuple[int, int]]:
     """What each token spells of the line. Masks, hints and normalisation make the two texts differ."""
+    if not line:
+        return [(0, 0)] * len(tokens)
     pieces = [token.replace("▁", " ") for token in tokens]
     blocks = SequenceMatcher(None, "".join(pieces), line, autojunk=False).get_matching_blocks()
     place_of = {block.a + step: block.b + step for block in blocks for step in range(block.size)}

@@ -1,8 +1,10 @@
 """Extra training pairs with other names on both sides, so that a model learns to copy and not to recite."""
 
+import math
 import random
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from typing import Generic, TypeVar
 
 from namesake.alignment.aligner import Aligner
 from namesake.config.system import Swaps
@@ -17,51 +19,52 @@ MOST_USES_OF_A_NAME = 20
 MOST_SWAPS_OF_A_PAIR = 8
 MOST_KEPT = 100_000
 
-
-def with_swaps(
-    pairs: Iterable[LinkedPair], aligner: Aligner, settings: Swaps, seed: int
-) -> Iterator[LinkedPair]:
-    """Every pair, and then the new ones. Their sentences and their names all come from `pairs`."""
-    chance = random.Random(seed)
-    stock, count = _Stock(aligner, settings, chance), 0
-    for pair in pairs:
-        yield pair
-        stock.add(pair)
-        count += 1
-    chance.shuffle(hosts := stock.hosts.items)
-    for number in range(min(round(settings.share * count), MOST_SWAPS_OF_A_PAIR * stock.hosts.offered)):
-        pair, copies = hosts[number % len(hosts)]
-        names = {copy: stock.name_for(pair, copy) for copy in copies}
-        source = Edit(pair.source, {copy.source: name for copy, name in names.items()})
-        yield pair.edited(source, Edit(pair.target, {copy.target: name for copy, name in names.items()}))
+T = TypeVar("T")
 
 
-class _Stock:
-    """Pairs that have a copied name, and names to put in its place."""
+class Stock(Generic[T]):
+    """A corpus's names, and a sample of its pairs that have a rare one. New pairs come from these alone."""
 
-    def __init__(self, aligner: Aligner, settings: Swaps, chance: random.Random) -> None:
-        self._aligner, self._settings, self._chance = aligner, settings, chance
-        self.hosts = Reservoir[tuple[LinkedPair, list[Link]]](MOST_KEPT, chance)
+    def __init__(self, settings: Swaps, chance: random.Random) -> None:
+        self._settings, self._pairs = settings, 0
+        self._candidates = Reservoir[T](MOST_KEPT, chance)
         self._uses: Counter[str] = Counter()
         self._names: defaultdict[str, list[str]] = defaultdict(list)
 
-    def add(self, pair: LinkedPair) -> None:
-        rare = [name for name in pair.target_entities if self._count(name, pair.target)]
-        if rare and (copies := _copied_names(pair, self._aligner)):
-            self.hosts.offer((pair, copies))
+    def add(self, pair: T, target: str, names: Sequence[Span]) -> None:
+        self._pairs += 1
+        if names and [name for name in names if self._count(name, target)]:
+            self._candidates.offer(pair)
 
-    def name_for(self, pair: LinkedPair, copy: Link) -> str:
-        chance, names = self._chance, self._names[copy.kind] or [copy.target.text(pair.target)]
+    def blocks(self, size: int) -> list[list[T]]:
+        """The sample, dealt out so that each block gives at most about `size` new pairs."""
+        kept, offered = self._candidates.items, self._candidates.offered
+        most = min(self._settings.share * self._pairs, MOST_SWAPS_OF_A_PAIR * offered)
+        count = min(math.ceil(most / size), len(kept))
+        return [kept[first::count] for first in range(count)]
+
+    def swapped(
+        self, block: Iterable[LinkedPair], aligner: Aligner, chance: random.Random
+    ) -> Iterator[LinkedPair]:
+        """One block's new pairs."""
+        found = [(pair, _copied_names(pair, aligner)) for pair in block]
+        chance.shuffle(hosts := [(pair, copies) for pair, copies in found if copies])
+        wanted = self._settings.share * self._pairs * len(found)
+        most = MOST_SWAPS_OF_A_PAIR * len(hosts) * self._candidates.offered
+        for number in range(round(min(wanted, most) / len(self._candidates.items))):
+            pair, copies = hosts[number % len(hosts)]
+            names = {copy: self._name_for(pair, copy, chance) for copy in copies}
+            source = Edit(pair.source, {copy.source: name for copy, name in names.items()})
+            yield pair.edited(source, Edit(pair.target, {copy.target: name for copy, name in names.items()}))
+
+    def _name_for(self, pair: LinkedPair, copy: Link, chance: random.Random) -> str:
+        names = self._names.get(copy.kind) or [copy.target.text(pair.target)]
         in_compound = "-" in pair.source[max(copy.source.start - 1, 0) : copy.source.end + 1]
         parts = chance.choice(names).split()
         parts = [max(parts, key=lambda part: (part[0].isupper(), len(part)))] if in_compound else parts
         if chance.random() < self._settings.invented:
-            parts = [self._spliced(part, names) if part[0].isupper() else part for part in parts]
+            parts = [_spliced(part, names, chance) if part[0].isupper() else part for part in parts]
         return " ".join(parts)
-
-    def _spliced(self, word: str, names: Sequence[str]) -> str:
-        other = self._chance.choice(self._chance.choice(names).split())
-        return word[: self._chance.randint(1, len(word))] + other[self._chance.randint(1, len(other)) :]
 
     def _count(self, name: Span, line: str) -> bool:
         """Note the name, and say whether it is still rare."""
@@ -71,6 +74,11 @@ class _Stock:
             if self._uses[text] == 1 and text.strip():
                 self._names[name.label].append(text)
         return self._uses[text] <= MOST_USES_OF_A_NAME
+
+
+def _spliced(word: str, names: Sequence[str], chance: random.Random) -> str:
+    other = chance.choice(chance.choice(names).split())
+    return word[: chance.randint(1, len(word))] + other[chance.randint(1, len(other)) :]
 
 
 def _copied_names(pair: LinkedPair, aligner: Aligner) -> list[Link]:

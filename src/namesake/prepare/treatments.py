@@ -1,9 +1,10 @@
 """Apply a system's treatments to training or validation pairs."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from itertools import repeat
-from typing import Any
+from itertools import chain
+from random import Random
+from typing import NamedTuple
 
 from namesake.alignment.aligner import Aligner
 from namesake.backends.hints import Hinter
@@ -13,58 +14,121 @@ from namesake.find.entity_table import read_entity_table
 from namesake.find.finder import Finder
 from namesake.find.numbers import localise
 from namesake.prepare.copies import find_copies
-from namesake.prepare.entity_table import NameLink, count_translations, read_links
+from namesake.prepare.entity_table import NameLink, count_translations, parse_links
 from namesake.prepare.injection import with_injections
 from namesake.prepare.pairs import Link, LinkedPair, link_both_sides
-from namesake.prepare.swaps import with_swaps
-from namesake.progress import track
+from namesake.prepare.records import Treated
+from namesake.prepare.swaps import Stock
 from namesake.protect.masks import GENERIC, MaskNamer, mark, reserved_masks
 from namesake.protect.names import NAME_TREATMENTS, NameTreatment, name_kinds
-from namesake.text.files import read_parallel, read_spans, write_records
+from namesake.text import blocks
+from namesake.text.blocks import (
+    ALONE,
+    Division,
+    Rows,
+    json_lines,
+    packed,
+    parse_spans,
+    row_blocks,
+    write_blocks,
+)
 from namesake.text.spans import Marked, Span, merge, remap
 
 # No pretrained model has room for a pair with more.
 MOST_SPELT_MASKS = 1024
 
 
-def treat_corpus(
-    texts: Sequence[str],
-    output: str,
-    treatment: Treatment,
-    finder: Finder,
-    languages: Languages,
-    *,
-    entities: Sequence[str] = (),
-    name_links: str | None = None,
-    entity_table: str | None = None,
-    aligner: Aligner | None = None,
-    seed: int = 1,
-) -> None:
-    """Write a record for each pair. Only training pairs come with an aligner, and only they are added to."""
-    pairs = _linked(texts, entities, treatment, finder, languages)
-    if treatment.names and name_links and entity_table:
-        names = NAME_TREATMENTS[treatment.names](read_entity_table(entity_table), treatment.name_labels)
-        pairs = map(partial(treat_names, names), pairs, read_links(name_links))
-    if aligner and treatment.swaps:
-        pairs = with_swaps(pairs, aligner, treatment.swaps, seed)
-    if aligner and treatment.inject:
-        pairs = with_injections(pairs, aligner, treatment.inject, seed)
-    namer = _namer(treatment)
-    records = (treat_pair(pair, namer) for pair in track(pairs, "mask", "pairs"))
-    if aligner and treatment.copies:
-        records = (one | {"copies": find_copies(one["source"], one["target"], aligner)} for one in records)
-    if treatment.hints and entity_table:
-        table = read_entity_table(entity_table)
-        if aligner and name_links:
-            counts = count_translations(texts, name_links)
-            hinter = Hinter({name: seen for name, seen in counts.items() if name in table})
-        else:
-            hinter = Hinter.of_tables(table)
-        records = (
-            one | {"hints": hinter.find(one["source"].text, one["target"].text if aligner else "")}
-            for one in records
+class Sources(NamedTuple):
+    """What `mask` reads. Only training pairs come with an aligner, and only they are added to."""
+
+    texts: Sequence[str]
+    entities: Sequence[str] = ()
+    name_links: str | None = None
+    entity_table: str | None = None
+    aligner: str | None = None
+
+
+class _Hosts(Rows):
+    """A block of pairs that only lend their sentences to swaps."""
+
+
+class Treater:
+    def __init__(
+        self,
+        sources: Sources,
+        treatment: Treatment,
+        finder: Finder,
+        languages: Languages,
+        seed: int = 1,
+        division: Division = ALONE,
+    ) -> None:
+        self._treatment, self._finder, self._seed, self._division = treatment, finder, seed, division
+        self._localise = partial(localise, source_language=languages.source, target_language=languages.target)
+        self._namer = _namer(treatment)
+        self._aligner = Aligner(sources.aligner) if sources.aligner else None
+        # A row has a line of each: the texts, any entities, and any name links.
+        self._paths, self._has_entities = [*sources.texts, *sources.entities], bool(sources.entities)
+        table = read_entity_table(sources.entity_table) if sources.entity_table else {}
+        self._names = None
+        if treatment.names and sources.name_links:
+            self._names = NAME_TREATMENTS[treatment.names](table, treatment.name_labels)
+            self._paths.append(sources.name_links)
+        self._hinter = _hinter(table, sources, division) if treatment.hints and sources.entity_table else None
+        self._stock = None
+        if self._aligner and treatment.swaps:
+            self._stock = Stock[tuple[str, ...]](treatment.swaps, Random(seed))
+            for row in chain.from_iterable(row_blocks(*self._paths)):
+                self._stock.add(row, row[1], parse_spans(row[3]))
+
+    def write(self, output: str) -> None:
+        """A record for each pair, and for each added one."""
+        work = self._division.map(
+            lambda *block: packed(json_lines(self._treat(*block))), self._blocks, "mask"
         )
-    write_records(output, records)
+        write_blocks(output, work)
+
+    def records(self) -> Iterator[Treated]:
+        work = self._division.map(lambda *block: list(self._treat(*block)), self._blocks, "mask")
+        return chain.from_iterable(work)
+
+    def _blocks(self) -> Iterator[Rows]:
+        yield from row_blocks(*self._paths)
+        yield from map(_Hosts, self._stock.blocks(blocks.BLOCK_LINES) if self._stock else ())
+
+    def _treat(self, number: int, rows: Rows) -> Iterator[Treated]:
+        aligner, treatment, chance = self._aligner, self._treatment, Random(f"{self._seed} {number}")
+        pairs: Iterable[LinkedPair] = map(self._linked, rows)
+        if aligner and self._stock and isinstance(rows, _Hosts):
+            pairs = self._stock.swapped(pairs, aligner, chance)
+        if aligner and treatment.inject:
+            pairs = with_injections(pairs, aligner, treatment.inject, chance)
+        for pair in pairs:
+            record = treat_pair(pair, self._namer)
+            source, target = record["source"], record["target"]
+            if aligner and treatment.copies:
+                record["copies"] = find_copies(source, target, aligner)
+            if self._hinter:
+                record["hints"] = self._hinter.find(source.text, target.text if aligner else "")
+            yield record
+
+    def _linked(self, row: tuple[str, ...]) -> LinkedPair:
+        source, target = row[:2]
+        names = (parse_spans(row[2]), parse_spans(row[3])) if self._has_entities else ((), ())
+        treatment, find = self._treatment, self._finder.find
+        if (treatment.masked or treatment.factor_labels) and (found := find(source)):
+            to_mask = treatment.to_mask(found)
+            links = link_both_sides(source, to_mask, target, find(target), self._localise) if to_mask else []
+            pair = LinkedPair(source, target, *names, treatment.to_factor(found), links)
+        else:
+            pair = LinkedPair(source, target, *names)
+        return treat_names(self._names, pair, parse_links(row[-1])) if self._names else pair
+
+
+def _hinter(table: dict[str, str], sources: Sources, division: Division) -> Hinter:
+    if not (sources.aligner and sources.name_links):
+        return Hinter.of_tables(table)
+    counts = count_translations(sources.texts, sources.name_links, division.whole())
+    return Hinter({name: seen for name, seen in counts.items() if name in table})
 
 
 def _namer(treatment: Treatment) -> MaskNamer:
@@ -72,18 +136,6 @@ def _namer(treatment: Treatment) -> MaskNamer:
         return MaskNamer({f"{GENERIC}:{number}": 1 for number in range(MOST_SPELT_MASKS)}, indexed=True)
     reserved = reserved_masks(treatment.indices, name_kinds(treatment.name_labels))
     return MaskNamer(dict.fromkeys(reserved, 1), indexed=treatment.indices > 0)
-
-
-def _linked(
-    texts: Sequence[str], entities: Sequence[str], treatment: Treatment, finder: Finder, languages: Languages
-) -> Iterator[LinkedPair]:
-    localised = partial(localise, source_language=languages.source, target_language=languages.target)
-    names = zip(*map(read_spans, entities), strict=True) if entities else repeat(([], []))
-    for (source, target), (source_names, target_names) in zip(read_parallel(*texts), names, strict=False):
-        found = finder.find(source) if treatment.masked or treatment.factor_labels else []
-        to_mask = treatment.to_mask(found)
-        links = link_both_sides(source, to_mask, target, finder.find(target), localised) if to_mask else []
-        yield LinkedPair(source, target, source_names, target_names, treatment.to_factor(found), links)
 
 
 def treat_names(treatment: NameTreatment, pair: LinkedPair, names: Sequence[NameLink]) -> LinkedPair:
@@ -104,10 +156,15 @@ def _is_masked(name: Span, place: Span | None, links: Sequence[Link]) -> bool:
     return any(name.overlaps(link.source) or (place and place.overlaps(link.target)) for link in links)
 
 
-def treat_pair(pair: LinkedPair, namer: MaskNamer) -> dict[str, Any]:
+def treat_pair(pair: LinkedPair, namer: MaskNamer) -> Treated:
     if not pair.links:
-        spans = {key: merge(getattr(pair, key)) for key in ("source_entities", "target_entities", "factors")}
-        return {"source": Marked(pair.source), "target": Marked(pair.target), **spans}
+        return {
+            "source": Marked(pair.source),
+            "target": Marked(pair.target),
+            "source_entities": merge(pair.source_entities),
+            "target_entities": merge(pair.target_entities),
+            "factors": merge(pair.factors),
+        }
     links = sorted(pair.links)
     names = namer.names(link.kind for link in links)
     source_spans = [link.source for link in links]

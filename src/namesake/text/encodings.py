@@ -27,7 +27,7 @@ def decoded(pieces: Iterable[bytes], name: object, languages: Sequence[str] = ()
     encoding, decoder, line = "", codecs.getincrementaldecoder("ascii")(), 1
     try:
         for piece in pieces:
-            if not encoding and (sample := _SAMPLE.search(piece)):
+            if not (encoding or piece.isascii()) and (sample := _SAMPLE.search(piece)):
                 encoding = _encoding(sample[0] + b"\n", name, languages)
                 decoder = codecs.getincrementaldecoder(encoding)()
             text = decoder.decode(piece)

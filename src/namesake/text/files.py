@@ -7,6 +7,7 @@ import shutil
 import sys
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from itertools import chain, islice, zip_longest
 from pathlib import Path
 from select import select
@@ -210,8 +211,10 @@ def whole_file(path: str | Path) -> Iterator[Path]:
 
 
 @contextmanager
-def open_output(path: str | Path) -> Iterator[IO[str]]:
-    with whole_file(path) as scratch, scratch.open("w", encoding="utf-8", newline="\n") as stream:
+def open_output(path: str | Path, compressed: bool = False) -> Iterator[IO[str]]:
+    """`read_lines` knows a compressed file by its first bytes."""
+    opened: Any = partial(xopen, compresslevel=3, threads=0, format="zst") if compressed else open
+    with whole_file(path) as scratch, opened(scratch, "wt", encoding="utf-8", newline="\n") as stream:
         yield stream
 
 

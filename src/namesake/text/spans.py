@@ -60,6 +60,9 @@ def merge(*sources: Iterable[Span]) -> list[Span]:
     kept: list[Span] = []
     for source in sources:
         for span in source:
+            if not kept or kept[-1].end <= span.start < span.end:
+                kept.append(span)
+                continue
             place = bisect_left(kept, span)
             if not any(span.overlaps(neighbour) for neighbour in kept[max(place - 1, 0) : place + 1]):
                 kept.insert(place, span)

@@ -1,19 +1,59 @@
 """A word splitter for any language, with offsets into the raw line."""
 
 import re
-from collections.abc import Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple, TypeVar
 
 import regex
 
 from namesake.text.scripts import UNSPACED
 from namesake.text.spans import Span
 
+T = TypeVar("T")
+
+CACHED_CHUNKS, LONGEST_CACHED_CHUNK = 500_000, 40
 # Scripts that are written without spaces are split by character.
 _LETTER = rf"[[\p{{L}}\p{{N}}]--[{UNSPACED}]]"
 _WORD = regex.compile(rf"{_LETTER}[{_LETTER}\p{{M}}\u00ad\u200c\u200d]*|(?=\S)\X", regex.VERSION1)
 # Text in printable Latin letters needs none of that, and `re` splits it several times faster.
 _BEYOND_LATIN = re.compile(r"[^ -~\xa0-\xac\xae-\u02ff\u2010-\u2027\u20ac]")
 _LATIN_WORD = re.compile(r"[^\W_]+|\S")
+
+
+class ChunkCache(dict[str, T]):
+    """What a function gives for each chunk of text between spaces. A corpus repeats most of its chunks."""
+
+    def __init__(self, function: Callable[[str], T]) -> None:
+        self._function = function
+
+    def __missing__(self, chunk: str) -> T:
+        if len(self) >= CACHED_CHUNKS:
+            self.clear()
+        result = self._function(chunk)
+        if len(chunk) <= LONGEST_CACHED_CHUNK:
+            self[chunk] = result
+        return result
+
+
+class WordEdges(NamedTuple):
+    """A line's `words`, by their numbers."""
+
+    line: str
+    starts: list[int]
+    ends: list[int]
+
+    @classmethod
+    def of(cls, line: str) -> "WordEdges":
+        found = words(line)
+        return cls(line, [word.start for word in found], [word.end for word in found])
+
+    def text(self, number: int) -> str:
+        return self.line[self.starts[number] : self.ends[number]]
+
+    def touching(self, span: Span) -> range:
+        """The words that overlap it."""
+        return range(bisect_right(self.ends, span.start), bisect_left(self.starts, span.end))
 
 
 def words(line: str, keep: Sequence[Span] = ()) -> list[Span]:
@@ -37,14 +77,29 @@ def tokens(line: str, masks: Sequence[Span] = ()) -> list[str]:
     return [f"<{word.label}>" if word.label else word.text(line).lower() for word in words(line, masks)]
 
 
+def token_reader() -> Callable[[str], list[str]]:
+    """As `tokens` with no masks, and faster over a corpus."""
+    chunks = ChunkCache(tokens)
+    return lambda line: [token for chunk in line.split(" ") for token in chunks[chunk]]
+
+
 def occurrences(text: str, line: str, label: str) -> list[Span]:
     """Where `text` stands in the line as whole words."""
-    if not text or text not in line:
-        return []
-    edges = [match.span() for match in _word_pattern(line).finditer(line)]
-    ends = {end for _, end in edges}
-    starts = [start for start, _ in edges if line.startswith(text, start)]
-    return [Span(start, start + len(text), label) for start in starts if start + len(text) in ends]
+    found = []
+    start = line.find(text) if text else -1
+    while start >= 0:
+        end = start + len(text)
+        # No word crosses a space, so only the chunks around it are split.
+        chunks = line[(offset := line.rfind(" ", 0, start) + 1) : line.find(" ", end) % (len(line) + 1)]
+        edges = [match.span() for match in word_matches(chunks)]
+        if any(start == offset + one for one, _ in edges) and any(end == offset + one for _, one in edges):
+            found.append(Span(start, end, label))
+        start = line.find(text, start + 1)
+    return found
+
+
+def word_matches(text: str) -> Iterator[re.Match[str] | regex.Match[str]]:
+    return _word_pattern(text).finditer(text)
 
 
 def _split(line: str, start: int, end: int) -> list[Span]:

@@ -19,7 +19,10 @@ class Splitter(Protocol):
     def learn(cls, texts: list[tuple[str, Path]], size: int, folder: Path) -> Iterable[str]:
         """Learn from (language, file) pairs, save the model in `folder`, and return its pieces."""
 
-    def split(self, text: str) -> list[str]: ...
+    def words(self, text: str) -> list[str]:
+        """The stretches that are cut each by itself, with the space before them."""
+
+    def cut(self, word: str) -> list[str]: ...
 
 
 SPLITTERS: dict[str, type[Splitter]] = {"sentencepiece": SentencePiece, "moses-bpe": MosesBpe, "bpe": Bpe}

@@ -4,7 +4,7 @@ import logging
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import redirect_stderr
-from functools import lru_cache, partial
+from functools import partial
 from io import StringIO
 from itertools import accumulate, pairwise
 from pathlib import Path
@@ -19,7 +19,6 @@ from namesake.text.files import read_lines
 from namesake.text.languages import base_language
 
 CODES_FILE = "bpe.codes"
-CACHED_WORDS = 100_000
 # Of distinct words. Learning takes memory in proportion, and in Japanese a word is a whole clause.
 MOST_CHARACTERS = 3_000_000
 WORD = regex.compile(r"[^\s\x1c-\x1f]+|[\s\x1c-\x1f]")
@@ -37,7 +36,6 @@ class Bpe:
     def __init__(self, folder: Path, language: str) -> None:
         self._tokenise = self.tokeniser(language)
         self._bpe = BPE(StringIO((folder / CODES_FILE).read_text(encoding="utf-8")), separator="")
-        self._cut = lru_cache(CACHED_WORDS)(self._cut_word)
 
     @classmethod
     def learn(cls, texts: list[tuple[str, Path]], size: int, folder: Path) -> Iterable[str]:
@@ -58,12 +56,13 @@ class Bpe:
         with (folder / CODES_FILE).open("w", encoding="utf-8") as codes, redirect_stderr(StringIO()):
             learn_bpe([f"{word} {count}" for word, count in counts.items()], codes, size, is_dict=True)
         splitter = cls(folder, texts[0][0])
-        return sorted({piece for space, word in spaced for piece in splitter._cut(space, word)})
+        return sorted({piece for space, word in spaced for piece in splitter.cut(space + word)})
 
-    def split(self, text: str) -> list[str]:
-        return [piece for space, word in words(text, self._tokenise) for piece in self._cut(space, word)]
+    def words(self, text: str) -> list[str]:
+        return [space + word for space, word in words(text, self._tokenise)]
 
-    def _cut_word(self, space: str, word: str) -> list[str]:
+    def cut(self, word: str) -> list[str]:
+        space, word = (" ", word[1:]) if word.startswith(" ") and len(word) > 1 else ("", word)
         if len(word) == 1 or "</w>" in word:
             return [space + word]
         ends = accumulate(map(len, self._bpe.segment_tokens([word])), initial=0)

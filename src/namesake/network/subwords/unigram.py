@@ -49,7 +49,12 @@ class SentencePiece:
         processor = SentencePieceProcessor(model_proto=model.getvalue())
         return [processor.id_to_piece(index).replace("▁", " ") for index in range(1, len(processor))]
 
-    def split(self, text: str) -> list[str]:
+    def words(self, text: str) -> list[str]:
+        """No piece has a space but at its start."""
+        first, *others = text.split(" ")
+        return [first] * bool(first) + [" " + word for word in others]
+
+    def cut(self, word: str) -> list[str]:
         # Slices of the text, because a piece does not tell a space from a literal "▁".
-        ends = accumulate(map(len, self._processor.encode(text, out_type=str)), initial=0)
-        return [text[start:end] for start, end in pairwise(ends)]
+        ends = accumulate(map(len, self._processor.encode(word, out_type=str)), initial=0)
+        return [word[start:end] for start, end in pairwise(ends)]
