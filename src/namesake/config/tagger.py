@@ -6,7 +6,7 @@ from typing import Any, Self
 from pydantic import model_validator
 
 from namesake.config.released import stable_dump
-from namesake.config.system import Count, Label, Section, setting
+from namesake.config.system import Count, Label, Precision, Section, setting
 from namesake.text.spans import MISC_LABEL
 
 DEFAULT_TYPE = "transformers"
@@ -31,6 +31,9 @@ class Tagger(Section):
     command: list[str] = setting([], "A program and its arguments. No shell reads them.")
     keep_alive: bool = setting(
         False, "The command answers each line at once, so one process serves all calls."
+    )
+    precision: Precision = setting(
+        "auto", "For transformers, `auto` is bf16 where it is native, or else int8."
     )
     shards: Count = setting(1, "Jobs that share the tagging of the training data.")
     labels: list[Label] = setting(

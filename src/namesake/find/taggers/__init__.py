@@ -26,7 +26,7 @@ def _load_transformers(settings: Settings, threads: int | None) -> Tagger:
     # Imported here because torch takes seconds to load.
     from namesake.find.taggers.transformers import TransformersTagger
 
-    return TransformersTagger(settings.model, threads)
+    return TransformersTagger(settings.model, threads, settings.precision)
 
 
 TAGGERS: dict[str, Callable[[Settings, int | None], Tagger]] = {

@@ -12,7 +12,7 @@ from namesake.runtime.named_files import file_state, files_at, names_in_command
 from namesake.runtime.workflow_files import environment_file
 
 # Raise this with any change to Namesake that changes a tagger's spans.
-REVISION = 1
+REVISION = 2
 
 
 def local_files(settings: Settings) -> dict[str, str]:

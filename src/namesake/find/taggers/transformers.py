@@ -13,6 +13,7 @@ from namesake.find.taggers.labels import OUTSIDE, spans_from_tags
 from namesake.find.taggers.windows import Window, windows
 from namesake.progress import Tally
 from namesake.runtime.hardware import best_device, has_bf16
+from namesake.runtime.int8 import has_int8, with_int8_layers
 from namesake.text.files import chunked
 from namesake.text.spans import Span
 from namesake.text.words import words
@@ -20,15 +21,28 @@ from namesake.text.words import words
 LINES_PER_CHUNK = 32_768
 PIECES_PER_BATCH = {"cpu": 1024, "cuda": 16_384}
 LONGEST_INPUT = 512
+# The classifier stays in float32.
+LEAST_INT8_WIDTH = 256
+# Other families may read a layer's weights themselves, or have not been tried.
+INT8_FAMILIES = ("bert", "distilbert")
 
 
 class TransformersTagger:
-    def __init__(self, model: str, threads: int | None = None) -> None:
+    def __init__(self, model: str, threads: int | None = None, precision: str = "auto") -> None:
         if threads:
             torch.set_num_threads(threads)
         self.device = best_device()
-        self.tokenizer, network = _load(model, torch.bfloat16 if has_bf16(self.device) else torch.float32)
+        in_bf16 = precision == "auto" and has_bf16(self.device)
+        self.tokenizer, network = _load(model, torch.bfloat16 if in_bf16 else torch.float32)
         self.network = network.to(self.device).eval()
+        self._parameters = sum(weight.numel() for weight in network.parameters())
+        if (
+            precision == "auto"
+            and not in_bf16
+            and has_int8(self.device)
+            and network.config.model_type in INT8_FAMILIES
+        ):
+            with_int8_layers(network, LEAST_INT8_WIDTH)
         framed = self.tokenizer("a", return_special_tokens_mask=True)
         text_places = [place for place, special in enumerate(framed["special_tokens_mask"]) if not special]
         self.opening: list[int] = framed["input_ids"][: text_places[0]]
@@ -45,7 +59,7 @@ class TransformersTagger:
             yield from (list(found[line]) for line in chunk)
 
     def count_parameters(self) -> int | None:
-        return sum(weight.numel() for weight in self.network.parameters())
+        return self._parameters
 
     def _tag_chunk(self, lines: list[str], tally: Tally) -> Iterator[list[Span]]:
         encoded = self.tokenizer(
