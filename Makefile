@@ -6,7 +6,7 @@ INSTALLED := .venv/.installed
 .PHONY: demo test test-papers test-backends test-oldest bench gpu-check lint format install
 
 demo: $(INSTALLED)
-	$(BIN)/snakemake --cores $(CORES) --rerun-incomplete --scheduler greedy
+	$(BIN)/snakemake --cores $(CORES) --rerun-incomplete --scheduler greedy --quiet rules progress host
 
 test: $(INSTALLED)
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile

@@ -21,7 +21,7 @@ class _ToStderr(logging.Handler):
 
     def emit(self, record: logging.LogRecord) -> None:
         prefix = f"{record.levelname.title()}: " if record.levelno >= logging.WARNING else ""
-        print(prefix + record.getMessage(), file=sys.stderr, flush=True)
+        print(f"{prefix}{record.getMessage()}\n", end="", file=sys.stderr, flush=True)
 
 
 def log_to_stderr() -> None:

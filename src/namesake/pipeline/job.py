@@ -19,6 +19,8 @@ from namesake.progress import log, log_to_stderr
 
 # Blocks of a corpus are many small objects with no cycles, which the default would search again and again.
 OBJECTS_BETWEEN_COLLECTIONS = 100_000
+# Where it is set, only warnings and errors reach the terminal.
+QUIET_VARIABLE = "NAMESAKE_QUIET_JOBS"
 
 
 class _Tee(TextIOBase):
@@ -26,8 +28,10 @@ class _Tee(TextIOBase):
         self._terminal, self._log = terminal, log
 
     def write(self, text: str) -> int:
-        self._terminal.write(text)
-        self._terminal.flush()
+        is_grave = text.startswith(("Warning: ", "Error: "))
+        if is_grave or QUIET_VARIABLE not in os.environ:
+            self._terminal.write(text)
+            self._terminal.flush()
         self.log(text)
         return len(text)
 

@@ -1,5 +1,6 @@
 """What happens around Snakemake's own run. All that leans on its internals is here and in `slurm`."""
 
+import os
 import sys
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -7,12 +8,18 @@ from typing import Any
 
 from namesake.errors import NamesakeError
 from namesake.pipeline.estimate import estimate
+from namesake.pipeline.job import QUIET_VARIABLE
 from namesake.pipeline.recovery import recover_from_dead_runs
 from namesake.pipeline.resources import Requests
 from namesake.pipeline.run_record import recorded
 from namesake.pipeline.shards import is_shard
 from namesake.pipeline.slurm import SlurmWatch
+from namesake.pipeline.time_left import showing_time_left
 from namesake.progress import log, log_to_stderr
+
+
+# An experiment seldom has work for more at a time.
+MOST_CORES = 16
 
 
 class Supervisor:
@@ -33,6 +40,14 @@ class Supervisor:
         # Only the default kind of persistence keeps its locks in files.
         lock_files = getattr(workflow.persistence, "_lockfile", {}).values()
         self._until_the_end.enter_context(recorded(lock_files, slurm_name))
+        quiet = {str(kind) for kind in workflow.output_settings.quiet or ()}
+        if quiet & {"rules", "all"}:
+            os.environ[QUIET_VARIABLE] = "1"
+        if "all" not in quiet:
+            cores = workflow.resource_settings.nodes or workflow.resource_settings.cores or 1
+            self._until_the_end.enter_context(
+                showing_time_left(workflow, self._requests, min(cores, MOST_CORES))
+            )
 
     def _supervised(self, **settings: Any) -> Any:
         is_dry = settings["executor_plugin"].common_settings.dryrun_exec
