@@ -9,8 +9,8 @@ from tempfile import TemporaryDirectory
 
 from tabulate import tabulate
 
+from namesake.annotate.taggers import load_tagger
 from namesake.config.tagger import Tagger
-from namesake.find.taggers import load_tagger
 from namesake.text.spans import Span
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))

@@ -1,8 +1,8 @@
 from itertools import chain
 
+from namesake.annotate.taggers.cache import tag_shard
+from namesake.annotate.taggers.fingerprint import revision
 from namesake.config.tagger import Tagger
-from namesake.find.taggers.cache import tag_shard
-from namesake.find.taggers.fingerprint import revision
 from namesake.pipeline.gpus import holding_gpus
 from namesake.pipeline.job import job
 from namesake.text.files import Shard, read_lines, write_lines

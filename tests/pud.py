@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from namesake.alignment.aligner import Aligner, tokens, train_aligner
+from namesake.annotate.taggers.labels import spans_from_tags
 from namesake.config.experiment import Subwords
-from namesake.find.taggers.labels import spans_from_tags
 from namesake.network.subwords.encoder import Encoder, learn_subwords
 from namesake.network.subwords.tags import iob_tags
 from namesake.prepare.projection import project

@@ -183,7 +183,7 @@ def test_an_interrupted_download_of_a_tagger_is_completed(hub, fetched, kind):
     import torch
     from huggingface_hub import hf_hub_download
 
-    from namesake.find.taggers import deeppavlov, transformers
+    from namesake.annotate.taggers import deeppavlov, transformers
 
     for name in fetched:
         hf_hub_download("our/tagger", name)

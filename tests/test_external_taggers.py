@@ -7,11 +7,11 @@ from itertools import islice, repeat
 import pytest
 from pydantic import ValidationError
 
+from namesake.annotate.taggers import load_tagger, settings_named, tagger_named
+from namesake.annotate.taggers.cache import Shard, tag_shard
+from namesake.annotate.taggers.fingerprint import fingerprint
 from namesake.config.tagger import Tagger
 from namesake.errors import NamesakeError
-from namesake.find.taggers import load_tagger, settings_named, tagger_named
-from namesake.find.taggers.cache import Shard, tag_shard
-from namesake.find.taggers.fingerprint import fingerprint
 from namesake.text.files import read_lines, read_spans, write_lines
 from namesake.text.spans import Span
 

@@ -10,11 +10,11 @@ from test_config import plan
 from typesetting import needs_latex, typeset
 
 from namesake import NamesakeError
+from namesake.annotate.taggers.external import WORKERS
 from namesake.evaluation.bootstrap import holm, paired_p_value, with_interval
 from namesake.evaluation.metrics.base import MetricSettings, ScoredLine
 from namesake.evaluation.metrics.overlap import Bleu
 from namesake.evaluation.scores import Scores
-from namesake.find.taggers.external import WORKERS
 from namesake.report import significance
 from namesake.report.catalog import FIGURES, JUDGMENT_TABLES, TABLES
 from namesake.report.cells import Grid

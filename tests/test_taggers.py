@@ -4,10 +4,10 @@ from itertools import islice, repeat
 
 import pytest
 
+from namesake.annotate.taggers import load_tagger
+from namesake.annotate.taggers.labels import spans_from_tags
 from namesake.config.tagger import Tagger as Settings
 from namesake.errors import NamesakeError
-from namesake.find.taggers import load_tagger
-from namesake.find.taggers.labels import spans_from_tags
 from namesake.text.files import read_lines, read_spans, write_lines, write_records
 from namesake.text.spans import Span
 
@@ -53,7 +53,7 @@ def test_an_endless_input_streams(tagger):
 
 def test_progress_counts_on_from_chunk_to_chunk(tagger, monkeypatch, capsys):
     monkeypatch.setattr("namesake.progress.SECONDS_BETWEEN_REPORTS", 0)
-    monkeypatch.setattr("namesake.find.taggers.transformers.LINES_PER_CHUNK", 2)
+    monkeypatch.setattr("namesake.annotate.taggers.transformers.LINES_PER_CHUNK", 2)
     list(tagger.tag(["One.", "Two.", "Three."]))
     assert [report.split()[2] for report in capsys.readouterr().err.splitlines()] == ["1", "2", "3"]
 
@@ -89,5 +89,5 @@ def test_a_model_with_no_tag_head_is_refused(tagger, tmp_path):
 
 
 def test_the_registry_does_not_import_torch():
-    check = "import sys, namesake.find.taggers; sys.exit('torch' in sys.modules)"
+    check = "import sys, namesake.annotate.taggers; sys.exit('torch' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check]).returncode == 0

@@ -8,10 +8,10 @@ from pathlib import Path
 import pytest
 from transformers import AutoTokenizer, BertConfig, BertModel
 
+from namesake.annotate.taggers import load_tagger, tagger_named
+from namesake.annotate.taggers.fingerprint import fingerprint
 from namesake.config.tagger import Tagger
 from namesake.errors import NamesakeError
-from namesake.find.taggers import load_tagger, tagger_named
-from namesake.find.taggers.fingerprint import fingerprint
 from namesake.runtime.environments import environment_python
 from namesake.runtime.workflow_files import environment_file
 

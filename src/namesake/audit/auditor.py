@@ -36,7 +36,7 @@ from namesake.text.languages import same_language
 from namesake.text.spans import Span
 
 if TYPE_CHECKING:
-    from namesake.find.taggers import Tagger
+    from namesake.annotate.taggers import Tagger
 
 SEED = 1
 _TAGGED_AT_ONCE = 2000

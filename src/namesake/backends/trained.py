@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, Protocol, Self
 import regex
 
 from namesake.alignment.aligner import Aligner
+from namesake.annotate.taggers import load_tagger
 from namesake.backends import folder as layout
 from namesake.backends.hints import Hinter
 from namesake.errors import NamesakeError
@@ -17,7 +18,6 @@ from namesake.find.entity_table import read_entity_table
 from namesake.find.finder import Finder, read_entries
 from namesake.find.glossary import Entry
 from namesake.find.patterns import MAX_LINE_LENGTH, Patterns
-from namesake.find.taggers import load_tagger
 from namesake.network.subwords.encoder import Encoded, Encoder
 from namesake.network.subwords.tags import factor_bits
 from namesake.network.subwords.vocabulary import Vocabulary

@@ -31,12 +31,12 @@ def annotate(
     ] = None,
 ) -> None:
     """Print the spans of each line, as one JSON object a line."""
+    from namesake.annotate.listing import list_spans
+    from namesake.annotate.taggers import tagger_named
     from namesake.find.finder import Finder
     from namesake.find.glossary import Glossary
     from namesake.find.glossary_files import read_glossary
-    from namesake.find.listing import list_spans
     from namesake.find.patterns import Patterns, parse_pattern_options
-    from namesake.find.taggers import tagger_named
 
     terms = Glossary(
         entry for path in glossary or [] for entry in read_glossary(path, language, None, glossary_columns)

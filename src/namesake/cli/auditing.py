@@ -203,7 +203,7 @@ class AuditRun:
     def _with_tagger(self, language: str) -> Settings:
         if not self.tagger:
             return self.settings
-        from namesake.find.taggers import load_tagger, settings_named
+        from namesake.annotate.taggers import load_tagger, settings_named
 
         named = settings_named(self.tagger)
         if named.model.startswith(("dslim/", "en_")) and not same_language(language, "en"):

@@ -8,13 +8,13 @@ from typing import Any
 import ahocorasick
 import numpy as np
 
+from namesake.annotate.taggers.labels import OUTSIDE, spans_from_tags
 from namesake.evaluation.bootstrap import Estimate, Statistics, share
 from namesake.evaluation.examples import Sample
 from namesake.evaluation.metrics.base import Metric, MetricSettings, ScoredLine, estimates
 from namesake.evaluation.metrics.entity_f1 import EntityF1, compare_entities
 from namesake.evaluation.scores import EntityExample, Excerpt
 from namesake.find.glossary import Entry, Glossary, fold
-from namesake.find.taggers.labels import OUTSIDE, spans_from_tags
 from namesake.text.spans import Span
 from namesake.text.words import occurrences
 

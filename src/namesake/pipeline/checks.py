@@ -4,6 +4,7 @@ import shutil
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from namesake.annotate.taggers import TAGGERS
 from namesake.config.corpus import HELD_OUT_SETS, Corpus, DataSet, Source, TestSet
 from namesake.config.experiment import Experiment
 from namesake.config.kinds import (
@@ -21,7 +22,6 @@ from namesake.evaluation.metrics import METRICS
 from namesake.evaluation.metrics.tokenisers import check_tokeniser
 from namesake.find.glossary_files import read_glossary
 from namesake.find.patterns import Patterns
-from namesake.find.taggers import TAGGERS
 from namesake.network.subwords import SPLITTERS
 from namesake.pipeline.pretrained import check_model_name
 from namesake.protect.names import NAME_TREATMENTS

@@ -4,9 +4,9 @@ import os
 import sys
 from collections.abc import Iterable
 
+from namesake.annotate.taggers import load_tagger
 from namesake.config.tagger import Tagger
 from namesake.evaluation.scorers import Comet
-from namesake.find.taggers import load_tagger
 from namesake.progress import log
 from namesake.runtime.environments import CUDA_OVERRIDE, USUAL_CUDA, environment_python
 from namesake.runtime.workflow_files import environment_file

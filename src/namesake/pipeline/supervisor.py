@@ -17,7 +17,6 @@ from namesake.pipeline.slurm import SlurmWatch
 from namesake.pipeline.time_left import showing_time_left
 from namesake.progress import log, log_to_stderr
 
-
 # An experiment seldom has work for more at a time.
 MOST_CORES = 16
 

@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from namesake.annotate.taggers.fingerprint import local_files
 from namesake.config.tagger import Tagger
-from namesake.find.taggers.fingerprint import local_files
 
 
 def tagger_params(tagger: Tagger) -> dict[str, Any]:

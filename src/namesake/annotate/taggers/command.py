@@ -3,9 +3,9 @@
 import json
 from typing import Any
 
+from namesake.annotate.taggers.external import ExternalTagger
 from namesake.config.tagger import Tagger as Settings
 from namesake.errors import NamesakeError
-from namesake.find.taggers.external import ExternalTagger
 from namesake.runtime.processes import CHARACTERS_SHOWN, Process, parse_answer, run_to_end, variables_for
 from namesake.text.spans import Span
 

@@ -4,11 +4,11 @@ import shlex
 from collections.abc import Callable, Iterable, Iterator
 from typing import Protocol
 
+from namesake.annotate.taggers.command import CommandTagger
+from namesake.annotate.taggers.deeppavlov import DeepPavlovTagger
+from namesake.annotate.taggers.spacy import SpacyTagger
 from namesake.config.tagger import Tagger as Settings
 from namesake.errors import NamesakeError
-from namesake.find.taggers.command import CommandTagger
-from namesake.find.taggers.deeppavlov import DeepPavlovTagger
-from namesake.find.taggers.spacy import SpacyTagger
 from namesake.text.spans import Span
 
 
@@ -24,7 +24,7 @@ class Tagger(Protocol):
 
 def _load_transformers(settings: Settings, threads: int | None) -> Tagger:
     # Imported here because torch takes seconds to load.
-    from namesake.find.taggers.transformers import TransformersTagger
+    from namesake.annotate.taggers.transformers import TransformersTagger
 
     return TransformersTagger(settings.model, threads, settings.precision)
 

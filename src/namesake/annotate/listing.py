@@ -2,10 +2,10 @@
 
 from typing import BinaryIO
 
+from namesake.annotate.taggers import Tagger
 from namesake.errors import NamesakeError
 from namesake.find.finder import Finder
 from namesake.find.patterns import MAX_LINE_LENGTH
-from namesake.find.taggers import Tagger
 from namesake.text.files import arriving_lines, json_line
 from namesake.text.spans import merge
 

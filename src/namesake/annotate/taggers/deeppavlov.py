@@ -4,10 +4,10 @@ import os
 import re
 from pathlib import Path
 
+from namesake.annotate.taggers.external import ExternalTagger, Worker
+from namesake.annotate.taggers.labels import spans_from_tags
 from namesake.config.tagger import Tagger as Settings
 from namesake.errors import NamesakeError
-from namesake.find.taggers.external import ExternalTagger, Worker
-from namesake.find.taggers.labels import spans_from_tags
 from namesake.runtime.environments import environment_python
 from namesake.runtime.workflow_files import environment_file
 from namesake.text.files import read_json

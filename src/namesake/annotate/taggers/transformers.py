@@ -8,9 +8,9 @@ import torch
 from transformers import AutoModelForTokenClassification, AutoTokenizer
 from transformers.utils import logging
 
+from namesake.annotate.taggers.labels import OUTSIDE, spans_from_tags
+from namesake.annotate.taggers.windows import Window, windows
 from namesake.errors import NamesakeError
-from namesake.find.taggers.labels import OUTSIDE, spans_from_tags
-from namesake.find.taggers.windows import Window, windows
 from namesake.progress import Tally
 from namesake.runtime.hardware import best_device, has_bf16
 from namesake.runtime.int8 import has_int8, with_int8_layers

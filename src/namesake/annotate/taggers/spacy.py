@@ -3,9 +3,9 @@
 import re
 from pathlib import Path
 
+from namesake.annotate.taggers.external import ExternalTagger, Worker
 from namesake.config.tagger import Tagger as Settings
 from namesake.errors import NamesakeError
-from namesake.find.taggers.external import ExternalTagger, Worker
 from namesake.runtime.environments import environment_python
 from namesake.runtime.workflow_files import environment_file
 from namesake.text.spans import Span

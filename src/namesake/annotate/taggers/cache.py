@@ -5,9 +5,9 @@ import json
 import shutil
 from pathlib import Path
 
+from namesake.annotate.taggers import load_tagger
+from namesake.annotate.taggers.fingerprint import fingerprint
 from namesake.config.tagger import Tagger as Settings
-from namesake.find.taggers import load_tagger
-from namesake.find.taggers.fingerprint import fingerprint
 from namesake.progress import log
 from namesake.runtime.environments import CACHE_VARIABLE, cache_folder
 from namesake.text.files import Shard, whole_file, write_records

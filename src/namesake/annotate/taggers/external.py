@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from namesake.annotate.taggers.labels import normalise_label
+from namesake.annotate.taggers.windows import Window, windows
 from namesake.errors import NamesakeError
-from namesake.find.taggers.labels import normalise_label
-from namesake.find.taggers.windows import Window, windows
 from namesake.progress import track
 from namesake.runtime.processes import Process, variables_for
 from namesake.text.files import chunked

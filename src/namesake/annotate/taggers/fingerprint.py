@@ -6,8 +6,8 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+from namesake.annotate.taggers.deeppavlov import weight_folders
 from namesake.config.tagger import Tagger as Settings
-from namesake.find.taggers.deeppavlov import weight_folders
 from namesake.runtime.named_files import file_state, files_at, names_in_command
 from namesake.runtime.workflow_files import environment_file
 
