@@ -1,1 +1,1 @@
-"""Everything that finds spans in raw text: patterns, glossaries and taggers."""
+"""What finds spans in raw text by their form or by a list: patterns and glossaries."""

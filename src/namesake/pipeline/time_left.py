@@ -47,9 +47,10 @@ class Forecast:
         pace = (done + self._cores * SECONDS_OF_TRUST) / (seconds + SECONDS_OF_TRUST)
         rules = Counter(self._tasks[job].rule for job in active)
         named = ", ".join(rule + f" ({count})" * (count > 1) for rule, count in sorted(rules.items()))
-        return (
-            f"{int(100 * done / total)}% done after {_minutes(seconds)}, about {_minutes((total - done) / pace)} "
-            f"left. {len(finished)} of {len(costs)} jobs have finished." + f" Running: {named}." * bool(named)
+        left = _minutes((total - done) / pace)
+        line = f"{int(100 * done / total)}% done after {_minutes(seconds)}, about {left} left."
+        return f"{line} {len(finished)} of {len(costs)} jobs have finished." + f" Running: {named}." * bool(
+            named
         )
 
 
