@@ -126,3 +126,19 @@ def test_links_agree_with_the_original_fast_align(tmp_path):
     expected = {(n, link) for n, pair in enumerate(pairs) for link in theirs.align(*pair)["alignments"]}
     found = {(n, link) for n, pair in enumerate(pairs) for link in ours.align(*pair)}
     assert 2 * len(found & expected) / (len(found) + len(expected)) > 0.85
+
+
+def test_the_links_that_either_word_picks_hold_all_the_aligners_own(folder):
+    aligner, kept = Aligner(folder), 0
+    for source, target in list(shuffled_pairs())[:50]:
+        sides = aligner.read(
+            *(Marked(" ".join(word for word in side if word[0] in "st")) for side in (source, target))
+        )
+        every = np.indices([len(side) for side in sides]).reshape(2, -1)
+        picked, own = (
+            set(zip(*links.tolist(), strict=True))
+            for links in (aligner.picked(*sides, every), aligner.link(*sides))
+        )
+        assert own <= picked and len(picked) <= sum(map(len, sides))
+        kept += len(picked)
+    assert kept > 100

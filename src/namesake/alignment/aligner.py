@@ -78,6 +78,10 @@ class Aligner:
         """From what `read` gave, the sorted links: a row of source words and one of target words."""
         return self._linker.links(source[:, 0].copy(), target[:, 0].copy())
 
+    def picked(self, source: np.ndarray, target: np.ndarray, links: np.ndarray) -> np.ndarray:
+        """Those of some links that either direction makes."""
+        return self._linker.picked(source[:, 0].copy(), target[:, 0].copy(), links)
+
     def align(self, source_words: Sequence[str], target_words: Sequence[str]) -> list[Link]:
         """The sorted links."""
         source = np.fromiter(map(self._source_ids.get, source_words, repeat(0)), np.int64, len(source_words))

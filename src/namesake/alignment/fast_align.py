@@ -55,14 +55,18 @@ class Model:
 
 class Linker:
     def __init__(self, model: Model) -> None:
-        # It stays mostly empty, since that ends the search for an absent key soonest.
-        self._table = _table(4 * len(model.keys), _PROBABILITIES)
+        self._table = _table(2 * len(model.keys), _PROBABILITIES)
         _fill(self._table, model.keys, model.forward, model.backward)
+        self._sieve = _sieve(model.keys)
         self._nulls = model.forward_null, model.backward_null
 
     def links(self, source: Array, target: Array) -> Array:
         """From a pair's word ids, its likeliest links: a row of source words and one of target words."""
-        return grow_diag_final_and(_picks(self._table, *self._nulls, source, target))
+        return grow_diag_final_and(_picks(self._table, self._sieve, *self._nulls, source, target))
+
+    def picked(self, source: Array, target: Array, links: Array) -> Array:
+        """Those links in which either word picks the other. For a few, it is far quicker than `links`."""
+        return _picked(self._table, self._sieve, *self._nulls, source, target, links)
 
 
 def train(id_pairs: Iterable[IdPair]) -> Model:
@@ -103,12 +107,20 @@ def _table(hashed: int, fields: list[Any]) -> Array:
 
 
 @njit(cache=True)
+def _hashed(key: int, size: int) -> int:
+    mixed = np.uint64(key) * _GOLDEN_RATIO >> np.uint64(32)
+    return np.int64(mixed * np.uint64(size) >> np.uint64(32))  # type: ignore[return-value]
+
+
+@njit(cache=True)
 def _home(key: int, slots: int) -> int:
     """Where the search for a key starts."""
     source, target, first = key >> _ID_BITS, key & _ID_MASK, _FREQUENT * _FREQUENT
-    mixed = np.uint64(key) * _GOLDEN_RATIO >> np.uint64(32)
-    hashed = first + np.int64(mixed * np.uint64(slots - first) >> np.uint64(32))
-    return source * _FREQUENT + target if max(source, target) < _FREQUENT else hashed  # type: ignore[return-value]
+    return (
+        source * _FREQUENT + target
+        if max(source, target) < _FREQUENT
+        else first + _hashed(key, slots - first)
+    )
 
 
 @njit(cache=True, inline="always")
@@ -121,13 +133,25 @@ def _slot(table: Array, key: int) -> int:
 
 
 @njit(cache=True)
-def _slots(table: Array, source: Array, target: Array) -> Array:
+def _sieve(keys: Array) -> Array:
+    """A Bloom filter with one hash. It fits the cache, and spares most absent keys a read from the table."""
+    sieve = np.zeros(len(keys) + 1, np.uint8)
+    for key in keys:
+        bit = _hashed(key, 8 * len(sieve))
+        sieve[bit >> 3] |= 1 << (bit & 7)
+    return sieve
+
+
+@njit(cache=True)
+def _slots(table: Array, sieve: Array, source: Array, target: Array) -> Array:
     slots = np.empty((len(source), len(target)), np.int64)
     # A loop with no branch lets the processor wait for many reads from memory at once.
     for i in range(len(source)):
         for j in range(len(target)):
             key = source[i] << _ID_BITS | target[j]
-            home = _home(key, len(table))
+            bit = _hashed(key, 8 * len(sieve))
+            # The first slot is always empty.
+            home = _home(key, len(table)) * (sieve[bit >> 3] >> (bit & 7) & 1)
             slots[i, j] = home | -np.int64((table[home]["key"] != key) & (table[home]["key"] != 0))
     for i in range(len(source)):
         for j in range(len(target)):
@@ -157,10 +181,10 @@ def _enter(table: Array, source: Array, target: Array) -> int:
 
 
 @njit(cache=True)
-def _scores(table: Array, source: Array, target: Array) -> tuple[Array, Array, Array]:
+def _scores(table: Array, sieve: Array, source: Array, target: Array) -> tuple[Array, Array, Array]:
     """For each cell: its slot, and the chance of that pick and that word, forward and backward."""
     n, m = len(source), len(target)
-    slots, forward, backward = _slots(table, source, target), np.empty((n, m)), np.empty((n, m))
+    slots, forward, backward = _slots(table, sieve, source, target), np.empty((n, m)), np.empty((n, m))
     rises, by_target = np.exp(TENSION * np.arange(1, m + 1) / m), np.zeros(m)
     falls = 1 / rises
     for i in range(n):
@@ -182,15 +206,53 @@ def _scores(table: Array, source: Array, target: Array) -> tuple[Array, Array, A
 
 
 @njit(cache=True)
-def _picks(table: Array, forward_null: Array, backward_null: Array, source: Array, target: Array) -> Array:
+def _picks(
+    table: Array, sieve: Array, forward_null: Array, backward_null: Array, source: Array, target: Array
+) -> Array:
     """Each word picks its best word of the other side, unless no word at all is likelier."""
-    _, forward, backward = _scores(table, source, target)
+    _, forward, backward = _scores(table, sieve, source, target)
     cells = np.zeros(forward.shape, np.uint8)
     for j in range(len(target)):
         _pick(forward[:, j], NULL_PRIOR * forward_null[target[j]], cells[:, j], FORWARD)
     for i in range(len(source)):
         _pick(backward[i], NULL_PRIOR * backward_null[source[i]], cells[i], BACKWARD)
     return cells
+
+
+@njit(cache=True)
+def _picked(
+    table: Array,
+    sieve: Array,
+    forward_null: Array,
+    backward_null: Array,
+    source: Array,
+    target: Array,
+    links: Array,
+) -> Array:
+    kept, count = np.empty_like(links), 0
+    for link in range(links.shape[1]):
+        i, j = links[0, link], links[1, link]
+        slots = _slots(table, sieve, source, target[j : j + 1])[:, 0]
+        is_picked = _best(table["forward"], slots, (j + 1) / len(target), forward_null[target[j]]) == i
+        if not is_picked:
+            slots = _slots(table, sieve, source[i : i + 1], target)[0, :]
+            is_picked = _best(table["backward"], slots, (i + 1) / len(source), backward_null[source[i]]) == j
+        if is_picked:
+            kept[0, count], kept[1, count] = i, j
+            count += 1
+    return kept[:, :count].copy()
+
+
+@njit(cache=True)
+def _best(probabilities: Array, slots: Array, position: float, null: float) -> int:
+    """What one word picks, from its cells' slots and its place in its line, between 0 and 1; or -1."""
+    picked, best, total = -1, 0.0, 0.0
+    for place in range(len(slots)):
+        nearness = np.exp(-TENSION * abs((place + 1) / len(slots) - position))
+        score, total = max(probabilities[slots[place]], UNSEEN) * nearness, total + nearness
+        if score > best:
+            picked, best = place, score
+    return picked if (1 - NULL_PRIOR) * best > NULL_PRIOR * null * total else -1
 
 
 @njit(cache=True)
@@ -214,7 +276,7 @@ def _share_out(
     target: Array,
 ) -> None:
     """The E step: count the share of each cell in the word that picks, and the share of no word."""
-    slots, forward, backward = _scores(table, source, target)
+    slots, forward, backward = _scores(table, np.full(1, 255, np.uint8), source, target)
     by_target = np.empty(len(target))
     for j, word in enumerate(target):
         by_target[j] = 1 / (forward[:, j].sum() + NULL_PRIOR * forward_null[word])

@@ -18,7 +18,7 @@ from namesake.pipeline.run_record import counted_as_running
 from namesake.progress import log, log_to_stderr
 
 # Blocks of a corpus are many small objects with no cycles, which the default would search again and again.
-OBJECTS_BETWEEN_COLLECTIONS = 100_000
+OBJECTS_BETWEEN_COLLECTIONS = 2_000_000
 # Where it is set, only warnings and errors reach the terminal.
 QUIET_VARIABLE = "NAMESAKE_QUIET_JOBS"
 

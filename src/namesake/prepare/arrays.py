@@ -6,6 +6,7 @@ Each has the smallest type that holds its values. Those of tags and factors are 
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from tempfile import TemporaryFile
 from typing import NamedTuple
 
 import msgspec
@@ -67,30 +68,29 @@ def _tagged(cut: Cut, factor_labels: Sequence[str]) -> Part:
 
 def _renumbered(numbers: np.ndarray, tags: list[str], tag_ids: dict[str, int]) -> np.ndarray:
     """New tags are added to `tag_ids`."""
-    return narrowed(np.array([tag_ids.setdefault(tag, len(tag_ids)) for tag in tags]))[numbers]
+    return narrowed(np.array([tag_ids.setdefault(tag, len(tag_ids)) for tag in tags], np.uint16)[numbers])
 
 
 def _save(parts: Iterable[Part], output: str) -> None:
+    """The pieces wait on disk, so that the corpus is in memory only once."""
     tag_ids = {OUTSIDE: 0}
-    # Each piece is kept with the place where it starts.
-    pieces: defaultdict[str, list[tuple[int, np.ndarray]]] = defaultdict(list)
+    # For each piece: the place where it starts, and the place on disk.
+    pieces: defaultdict[str, list[tuple[int, int]]] = defaultdict(list)
     sizes: defaultdict[str, int] = defaultdict(int)
-    for arrays, tags in parts:
-        for name, values in arrays.items():
-            piece = _renumbered(values, tags, tag_ids) if name.endswith("_tags") else values
-            pieces[name].append((sizes[SIDE_OF.get(name, name)], piece))
-        for name in arrays.keys() - SIDE_OF.keys():
-            sizes[name] += len(arrays[name])
-    joined = {name: _joined(own, sizes[SIDE_OF.get(name, name)]) for name, own in pieces.items()}
-    with whole_file(output) as scratch:
+    types: dict[str, np.dtype] = {}
+    with whole_file(output) as scratch, TemporaryFile(dir=scratch.parent) as waiting:
+        for arrays, tags in parts:
+            for name, values in arrays.items():
+                piece = _renumbered(values, tags, tag_ids) if name.endswith("_tags") else values
+                pieces[name].append((sizes[SIDE_OF.get(name, name)], waiting.tell()))
+                types[name] = np.promote_types(types.get(name, np.uint8), piece.dtype)
+                np.save(waiting, piece)
+            for name in arrays.keys() - SIDE_OF.keys():
+                sizes[name] += len(arrays[name])
+        joined = {name: np.zeros(sizes[SIDE_OF.get(name, name)], kind) for name, kind in types.items()}
+        for name, whole in joined.items():
+            for start, place in pieces[name]:
+                waiting.seek(place)
+                piece = np.load(waiting)
+                whole[start : start + len(piece)] = piece
         save_file(joined, scratch, metadata={"tags": json_line(list(tag_ids))})
-
-
-def _joined(pieces: list[tuple[int, np.ndarray]], size: int) -> np.ndarray:
-    """It empties `pieces` as it goes, so that the corpus is not in memory twice."""
-    most = max(piece.max(initial=0) for _, piece in pieces)
-    whole = np.zeros(size, np.int32 if pieces[0][1].dtype == np.int32 else np.min_scalar_type(most))
-    while pieces:
-        start, piece = pieces.pop()
-        whole[start : start + len(piece)] = piece
-    return whole

@@ -23,13 +23,13 @@ from namesake.text.spans import Marked, Span
 
 # What a copied word is: the first of a run, one more of it, or only a stem.
 _FIRST, _NEXT, _STEM = range(3)
-_NO_LINKS = np.empty((2, 0), np.int64)
 
 
 def find_copies(source: Marked, target: Marked, aligner: Aligner) -> list[Copy]:
     """Source and target spans of one text, in target order. Masks are left out."""
     sides = aligner.read(source, target)
-    links = aligner.link(*sides) if _needs_links(*sides) else _NO_LINKS
+    doubtful = _doubtful_links(*sides)
+    links = aligner.picked(*sides, doubtful) if doubtful.size else doubtful
     copies: list[Copy] = []
     stems: list[Copy] = []
     for kind, start, end, other_start, other_end in _copied_words(*sides, links).tolist():
@@ -47,14 +47,16 @@ def find_copies(source: Marked, target: Marked, aligner: Aligner) -> list[Copy]:
 
 
 @njit(cache=True)
-def _needs_links(source: Rows, target: Rows) -> bool:
-    for j in range(len(target)):
-        for i in range(len(source)):
-            if (_repeats(source, target, i, j) or _shares_a_stem(source, target, i, j)) and _sure_origin(
-                source, target, j
-            ) < 0:
-                return True
-    return False
+def _doubtful_links(source: Rows, target: Rows) -> Rows:
+    """Words that are copies if the aligner links them: a row of source words and one of target words."""
+    links, count = np.empty((2, len(source) * len(target)), np.int64), 0
+    for i in range(len(source)):
+        for j in range(len(target)):
+            is_alike = _repeats(source, target, i, j) or _shares_a_stem(source, target, i, j)
+            if is_alike and _sure_origin(source, target, j) < 0:
+                links[0, count], links[1, count] = i, j
+                count += 1
+    return links[:, :count].copy()
 
 
 @njit(cache=True)

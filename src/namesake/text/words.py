@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
 import regex
@@ -81,6 +81,13 @@ def token_reader() -> Callable[[str], list[str]]:
     """As `tokens` with no masks, and faster over a corpus."""
     chunks = ChunkCache(tokens)
     return lambda line: [token for chunk in line.split(" ") for token in chunks[chunk]]
+
+
+def token_pairs(pairs: Iterable[Sequence[str]]) -> Iterator[tuple[list[str], list[str]]]:
+    """The readers' caches are freed with the last pair."""
+    one, other = token_reader(), token_reader()
+    for source, target in pairs:
+        yield one(source), other(target)
 
 
 def occurrences(text: str, line: str, label: str) -> list[Span]:

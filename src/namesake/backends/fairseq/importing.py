@@ -90,9 +90,7 @@ def _convert(checkpoint: Path, arrays: Path, weights: Path) -> dict[str, Any]:
     log.info(f"Converting {checkpoint}")
     shape = parse_answer(who, run_to_end(who, command).splitlines()[-1])
     if "error" in shape:
-        raise NamesakeError(
-            f"Cannot import {checkpoint}: {shape['error']}. docs/fairseq.md says what can be."
-        )
+        raise NamesakeError(f"Cannot import {checkpoint}: {shape['error']}. docs/models.md says what can be.")
     with np.load(arrays) as loaded:
         weights.write_bytes(save(dict(loaded)))
     return shape

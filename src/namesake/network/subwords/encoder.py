@@ -88,7 +88,8 @@ class Encoder:
         settings = read_json(folder / SETTINGS_FILE)
         self._splitter = SPLITTERS[settings["type"]](place, language)
         self._detaches = settings.get("detach_capitals", False)
-        self._words, self._hints = ChunkCache(self._word_rows), ChunkCache(self._hint_ids)
+        self._words, self._pieces = ChunkCache(self._word_rows), ChunkCache(self._piece_rows)
+        self._hints = ChunkCache(self._hint_ids)
 
     def encode(self, line: Marked) -> Encoded:
         ids, offsets, _, (origin,) = self.encode_all([line])
@@ -164,12 +165,10 @@ class Encoder:
         return b"".join(map(self._words.__getitem__, self._splitter.words(text))) if text else b""
 
     def _word_rows(self, word: str) -> bytes:
-        rows, position = [], 0
-        for piece in self._splitter.cut(word):
-            spelt = self.vocabulary.spell(piece)
-            rows += [
-                (token, position + start + (piece[start] == " "), position + end)
-                for token, start, end in spelt
-            ]
-            position += len(piece)
-        return b"".join([*(_ROW.pack(*row, 0) for row in rows[:-1]), _ROW.pack(*rows[-1], position)])
+        return b"".join(map(self._pieces.__getitem__, self._splitter.cut(word)))
+
+    def _piece_rows(self, piece: str) -> bytes:
+        *others, last = (
+            (token, start + (piece[start] == " "), end) for token, start, end in self.vocabulary.spell(piece)
+        )
+        return b"".join([*(_ROW.pack(*row, 0) for row in others), _ROW.pack(*last, len(piece))])

@@ -1,5 +1,6 @@
 """Subwords by sentencepiece's unigram model."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from io import BytesIO
@@ -14,6 +15,7 @@ from namesake.text.files import read_lines
 MODEL_FILE = "sentencepiece.model"
 # Learning takes some 20 bytes of memory for each character, so more text than this is sampled.
 MOST_CHARACTERS = 50_000_000
+_WORD = re.compile(" [^ ]*|[^ ]+")
 
 
 class SentencePiece:
@@ -51,10 +53,14 @@ class SentencePiece:
 
     def words(self, text: str) -> list[str]:
         """No piece has a space but at its start."""
-        first, *others = text.split(" ")
-        return [first] * bool(first) + [" " + word for word in others]
+        return (
+            _WORD.findall(text) if "\n" in text else text.replace(" ", "\n ").removeprefix("\n").split("\n")
+        )
 
     def cut(self, word: str) -> list[str]:
+        pieces = self._processor.encode(word, out_type=str)
+        if "▁" not in word:
+            return [piece.replace("▁", " ") for piece in pieces]
         # Slices of the text, because a piece does not tell a space from a literal "▁".
-        ends = accumulate(map(len, self._processor.encode(word, out_type=str)), initial=0)
+        ends = accumulate(map(len, pieces), initial=0)
         return [word[start:end] for start, end in pairwise(ends)]

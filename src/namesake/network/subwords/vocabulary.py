@@ -57,10 +57,6 @@ class Vocabulary:
 
     def spell(self, piece: str) -> Iterable[tuple[int, int, int]]:
         """Ids with their offsets in the piece. An unknown piece becomes shorter pieces, or else bytes."""
-        known = self._piece_ids.get(piece)
-        return self._spell_in_parts(piece) if known is None else [(known, 0, len(piece))]
-
-    def _spell_in_parts(self, piece: str) -> Iterable[tuple[int, int, int]]:
         start = 0
         while start < len(piece):
             for end in range(min(len(piece), start + self._longest), start, -1):
