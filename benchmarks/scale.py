@@ -64,7 +64,15 @@ def measure(folder: Path, config: dict[str, Any], cores: int) -> Run:
     plan = Plan(config)
     arrays = [plan.train_inputs(network)[split] for network in plan.networks for split in ("pairs", "valid")]
     options = [f"--cores={cores}", "--scheduler=greedy", "--configfile=config.yaml"]
-    command = [sys.executable, "-m", "snakemake", *arrays, "-s", workflow_folder() / "Snakefile", *options]
+    command = [
+        sys.executable,
+        "-m",
+        "snakemake",
+        *arrays,
+        "-s",
+        str(workflow_folder() / "Snakefile"),
+        *options,
+    ]
     cpus = sorted(os.sched_getaffinity(0))[:cores]
     start, before, job_mb, disk_mb = time.monotonic(), sum(os.times()[2:4]), 0, 0
     workflow = subprocess.Popen(command, cwd=folder, env=os.environ | {"NAMESAKE_CACHE": "cache"})
@@ -123,7 +131,7 @@ def main() -> None:
     options = parser.parse_args()
     runs = {}
     for name in options.runs:
-        pairs, cores, shards, *_ = *name.split(":"), "1"
+        pairs, cores, shards, *_ = f"{name}:1".split(":")
         folder = options.folder / name.replace(":", "-")
         config = configured(folder, options.texts, None if pairs == "all" else int(pairs), int(shards))
         runs[name] = measure(folder, config, int(cores))

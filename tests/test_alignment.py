@@ -142,3 +142,7 @@ def test_the_links_that_either_word_picks_hold_all_the_aligners_own(folder):
         assert own <= picked and len(picked) <= sum(map(len, sides))
         kept += len(picked)
     assert kept > 100
+
+
+def test_two_unknown_words_are_linked_against_the_diagonal(folder):
+    assert (0, 3) in Aligner(folder).align(["neu", "s1", "s2", "s3"], ["t1", "t2", "t3", "new"])

@@ -26,12 +26,15 @@ NULL_PRIOR = 0.08
 DIRICHLET_ALPHA = 0.01
 UNSEEN = 1e-9
 PRUNE_BELOW_BEST = 1e-4
+# Two words of a pair that the sample both lacks are likely to translate each other.
+BOTH_UNKNOWN = 1e-3
 
 # They take 1 GB in training. A pair that would bring more is left out.
 MOST_KEYS = 20_000_000
 # Frequent words have low ids, and most cells. Theirs lie together at the start of a table, and stay in the
 # processor's cache. The rest of a table is hashed.
 _FREQUENT = 768
+_EMPTY = 1  # The slot of an unknown word and a known one.
 _ID_BITS, _ID_MASK = 32, (1 << 32) - 1
 _GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
 _PROBABILITIES = [("key", np.int64), ("forward", np.float32), ("backward", np.float32)]
@@ -57,7 +60,8 @@ class Linker:
     def __init__(self, model: Model) -> None:
         self._table = _table(2 * len(model.keys), _PROBABILITIES)
         _fill(self._table, model.keys, model.forward, model.backward)
-        self._sieve = _sieve(model.keys)
+        self._table[0] = 0, BOTH_UNKNOWN, BOTH_UNKNOWN
+        self._sieve = _sieve(np.append(model.keys, 0))
         self._nulls = model.forward_null, model.backward_null
 
     def links(self, source: Array, target: Array) -> Array:
@@ -150,8 +154,7 @@ def _slots(table: Array, sieve: Array, source: Array, target: Array) -> Array:
         for j in range(len(target)):
             key = source[i] << _ID_BITS | target[j]
             bit = _hashed(key, 8 * len(sieve))
-            # The first slot is always empty.
-            home = _home(key, len(table)) * (sieve[bit >> 3] >> (bit & 7) & 1)
+            home = _EMPTY + (_home(key, len(table)) - _EMPTY) * (sieve[bit >> 3] >> (bit & 7) & 1)
             slots[i, j] = home | -np.int64((table[home]["key"] != key) & (table[home]["key"] != 0))
     for i in range(len(source)):
         for j in range(len(target)):

@@ -113,14 +113,14 @@ class Treater:
 
     def _linked(self, row: tuple[str, ...]) -> LinkedPair:
         source, target = row[:2]
-        names = (parse_spans(row[2]), parse_spans(row[3])) if self._has_entities else ((), ())
+        one, other = map(parse_spans, row[2:4]) if self._has_entities else ([], [])
         treatment, find = self._treatment, self._finder.find
         if (treatment.masked or treatment.factor_labels) and (found := find(source)):
             to_mask = treatment.to_mask(found)
             links = link_both_sides(source, to_mask, target, find(target), self._localise) if to_mask else []
-            pair = LinkedPair(source, target, *names, treatment.to_factor(found), links)
+            pair = LinkedPair(source, target, one, other, treatment.to_factor(found), links)
         else:
-            pair = LinkedPair(source, target, *names)
+            pair = LinkedPair(source, target, one, other)
         return treat_names(self._names, pair, parse_links(row[-1])) if self._names else pair
 
 
