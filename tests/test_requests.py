@@ -33,9 +33,14 @@ def training(load, gpus=1):
 
 def test_europarl_costs_what_the_table_says_and_shards_share_it():
     load = workload(rates.EUROPARL_PAIRS)
-    assert load.usage("word_align", {}, 1, 0) == pytest.approx(rates.EUROPARL["word_align"])
+    assert load.usage("clean", {}, 1, 0) == pytest.approx(rates.EUROPARL["clean"])
     whole = load.usage("bpe", {"split": "train"}, 1, 0).seconds
-    assert load.usage("bpe", {"split": "train", "shards": "4"}, 1, 0).seconds == pytest.approx(whole / 4)
+    shard = {"split": "train", "part": ".shard-0-of-4"}
+    assert load.usage("bpe", shard, 2, 0).seconds == pytest.approx(whole / 8)
+    assert [load.processes(shard, cores) for cores in (1, 64)] == [1, 2]
+    assert (load.processes({"split": "train"}, 64), load.processes({"split": "valid"}, 64)) == (8, 1)
+    # The aligner's sample is bounded.
+    assert workload(10**8).usage("word_align", {}, 1, 0).disk_mb == load.usage("word_align", {}, 1, 0).disk_mb
     assert load.usage("bpe", {"split": "valid"}, 1, 0).seconds < 1
 
 
@@ -47,7 +52,7 @@ def test_a_corpus_is_sized_by_its_files_once_they_exist(tmp_path):
     assert (local.training_mb(), local.unsized_corpora()) == (0.001, [])
     (extracted := tmp_path / "results/x/work/extracted").mkdir(parents=True)
     (extracted / "one.de").write_text("x" * 3000)
-    assert workload(10**6).training_mb() == 0.003
+    assert workload(10**6).training_mb() == pytest.approx(0.009)  # It is compressed.
 
 
 def test_a_system_with_corpora_of_its_own_is_sized_by_them():

@@ -68,6 +68,7 @@ def test_processes_and_shards_change_no_byte(tmp_path, subwords, monkeypatch):
     assert run(tmp_path / "forked", processes=2, shards=2) == alone
     # More shards than blocks.
     assert run(tmp_path / "sharded", processes=1, shards=11) == alone
+    assert len({path.stat().st_mode for path in (tmp_path / "alone").iterdir()}) == 1
     pairs = Dataset.load(tmp_path / "alone" / "arrays")
     assert len(pairs.longer_side) > 1.3 * len(list(read_lines(texts[0])))
     assert set(pairs.tags) == {"O", "B-PERSON", "I-PERSON", "B-LOCATION", "I-LOCATION"}
@@ -108,7 +109,8 @@ def test_the_workflow_joins_shards_deletes_what_is_spent_and_runs_nothing_again(
     config = tiny("config.yaml", tmp_path, ("de", "en")) | {"systems": {"masked": None}, "shards": 2}
     plan = Plan(config)
     arrays = plan.train_inputs(*plan.networks)["pairs"]
-    snakemake(tmp_path, config, arrays)
+    output = snakemake(tmp_path, config, arrays, "--quiet", "rules", "progress", "host")
+    assert len(output.splitlines()) < 15 and "Results are in" in output, output
     assert [path.name for path in (tmp_path / arrays).parent.iterdir()] == ["train.safetensors"]
     assert len(Dataset.load(tmp_path / arrays).longer_side) == len(
         list(read_lines(tmp_path / plan.data("train")[0]))

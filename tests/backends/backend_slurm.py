@@ -196,6 +196,15 @@ def test_running_out_of_memory_doubles_the_memory_and_not_the_time(site):
     assert first["TimeLimit"] == second["TimeLimit"]
 
 
+def test_shards_are_jobs_of_their_own_and_change_no_byte(site):
+    (target,) = site.folder.glob("results/demo/work/treated/*/train.safetensors")
+    unsharded = target.read_bytes()
+    target.unlink()
+    site.run(target.relative_to(site.folder), "--config", "shards=2")
+    assert [len(site.jobs(rule)) for rule in ("mask", "bpe", "align_tags")] == [3, 3, 3]
+    assert target.read_bytes() == unsharded
+
+
 def test_two_processes_have_one_launcher_and_the_report_is_made(site):
     site.run(*ON_CPUS, "--slurm-keep-successful-logs", gpus=2)
     (log,) = site.folder.glob(".snakemake/slurm_logs/rule_train/*/*.log")

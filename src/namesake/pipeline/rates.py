@@ -11,30 +11,34 @@ class Cost(NamedTuple):
 
 # Europarl v7 French-English. The table's figures are for this much text, and scale with a corpus's bytes.
 EUROPARL_PAIRS, BYTES_PER_PAIR = 2_050_000, 320
-# The seconds with a star were measured on Europarl. The other seconds and the memory are scaled from
-# generated text, and the disk from small corpora.
+# From benchmarks/scale.py, rounded. The last four rows are scaled from smaller corpora.
 EUROPARL = {
-    "extract": Cost(20, 0, 680),
-    "select": Cost(300, 0, 680),
-    "clean": Cost(132, 200, 660),  # *
-    "word_align": Cost(1193, 5000, 300),  # *
-    "project": Cost(300, 0, 80),
-    "dictionary": Cost(240, 300, 10),
-    "link_names": Cost(450, 0, 160),
-    "entity_table": Cost(40, 200, 10),
-    "mask": Cost(140, 0, 800),
-    "mask_with_alignments": Cost(1500, 300, 1600),  # * As for `guarded`.
-    "bpe": Cost(381, 0, 1500),  # *
-    "align_tags": Cost(88, 800, 600),  # *
+    "extract": Cost(20, 0, 200),
+    "clean": Cost(90, 200, 650),
+    "learn_bpe": Cost(5, 0, 0),
+    "word_align": Cost(50, 0, 0),
+    "project": Cost(220, 0, 55),
+    "link_names": Cost(220, 0, 100),
+    "entity_table": Cost(130, 200, 2),
+    "mask": Cost(25, 0, 250),
+    "bpe": Cost(90, 0, 230),
+    "align_tags": Cost(7, 300, 310),
+    "select": Cost(300, 0, 200),
+    "dictionary": Cost(100, 300, 10),
     "binarise": Cost(600, 1200, 300),
-    "synthesize": Cost(250, 0, 0),
+    "synthesize": Cost(100, 0, 0),
 }
-# It learns from a sample of bounded size.
-LEARN_BPE_SECONDS = 100
+# With added pairs, copies and hints.
+AS_GUARDED = {"mask": Cost(800, 300, 540), "bpe": Cost(220, 0, 470), "align_tags": Cost(25, 1000, 1000)}
+# Besides, these learn from a sample, which is full at this share of Europarl.
+ON_A_SAMPLE = {"learn_bpe": Cost(50, 0, 0), "word_align": Cost(90, 1000, 50)}
+SAMPLE_SHARE = 0.07
+# For each further process of a job.
+PROCESS_MB = 600
 IDLE_JOB = Cost(5, 1500, 0)
 
 # Sentences of Europarl's length that one core tags in a second. The figure for a command is a guess.
-TAGGED_A_SECOND = {"transformers": 20, "deeppavlov": 10, "spacy": 300, "command": 1000}
+TAGGED_A_SECOND = {"transformers": 22, "deeppavlov": 10, "spacy": 300, "command": 1000}
 # By a learnt metric, such as COMET. Also a guess.
 SCORED_A_SECOND = 1
 # In training, as measured on one Zen 3 core. A GPU's figures are assumed.

@@ -1,5 +1,6 @@
 """What happens around Snakemake's own run. All that leans on its internals is here and in `slurm`."""
 
+import logging
 import os
 import sys
 from contextlib import ExitStack, suppress
@@ -19,6 +20,8 @@ from namesake.progress import log, log_to_stderr
 
 # An experiment seldom has work for more at a time.
 MOST_CORES = 16
+# Snakemake says these for each job, even with `--quiet rules`.
+CHATTER = ("Select jobs to execute", "Execute ", "Removing temporary output")
 
 
 class Supervisor:
@@ -42,6 +45,9 @@ class Supervisor:
         quiet = {str(kind) for kind in workflow.output_settings.quiet or ()}
         if quiet & {"rules", "all"}:
             os.environ[QUIET_VARIABLE] = "1"
+            logging.getLogger("snakemake.logging").addFilter(
+                lambda record: not str(record.msg).startswith(CHATTER)
+            )
         if "all" not in quiet:
             cores = workflow.resource_settings.nodes or workflow.resource_settings.cores or 1
             self._until_the_end.enter_context(

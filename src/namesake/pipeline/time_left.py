@@ -55,7 +55,9 @@ class Forecast:
 
 
 def _minutes(seconds: float) -> str:
-    hours, minutes = divmod(max(1, round(seconds / 60)), 60)
+    if seconds < 60:
+        return f"{round(seconds / 10) * 10 or 10} s"
+    hours, minutes = divmod(round(seconds / 60), 60)
     return f"{hours} h {minutes} min" if hours else f"{minutes} min"
 
 

@@ -62,16 +62,22 @@ class Workload:
             return Usage(
                 self._lines(stage, wildcards) / rates.SCORED_A_SECOND / (rates.GPU_GAIN if gpus else 1)
             )
-        if stage == "learn_bpe":
-            return Usage(rates.LEARN_BPE_SECONDS * min(1, 10 * self.training_mb() / EUROPARL_MB))
         if stage.startswith("ner"):
             return self._tagging(rule, wildcards, threads, gpus)
-        if stage == "mask" and "aligner" in self.plan.mask_inputs(wildcards["treatment"], "train"):
-            stage = "mask_with_alignments"
         if stage not in rates.EUROPARL:
             return Usage()
+        return self._preparing(stage, wildcards, threads)
+
+    def _preparing(self, stage: str, wildcards: Mapping[str, str], threads: int) -> Usage:
         share = self._text_mb(stage, wildcards) / EUROPARL_MB
-        return Usage(*(share * amount for amount in rates.EUROPARL[stage]))
+        key = wildcards.get("treatment")
+        is_guarded = key and "aligner" in self.plan.mask_inputs(key, "train")
+        cost = rates.AS_GUARDED.get(stage, rates.EUROPARL[stage]) if is_guarded else rates.EUROPARL[stage]
+        sample = rates.ON_A_SAMPLE.get(stage, rates.Cost(0, 0, 0))
+        filled = min(1, share / rates.SAMPLE_SHARE)
+        seconds = 0 if self._joins(wildcards) else share * cost.seconds / threads + filled * sample.seconds
+        memory = share * cost.memory_mb + filled * (sample.memory_mb + (threads - 1) * rates.PROCESS_MB)
+        return Usage(seconds, memory, share * cost.disk_mb + filled * sample.disk_mb)
 
     def processes(self, wildcards: Mapping[str, str], cores: int) -> int:
         """For a job that works line by line."""
@@ -79,7 +85,8 @@ class Workload:
         return max(1, min(int(blocks / BLOCKS_PER_PROCESS), cores, MOST_PROCESSES))
 
     def _joins(self, wildcards: Mapping[str, str]) -> bool:
-        return wildcards.get("part") == "" and self.plan.experiment.shards > 1
+        is_whole = wildcards.get("part") == "" and wildcards.get("split") != "valid"
+        return is_whole and self.plan.experiment.shards > 1
 
     def training_mb(self, corpora: list[str] | None = None) -> float:
         """Of these corpora, or the shared ones. Until `clean` has run, as if no pair were dropped."""
@@ -99,7 +106,7 @@ class Workload:
     def _known_mb(self, name: str) -> float:
         plan = self.plan
         if extracted := size_mb(plan.pair(f"{plan.work}/extracted/{name}")):
-            return extracted
+            return COMPRESSION * extracted
         if expected := plan.experiment.corpora[name].expected_pairs:
             return _mb_of(expected)
         files = (file for source in plan.sources["corpora", name] for file in source.files().values())
@@ -162,7 +169,7 @@ class Workload:
         rate = gpus * rates.OPERATIONS_A_SECOND["gpu"] or threads * rates.OPERATIONS_A_SECOND["core"]
         seconds = operations / rate + rates.SECONDS_PER_UPDATE * tokens / training.batch_tokens
         weights_mb = 4 * parameters / MEGABYTE
-        pairs_mb = rates.EUROPARL["align_tags"].disk_mb * text_mb / EUROPARL_MB
+        pairs_mb = rates.AS_GUARDED["align_tags"].disk_mb * text_mb / EUROPARL_MB
         each_mb = TRAINING_PROCESS_MB + (COPIES_IN_MEMORY + 2 * training.average) * weights_mb + 2 * pairs_mb
         processes = gpus or min(self.plan.training_of(key).gpus, threads)
         return Usage(seconds, processes * each_mb, (COPIES_ON_DISK + 2 * training.average) * weights_mb)

@@ -93,4 +93,7 @@ def _save(parts: Iterable[Part], output: str) -> None:
                 waiting.seek(place)
                 piece = np.load(waiting)
                 whole[start : start + len(piece)] = piece
+        scratch.touch()
+        mode = scratch.stat().st_mode
         save_file(joined, scratch, metadata={"tags": json_line(list(tag_ids))})
+        scratch.chmod(mode)  # safetensors lets only the owner read it.
