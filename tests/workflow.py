@@ -73,8 +73,7 @@ def scores(results):
 
 def tiny(config_file, folder, languages, **changes):
     """A shipped config, shrunk, on the toy corpus."""
-    config = yaml.safe_load((REPOSITORY / config_file).read_bytes())
-    config = overlay(config | {"training": {}} if config_file == "config.yaml" else config, TINY)
+    config = overlay(yaml.safe_load((REPOSITORY / config_file).read_bytes()), TINY)
     source, target = write_corpus(folder, languages)
     corpora = {"toy": {"source": str(source), "target": str(target)}}
     return overlay(config, changes) | {
