@@ -1,4 +1,4 @@
-# From a corpus and a list of systems to models, tables and a report. docs/pipeline.md has the stages.
+# From a corpus and a list of systems to models, tables and a report. docs/experiment.md has the stages.
 
 import sys
 

@@ -1,4 +1,4 @@
-"""Measure `namesake audit` on catalogs, and on WMT19 under NAMESAKE_TEST_DATA. See docs/audit.md."""
+"""Measure `namesake audit` on catalogs, and on WMT19 under NAMESAKE_TEST_DATA. See docs/benchmarks.md."""
 
 import argparse
 import json

@@ -1,4 +1,4 @@
-"""A pretrained model, bare and protected, on one test set. See docs/pretrained.md.
+"""A pretrained model, bare and protected, on one test set. See docs/benchmarks.md.
 
 Translations are kept under results/pretrained-quality, and a second run only scores them.
 """

@@ -1,5 +1,5 @@
 # Entity F1 against human judgment on WMT19 (Xie et al. 2022, Tables 3 and 16 to 20). Nothing is trained.
-# docs/judgment.md says which files it reads. A pair whose files are missing is left out with a notice.
+# docs/xie-2022.md says which files it reads. A pair whose files are missing is left out with a notice.
 experiment: xie-judgment
 data_folder: data
 

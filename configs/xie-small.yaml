@@ -18,7 +18,7 @@ systems:
   code-switch:
   entity-tags:
   masked: # Post et al. 2019, with the dictionary below.
-  guarded: {seeds: [1, 2, 3]} # In neither paper. docs/guarded.md has its parts, which these leave out in turn.
+  guarded: {seeds: [1, 2, 3]} # In neither paper. docs/experiment.md has its parts, which these leave out in turn.
   no-pointer: {preset: guarded, pointer: null}
   no-swaps: {preset: guarded, swaps: null}
   no-hints: {preset: guarded, hints: false}

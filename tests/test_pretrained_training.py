@@ -183,7 +183,10 @@ def test_masks_are_spelt_so_that_the_back_end_reads_them_back(starts, tmp_path):
 
 
 def test_a_readable_hint_follows_its_name_and_moves_the_masks_behind_it(starts):
-    marked = {"source": (f"in Wien{MARK}", [(7, 8, "a")]), "target": (f"{MARK} in file", [(0, 1, "a")])}
+    marked = {
+        "source": Marked(f"in Wien{MARK}", [Span(7, 8, "a")]),
+        "target": Marked(f"{MARK} in file", [Span(0, 1, "a")]),
+    }
     source, _ = spelt_pair(
         marked | {"hints": [(2, "詳細"), (7, "file")]}, StartingModel(starts("t5")).tokeniser, "X#"
     )

@@ -13,7 +13,7 @@ from namesake.corpus.extract import read_pairs
 from namesake.corpus.filters import TrainingCorpus
 from namesake.corpus.pairs import Pair, PairFiles
 from namesake.formats.archives import InputFile
-from namesake.text.files import read_json
+from namesake.text.files import read_json, read_lines
 
 SETS = ("train", "valid", "test")
 
@@ -102,7 +102,9 @@ def test_a_checksum_freezes_the_held_out_sets(tmp_path):
     corpora = {"a": corpus("a", 80)}
     sets, _ = split(tmp_path, corpora)
     names = ("valid.de", "valid.en", "test.de", "test.en")
-    checksum = hashlib.sha256(b"".join((tmp_path / name).read_bytes() for name in names)).hexdigest()
+    checksum = hashlib.sha256(
+        "".join(f"{line}\n" for name in names for line in read_lines(tmp_path / name)).encode()
+    ).hexdigest()
     assert split(tmp_path, corpora, sha256=checksum)[0] == sets
     with pytest.raises(NamesakeError, match=f"have changed.*{checksum}"):
         split(tmp_path, corpora, sha256=checksum, seed=2)

@@ -1,1 +1,1 @@
-"""Ours beside fairseq and CTranslate2. `make bench` runs it; docs/speed.md has the method."""
+"""Ours beside fairseq and CTranslate2. `make bench` runs it; docs/benchmarks.md has the method."""
