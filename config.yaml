@@ -15,8 +15,14 @@ systems:
     swaps: null # Software messages hold few names, so pairs with other names only cost BLEU.
 
 # These three sections hold for every system, unless it sets a key itself.
-model: {encoder_layers: 2, decoder_layers: 2, width: 128, heads: 4, feed_forward: 512}
-training: {updates: 1200, batch_tokens: 2000, learning_rate: 0.003, validate_every: 200}
+model: {encoder_layers: 2, decoder_layers: 1, width: 128, heads: 4, feed_forward: 256}
+training:
+  updates: 1320
+  batch_tokens: 1100
+  learning_rate: 0.007
+  warmup: 50
+  weight_decay: 0.1
+  validate_every: 330
 decoding: {beam: 5}
 
 subwords: {type: sentencepiece, size: 4000} # Or moses-bpe.

@@ -30,6 +30,7 @@ from namesake.training.trainer import train
 
 STORED = Path(__file__).parent / "stored"
 KEYS = read_json(STORED / "keys.json")
+EARLIER_DEMO = {"model": {}, "training": {"updates": 1200, "validate_every": 200}}
 
 
 @pytest.mark.parametrize("version", [1, 2])
@@ -74,7 +75,8 @@ def keys_of(plan, runs):
 def test_a_shipped_config_keeps_its_keys(path):
     text = (REPOSITORY / path).read_text(encoding="utf-8")
     # Since the keys were stored, Post's configs have asked for times, and XC-Translate has become a test set.
-    plan, stored = Plan(yaml.safe_load(text.replace("[NUMBER, TIME, ", "[NUMBER, "))), KEYS["configs"][path]
+    config = yaml.safe_load(text.replace("[NUMBER, TIME, ", "[NUMBER, "))
+    plan, stored = Plan(config | (EARLIER_DEMO if path == "config.yaml" else {})), KEYS["configs"][path]
     moved = Plan(yaml.safe_load((REPOSITORY / "configs/xc-translate.yaml").read_bytes())).downloads
     assert keys_of(plan, stored["networks"]) == stored["networks"]
     assert {key[:16] for key in plan.downloads | moved} >= set(stored["downloads"])

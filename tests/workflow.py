@@ -73,7 +73,8 @@ def scores(results):
 
 def tiny(config_file, folder, languages, **changes):
     """A shipped config, shrunk, on the toy corpus."""
-    config = overlay(yaml.safe_load((REPOSITORY / config_file).read_bytes()), TINY)
+    config = yaml.safe_load((REPOSITORY / config_file).read_bytes())
+    config = overlay(config | {"training": {}} if config_file == "config.yaml" else config, TINY)
     source, target = write_corpus(folder, languages)
     corpora = {"toy": {"source": str(source), "target": str(target)}}
     return overlay(config, changes) | {

@@ -13,6 +13,12 @@ from namesake.text.files import read_lines
 
 SCRATCH = Path("results/bench")
 SMALL = {"encoder_layers": 6, "decoder_layers": 6, "width": 256, "heads": 4, "feed_forward": 1024}
+# Fixed here, so that the figures do not move when the demo is tuned.
+SETTINGS = {
+    "experiment": "speed",
+    "model": {"encoder_layers": 2, "decoder_layers": 2, "width": 128, "heads": 4, "feed_forward": 512},
+    "training": {"updates": 1200, "batch_tokens": 2000, "learning_rate": 0.003, "validate_every": 200},
+}
 SYSTEMS = {
     "guarded": {"swaps": None},
     "fairseq": None,
@@ -21,7 +27,7 @@ SYSTEMS = {
 
 
 def demo_with(systems):
-    return yaml.safe_load(shipped_configs()["demo"].read_bytes()) | {"systems": systems}
+    return yaml.safe_load(shipped_configs()["demo"].read_bytes()) | SETTINGS | {"systems": systems}
 
 
 def plan_of(**system):
