@@ -15,7 +15,7 @@ systems:
   grid: {entities: {alpha: [0.3, 0.6, 1.0], beta: [0.3, 0.6, 1.0]}}
   focus: {entities: {gamma: [0.5, 1.0, 1.5, 2.0, 5.0]}}
 
-# The demo's network, with settings that suit all systems. For the paper's, put
+# A small network, with settings that suit all systems. For the paper's, put
 # `preset: xie-2022-small` in place of these three sections.
 subwords: {type: sentencepiece, size: 4000, mask_indices: 4, detach_capitals: true}
 model: {encoder_layers: 2, decoder_layers: 2, width: 128, heads: 4, feed_forward: 512, dropout: 0.1}
