@@ -29,6 +29,8 @@ corpora:
     cleaning: null
     only_with: null
     fill_to: null
+    shared: true
+    expected_pairs: 6900
   pretix:
     format: gettext
     columns: null
@@ -53,6 +55,8 @@ corpora:
     cleaning: null
     only_with: null
     fill_to: null
+    shared: true
+    expected_pairs: 6500
   weblate:
     format: gettext
     columns: null
@@ -77,6 +81,8 @@ corpora:
     cleaning: null
     only_with: null
     fill_to: null
+    shared: true
+    expected_pairs: 5200
   mayan-edms:
     format: gettext
     columns: null
@@ -101,6 +107,8 @@ corpora:
     cleaning: null
     only_with: null
     fill_to: null
+    shared: true
+    expected_pairs: 3400
   horizon:
     format: gettext
     columns: null
@@ -125,6 +133,8 @@ corpora:
     cleaning: null
     only_with: null
     fill_to: null
+    shared: true
+    expected_pairs: 3100
   plone:
     format: gettext
     columns: null
@@ -149,6 +159,8 @@ corpora:
     cleaning: null
     only_with: null
     fill_to: null
+    shared: true
+    expected_pairs: 2000
   pretalx:
     format: gettext
     columns: null
@@ -173,6 +185,8 @@ corpora:
     cleaning: null
     only_with: null
     fill_to: null
+    shared: true
+    expected_pairs: 1800
   wagtail:
     format: gettext
     columns: null
@@ -197,6 +211,8 @@ corpora:
     cleaning: null
     only_with: null
     fill_to: null
+    shared: true
+    expected_pairs: 1700
   trac:
     format: gettext
     columns: null
@@ -221,6 +237,8 @@ corpora:
     cleaning: null
     only_with: null
     fill_to: null
+    shared: true
+    expected_pairs: 1300
   nova:
     format: gettext
     columns: null
@@ -245,6 +263,8 @@ corpora:
     cleaning: null
     only_with: null
     fill_to: null
+    shared: true
+    expected_pairs: 700
 test_sets: {}
 preprocessing: []
 cleaning:
@@ -269,6 +289,7 @@ taggers:
     weights: null
     command: []
     keep_alive: false
+    precision: auto
     shards: 1
     labels:
     - PERSON
@@ -298,33 +319,37 @@ synthetic:
   - EMAIL
   - EMOJI
 scoring:
+  compare: []
   bleu:
     tokenize: null
     lowercase: false
     smooth: true
+  metrics: {}
+  choose_by: bleu
   second_tagger: null
   latency_lines: 0
 model:
   encoder_layers: 2
-  decoder_layers: 2
+  decoder_layers: 1
   width: 128
   heads: 4
-  feed_forward: 512
+  feed_forward: 256
   dropout: 0.0
   norm: pre
+  joint_windows: null
 training:
-  updates: 1200
-  batch_tokens: 2000
+  updates: 1320
+  batch_tokens: 1100
   max_length: 128
   optimiser: muon
-  learning_rate: 0.003
+  learning_rate: 0.007
   schedule: linear
-  warmup: 100
-  weight_decay: 0.0
+  warmup: 50
+  weight_decay: 0.1
   clip_norm: 1.0
   label_smoothing: 0.1
   r_drop: 0.0
-  validate_every: 200
+  validate_every: 330
   patience: null
   precision: auto
   average: 1
@@ -345,45 +370,9 @@ decoding:
 systems:
   baseline:
     preset: null
-    translations: null
-    command: null
-    backend: namesake
-    architecture: transformer
+    sweep: null
+    swept: {}
     masks: null
-    names: null
-    factors: null
-    entities: null
-    pointer: null
-    swaps: null
-    hints: false
-    model:
-      encoder_layers: 2
-      decoder_layers: 2
-      width: 128
-      heads: 4
-      feed_forward: 512
-      dropout: 0.0
-      norm: pre
-    training:
-      updates: 1200
-      batch_tokens: 2000
-      max_length: 128
-      optimiser: muon
-      learning_rate: 0.003
-      schedule: linear
-      warmup: 100
-      weight_decay: 0.0
-      clip_norm: 1.0
-      label_smoothing: 0.1
-      r_drop: 0.0
-      validate_every: 200
-      patience: null
-      precision: auto
-      average: 1
-      start_from: null
-      gpus: 1
-      device_tokens: 8192
-      checkpoint_seconds: 600.0
     decoding:
       beam: 5
       length_penalty: 1.0
@@ -394,15 +383,47 @@ systems:
       localise_numbers: true
       split_above: 32
       tag_loss: false
+    corpora: null
+    names: null
+    factors: null
+    entities: null
+    pointer: null
+    swaps: null
+    hints: false
+    model:
+      encoder_layers: 2
+      decoder_layers: 1
+      width: 128
+      heads: 4
+      feed_forward: 256
+      dropout: 0.0
+      norm: pre
+      joint_windows: null
+    training:
+      updates: 1320
+      batch_tokens: 1100
+      max_length: 128
+      optimiser: muon
+      learning_rate: 0.007
+      schedule: linear
+      warmup: 50
+      weight_decay: 0.1
+      clip_norm: 1.0
+      label_smoothing: 0.1
+      r_drop: 0.0
+      validate_every: 330
+      patience: null
+      precision: auto
+      average: 1
+      start_from: null
+      gpus: 1
+      device_tokens: 8192
+      checkpoint_seconds: 600.0
     seeds: null
-    sweep: null
-    swept: {}
   masked:
     preset: null
-    translations: null
-    command: null
-    backend: namesake
-    architecture: transformer
+    sweep: null
+    swept: {}
     masks:
       labels: null
       dictionary: true
@@ -413,40 +434,7 @@ systems:
       - X#
       - '[#]'
       - 9#9
-    names: null
-    factors: null
-    entities: null
-    pointer: null
-    swaps: null
-    hints: false
-    model:
-      encoder_layers: 2
-      decoder_layers: 2
-      width: 128
-      heads: 4
-      feed_forward: 512
-      dropout: 0.0
-      norm: pre
-    training:
-      updates: 1200
-      batch_tokens: 2000
-      max_length: 128
-      optimiser: muon
-      learning_rate: 0.003
-      schedule: linear
-      warmup: 100
-      weight_decay: 0.0
-      clip_norm: 1.0
-      label_smoothing: 0.1
-      r_drop: 0.0
-      validate_every: 200
-      patience: null
-      precision: auto
-      average: 1
-      start_from: null
-      gpus: 1
-      device_tokens: 8192
-      checkpoint_seconds: 600.0
+      show_numbers: true
     decoding:
       beam: 5
       length_penalty: 1.0
@@ -457,16 +445,59 @@ systems:
       localise_numbers: true
       split_above: 32
       tag_loss: false
+    corpora: null
+    names: null
+    factors: null
+    entities: null
+    pointer: null
+    swaps: null
+    hints: false
+    model:
+      encoder_layers: 2
+      decoder_layers: 1
+      width: 128
+      heads: 4
+      feed_forward: 256
+      dropout: 0.0
+      norm: pre
+      joint_windows: null
+    training:
+      updates: 1320
+      batch_tokens: 1100
+      max_length: 128
+      optimiser: muon
+      learning_rate: 0.007
+      schedule: linear
+      warmup: 50
+      weight_decay: 0.1
+      clip_norm: 1.0
+      label_smoothing: 0.1
+      r_drop: 0.0
+      validate_every: 330
+      patience: null
+      precision: auto
+      average: 1
+      start_from: null
+      gpus: 1
+      device_tokens: 8192
+      checkpoint_seconds: 600.0
     seeds: null
-    sweep: null
-    swept: {}
   entity-aware:
     preset: null
-    translations: null
-    command: null
-    backend: namesake
-    architecture: transformer
+    sweep: null
+    swept: {}
     masks: null
+    decoding:
+      beam: 5
+      length_penalty: 1.0
+      prune: 2.0
+      precision: auto
+      guarantee: false
+      demask: attention
+      localise_numbers: true
+      split_above: 32
+      tag_loss: false
+    corpora: null
     names: null
     factors: null
     entities:
@@ -481,25 +512,26 @@ systems:
     hints: false
     model:
       encoder_layers: 2
-      decoder_layers: 2
+      decoder_layers: 1
       width: 128
       heads: 4
-      feed_forward: 512
+      feed_forward: 256
       dropout: 0.0
       norm: pre
+      joint_windows: null
     training:
-      updates: 1200
-      batch_tokens: 2000
+      updates: 1320
+      batch_tokens: 1100
       max_length: 128
       optimiser: muon
-      learning_rate: 0.003
+      learning_rate: 0.007
       schedule: linear
-      warmup: 100
-      weight_decay: 0.0
+      warmup: 50
+      weight_decay: 0.1
       clip_norm: 1.0
       label_smoothing: 0.1
       r_drop: 0.0
-      validate_every: 200
+      validate_every: 330
       patience: null
       precision: auto
       average: 1
@@ -507,25 +539,11 @@ systems:
       gpus: 1
       device_tokens: 8192
       checkpoint_seconds: 600.0
-    decoding:
-      beam: 5
-      length_penalty: 1.0
-      prune: 2.0
-      precision: auto
-      guarantee: false
-      demask: attention
-      localise_numbers: true
-      split_above: 32
-      tag_loss: false
     seeds: null
-    sweep: null
-    swept: {}
   guarded:
     preset: null
-    translations: null
-    command: null
-    backend: namesake
-    architecture: transformer
+    sweep: null
+    swept: {}
     masks:
       labels: null
       dictionary: false
@@ -536,6 +554,18 @@ systems:
       - X#
       - '[#]'
       - 9#9
+      show_numbers: true
+    decoding:
+      beam: 5
+      length_penalty: 1.0
+      prune: 2.0
+      precision: auto
+      guarantee: true
+      demask: attention
+      localise_numbers: true
+      split_above: 32
+      tag_loss: false
+    corpora: null
     names: null
     factors: null
     entities:
@@ -551,25 +581,26 @@ systems:
     hints: true
     model:
       encoder_layers: 2
-      decoder_layers: 2
+      decoder_layers: 1
       width: 128
       heads: 4
-      feed_forward: 512
+      feed_forward: 256
       dropout: 0.0
       norm: pre
+      joint_windows: null
     training:
-      updates: 1200
-      batch_tokens: 2000
+      updates: 1320
+      batch_tokens: 1100
       max_length: 128
       optimiser: muon
-      learning_rate: 0.003
+      learning_rate: 0.007
       schedule: linear
-      warmup: 100
-      weight_decay: 0.0
+      warmup: 50
+      weight_decay: 0.1
       clip_norm: 1.0
       label_smoothing: 0.1
       r_drop: 0.0
-      validate_every: 200
+      validate_every: 330
       patience: null
       precision: auto
       average: 1
@@ -577,18 +608,7 @@ systems:
       gpus: 1
       device_tokens: 8192
       checkpoint_seconds: 600.0
-    decoding:
-      beam: 5
-      length_penalty: 1.0
-      prune: 2.0
-      precision: auto
-      guarantee: true
-      demask: attention
-      localise_numbers: true
-      split_above: 32
-      tag_loss: false
     seeds: null
-    sweep: null
-    swept: {}
+shards: 1
 jobs_per_gpu: 1
 skip_systems: []
