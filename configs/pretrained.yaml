@@ -1,5 +1,5 @@
 # English to German with t5-small: bare, protected, and fine-tuned in four ways on the demo's catalogs.
-# News is a second test set, to show what fine-tuning forgets. About two hours on 2 cores.
+# News is a second test set, to show what fine-tuning forgets. About an hour on 2 cores.
 #   snakemake --cores 2 --configfile configs/pretrained.yaml
 
 experiment: pretrained
@@ -15,7 +15,7 @@ systems:
   entity-aware: {pretrained: *model, fine_tune: true} # Xie et al. 2022
   guarded: {pretrained: *model, fine_tune: true} # Both, with swaps, hints and the guarantee.
 
-training: {updates: 600, batch_tokens: 500, warmup: 50, validate_every: 200}
+training: {updates: 300, batch_tokens: 500, warmup: 30, validate_every: 100}
 decoding: {beam: 4}
 
 taggers:
