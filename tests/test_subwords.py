@@ -1,4 +1,7 @@
+import subprocess
+import sys
 from itertools import pairwise
+from random import Random
 
 import pytest
 from hypothesis import given
@@ -98,6 +101,26 @@ def test_tokenised_text_is_cut_at_spaces_only(tmp_path):
 def test_merges_are_learnt_from_the_most_frequent_words_that_fit_the_limit(tmp_path, monkeypatch):
     monkeypatch.setattr("namesake.network.subwords.bpe.MOST_CHARACTERS", 6)
     assert learnt(tmp_path, "bpe", {"en": "xyz often often"})("en", "often xyz") == ["often", "x", "y", "z"]
+
+
+LEARN_FROM_A_SAMPLE = """
+import sys
+from pathlib import Path
+from namesake.network.subwords import unigram
+unigram.MOST_CHARACTERS = int(sys.argv[1])
+print(*unigram.SentencePiece.learn([("en", Path("text"))], 60, Path()))
+"""
+
+
+def test_every_run_learns_the_same_pieces_from_a_sample(tmp_path):
+    chance = Random(1)
+    lines = ("".join(chance.choices("abcdefgh ", k=40)) for _ in range(1000))
+    (tmp_path / "text").write_text("\n".join(lines), encoding="utf-8")
+    first, second, whole = (
+        subprocess.check_output([sys.executable, "-c", LEARN_FROM_A_SAMPLE, str(most)], cwd=tmp_path)
+        for most in (10_000, 10_000, 100_000)
+    )
+    assert first == second != whole
 
 
 def test_xie_table_2():

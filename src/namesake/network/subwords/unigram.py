@@ -1,11 +1,11 @@
 """Subwords by sentencepiece's unigram model."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from io import BytesIO
 from itertools import accumulate, pairwise
 from pathlib import Path
+from random import Random
 
 from sentencepiece import SentencePieceProcessor, SentencePieceTrainer, set_random_generator_seed
 
@@ -25,16 +25,13 @@ class SentencePiece:
     @classmethod
     def learn(cls, texts: list[tuple[str, Path]], size: int, folder: Path) -> Iterable[str]:
         model = BytesIO()
-        lengths = Counter(len(line) + 1 for _, path in texts for line in read_lines(path))
-        characters = sum(length * lines for length, lines in lengths.items())
         set_random_generator_seed(1)
         try:
             SentencePieceTrainer.train(
-                sentence_iterator=(" " + line for _, path in texts for line in read_lines(path)),
+                sentence_iterator=(" " + line for line in _sample([path for _, path in texts])),
                 model_writer=model,
                 vocab_size=size,
                 hard_vocab_limit=False,
-                input_sentence_size=MOST_CHARACTERS * lengths.total() // max(characters, 1),
                 # With no normalising, a piece is as long as the text that it stands for.
                 normalization_rule_name="identity",
                 add_dummy_prefix=False,
@@ -64,3 +61,10 @@ class SentencePiece:
         # Slices of the text, because a piece does not tell a space from a literal "▁".
         ends = accumulate(map(len, pieces), initial=0)
         return [word[start:end] for start, end in pairwise(ends)]
+
+
+def _sample(paths: list[Path]) -> Iterator[str]:
+    """sentencepiece's own sample differs from run to run, whatever its seed."""
+    characters, chance = sum(len(line) + 1 for path in paths for line in read_lines(path)), Random(1)
+    for path in paths:
+        yield from (line for line in read_lines(path) if chance.random() * characters < MOST_CHARACTERS)
