@@ -1,0 +1,748 @@
+experiment: pretrained
+preset: null
+languages:
+  source: en
+  target: de
+seed: 1
+corpora:
+  gramps:
+    format: gettext
+    columns: null
+    group: null
+    quoted: null
+    ragged: null
+    unescape: null
+    translator: null
+    file:
+      path: null
+      url: null
+      wheel: gramps==6.0.8
+      sha256: 56f03bcb643320eb9f9892d4c3f8bbe7c4c4d2e4c71e56f598584af24561ec1c
+      md5: null
+      member: null
+    source: null
+    target: null
+    sacrebleu: null
+    mtdata: null
+    parts: []
+    preprocessing: null
+    cleaning: null
+    only_with: null
+    fill_to: null
+    shared: true
+    expected_pairs: 6900
+  pretix:
+    format: gettext
+    columns: null
+    group: null
+    quoted: null
+    ragged: null
+    unescape: null
+    translator: null
+    file:
+      path: null
+      url: null
+      wheel: pretix==2026.8.0
+      sha256: a78932e698778d873530d67f25a57c28d1c09b1bfb1a22ec817c00d90397db85
+      md5: null
+      member: null
+    source: null
+    target: null
+    sacrebleu: null
+    mtdata: null
+    parts: []
+    preprocessing: null
+    cleaning: null
+    only_with: null
+    fill_to: null
+    shared: true
+    expected_pairs: 6500
+  weblate:
+    format: gettext
+    columns: null
+    group: null
+    quoted: null
+    ragged: null
+    unescape: null
+    translator: null
+    file:
+      path: null
+      url: null
+      wheel: weblate==2026.10.1
+      sha256: 27a779ceb05fec3665081df0d3f46f4b6ac0e3f499160a1c3cb145e8e35853d2
+      md5: null
+      member: null
+    source: null
+    target: null
+    sacrebleu: null
+    mtdata: null
+    parts: []
+    preprocessing: null
+    cleaning: null
+    only_with: null
+    fill_to: null
+    shared: true
+    expected_pairs: 5200
+  mayan-edms:
+    format: gettext
+    columns: null
+    group: null
+    quoted: null
+    ragged: null
+    unescape: null
+    translator: null
+    file:
+      path: null
+      url: null
+      wheel: mayan-edms==4.12.2
+      sha256: 5eb0deccb29199a7add33a757161f3f461aa3b00451de13027049258dd412f67
+      md5: null
+      member: null
+    source: null
+    target: null
+    sacrebleu: null
+    mtdata: null
+    parts: []
+    preprocessing: null
+    cleaning: null
+    only_with: null
+    fill_to: null
+    shared: true
+    expected_pairs: 3400
+  horizon:
+    format: gettext
+    columns: null
+    group: null
+    quoted: null
+    ragged: null
+    unescape: null
+    translator: null
+    file:
+      path: null
+      url: null
+      wheel: horizon==27.0.0
+      sha256: 8a981dae4fb6626e71553aa185f6e429b0b1efb86b04b0a72c3b18ee04f1f990
+      md5: null
+      member: null
+    source: null
+    target: null
+    sacrebleu: null
+    mtdata: null
+    parts: []
+    preprocessing: null
+    cleaning: null
+    only_with: null
+    fill_to: null
+    shared: true
+    expected_pairs: 3100
+  plone:
+    format: gettext
+    columns: null
+    group: null
+    quoted: null
+    ragged: null
+    unescape: null
+    translator: null
+    file:
+      path: null
+      url: null
+      wheel: plone.app.locales==7.0.4
+      sha256: de96a5d0dc1fe5ab540fa6f993805c09da80a9518aa7a309e8cd1f433e3ae6aa
+      md5: null
+      member: null
+    source: null
+    target: null
+    sacrebleu: null
+    mtdata: null
+    parts: []
+    preprocessing: null
+    cleaning: null
+    only_with: null
+    fill_to: null
+    shared: true
+    expected_pairs: 2000
+  pretalx:
+    format: gettext
+    columns: null
+    group: null
+    quoted: null
+    ragged: null
+    unescape: null
+    translator: null
+    file:
+      path: null
+      url: null
+      wheel: pretalx==2026.2.1
+      sha256: 41328c518838cf464582c136b3229e3872b82d91f78d8e396970f84baf29e9ae
+      md5: null
+      member: null
+    source: null
+    target: null
+    sacrebleu: null
+    mtdata: null
+    parts: []
+    preprocessing: null
+    cleaning: null
+    only_with: null
+    fill_to: null
+    shared: true
+    expected_pairs: 1800
+  wagtail:
+    format: gettext
+    columns: null
+    group: null
+    quoted: null
+    ragged: null
+    unescape: null
+    translator: null
+    file:
+      path: null
+      url: null
+      wheel: wagtail==8.1.1
+      sha256: 2b6bc059592cfde14da32a1be5112e7c796510e193d4b7cd252db04a142a2055
+      md5: null
+      member: null
+    source: null
+    target: null
+    sacrebleu: null
+    mtdata: null
+    parts: []
+    preprocessing: null
+    cleaning: null
+    only_with: null
+    fill_to: null
+    shared: true
+    expected_pairs: 1700
+  trac:
+    format: gettext
+    columns: null
+    group: null
+    quoted: null
+    ragged: null
+    unescape: null
+    translator: null
+    file:
+      path: null
+      url: null
+      wheel: Trac==1.6
+      sha256: 5ff2f3394ebee7cc5b8ee465871cfdecb78ee492a74215b47b6d9ddbcc93b5f7
+      md5: null
+      member: null
+    source: null
+    target: null
+    sacrebleu: null
+    mtdata: null
+    parts: []
+    preprocessing: null
+    cleaning: null
+    only_with: null
+    fill_to: null
+    shared: true
+    expected_pairs: 1300
+  nova:
+    format: gettext
+    columns: null
+    group: null
+    quoted: null
+    ragged: null
+    unescape: null
+    translator: null
+    file:
+      path: null
+      url: null
+      wheel: nova==34.0.0
+      sha256: 8b46997836961762608e6e46e6d4945325d8a1fb8004e79e552e55839061f10c
+      md5: null
+      member: null
+    source: null
+    target: null
+    sacrebleu: null
+    mtdata: null
+    parts: []
+    preprocessing: null
+    cleaning: null
+    only_with: null
+    fill_to: null
+    shared: true
+    expected_pairs: 700
+test_sets:
+  news:
+    format: null
+    columns: null
+    group: null
+    quoted: null
+    ragged: null
+    unescape: null
+    translator: null
+    file: null
+    source:
+      path: newstest2017.en
+      url: null
+      wheel: null
+      sha256: null
+      md5: null
+      member: null
+    target:
+      path: newstest2017.de
+      url: null
+      wheel: null
+      sha256: null
+      md5: null
+      member: null
+    sacrebleu: null
+    mtdata: null
+    parts: []
+    preprocessing: null
+    cleaning: null
+    references: []
+    annotations: null
+    optional: false
+    hold_out: false
+    entity_f1: true
+    shards: 1
+preprocessing: []
+cleaning:
+  max_characters: 600
+  max_ratio: 3.0
+  max_words: null
+  max_word_ratio: null
+  drop_duplicates: true
+  drop_held_out: true
+held_out:
+  valid: 500
+  test: 1500
+  valid_every: null
+  corpora: null
+  max_group_pairs: 10
+  seed: 1
+  sha256: null
+taggers:
+  en:
+    type: transformers
+    model: dslim/bert-base-NER
+    weights: null
+    command: []
+    keep_alive: false
+    precision: auto
+    shards: 1
+    labels:
+    - PERSON
+    - LOCATION
+    - ORGANIZATION
+    - MISC
+patterns: {}
+glossary: null
+dictionary: null
+subwords:
+  type: sentencepiece
+  size: 4000
+  joint: true
+  detach_capitals: false
+  mask_indices: 8
+synthetic: null
+scoring:
+  compare: []
+  bleu:
+    tokenize: null
+    lowercase: false
+    smooth: true
+  metrics: {}
+  choose_by: bleu
+  second_tagger: null
+  latency_lines: 0
+model:
+  encoder_layers: 2
+  decoder_layers: 2
+  width: 128
+  heads: 4
+  feed_forward: 512
+  dropout: 0.0
+  norm: pre
+  joint_windows: null
+training:
+  updates: 300
+  batch_tokens: 500
+  max_length: 128
+  optimiser: muon
+  learning_rate: 0.003
+  schedule: linear
+  warmup: 30
+  weight_decay: 0.0
+  clip_norm: 1.0
+  label_smoothing: 0.1
+  r_drop: 0.0
+  validate_every: 100
+  patience: null
+  precision: auto
+  average: 1
+  start_from: null
+  gpus: 1
+  device_tokens: 8192
+  checkpoint_seconds: 600.0
+decoding:
+  beam: 4
+  length_penalty: 1.0
+  prune: 2.0
+  precision: auto
+  guarantee: false
+  demask: attention
+  localise_numbers: true
+  split_above: 32
+  tag_loss: false
+systems:
+  bare:
+    preset: null
+    sweep: null
+    swept: {}
+    masks: null
+    decoding:
+      beam: 4
+      length_penalty: 1.0
+      prune: 2.0
+      precision: auto
+      guarantee: false
+      demask: attention
+      localise_numbers: true
+      split_above: 32
+      tag_loss: false
+    pretrained: google-t5/t5-small
+    prefix: null
+  baseline:
+    preset: null
+    sweep: null
+    swept: {}
+    masks:
+      labels: null
+      dictionary: true
+      indexed: false
+      inject: 0.0
+      loss_weight: 1.0
+      spellings:
+      - X#
+      - '[#]'
+      - 9#9
+      show_numbers: true
+    decoding:
+      beam: 4
+      length_penalty: 1.0
+      prune: 2.0
+      precision: auto
+      guarantee: false
+      demask: attention
+      localise_numbers: true
+      split_above: 32
+      tag_loss: false
+    pretrained: google-t5/t5-small
+    prefix: null
+  plain:
+    preset: null
+    sweep: null
+    swept: {}
+    masks: null
+    decoding:
+      beam: 4
+      length_penalty: 1.0
+      prune: 2.0
+      precision: auto
+      guarantee: false
+      demask: attention
+      localise_numbers: true
+      split_above: 32
+      tag_loss: false
+    corpora: null
+    names: null
+    factors: null
+    entities: null
+    pointer: null
+    swaps: null
+    hints: false
+    model:
+      encoder_layers: 2
+      decoder_layers: 2
+      width: 128
+      heads: 4
+      feed_forward: 512
+      dropout: 0.1
+      norm: pre
+      joint_windows: null
+    training:
+      updates: 300
+      batch_tokens: 500
+      max_length: 128
+      optimiser: adam
+      learning_rate: null
+      schedule: linear
+      warmup: 30
+      weight_decay: 0.0
+      clip_norm: 1.0
+      label_smoothing: 0.0
+      r_drop: 0.0
+      validate_every: 100
+      patience: null
+      precision: auto
+      average: 1
+      start_from: null
+      gpus: 1
+      device_tokens: 8192
+      checkpoint_seconds: 600.0
+    seeds: null
+    pretrained: google-t5/t5-small
+    prefix: null
+    fine_tune: true
+  plain-protected:
+    preset: null
+    sweep: null
+    swept: {}
+    masks: null
+    decoding:
+      beam: 4
+      length_penalty: 1.0
+      prune: 2.0
+      precision: auto
+      guarantee: true
+      demask: attention
+      localise_numbers: true
+      split_above: 32
+      tag_loss: false
+    corpora: null
+    names: null
+    factors: null
+    entities: null
+    pointer: null
+    swaps: null
+    hints: false
+    model:
+      encoder_layers: 2
+      decoder_layers: 2
+      width: 128
+      heads: 4
+      feed_forward: 512
+      dropout: 0.1
+      norm: pre
+      joint_windows: null
+    training:
+      updates: 300
+      batch_tokens: 500
+      max_length: 128
+      optimiser: adam
+      learning_rate: null
+      schedule: linear
+      warmup: 30
+      weight_decay: 0.0
+      clip_norm: 1.0
+      label_smoothing: 0.0
+      r_drop: 0.0
+      validate_every: 100
+      patience: null
+      precision: auto
+      average: 1
+      start_from: null
+      gpus: 1
+      device_tokens: 8192
+      checkpoint_seconds: 600.0
+    seeds: null
+    pretrained: google-t5/t5-small
+    prefix: null
+    fine_tune: true
+  masked:
+    preset: null
+    sweep: null
+    swept: {}
+    masks:
+      labels: null
+      dictionary: true
+      indexed: false
+      inject: 0.0
+      loss_weight: 1.0
+      spellings:
+      - X#
+      - '[#]'
+      - 9#9
+      show_numbers: true
+    decoding:
+      beam: 4
+      length_penalty: 1.0
+      prune: 2.0
+      precision: auto
+      guarantee: false
+      demask: attention
+      localise_numbers: true
+      split_above: 32
+      tag_loss: false
+    corpora: null
+    names: null
+    factors: null
+    entities: null
+    pointer: null
+    swaps: null
+    hints: false
+    model:
+      encoder_layers: 2
+      decoder_layers: 2
+      width: 128
+      heads: 4
+      feed_forward: 512
+      dropout: 0.1
+      norm: pre
+      joint_windows: null
+    training:
+      updates: 300
+      batch_tokens: 500
+      max_length: 128
+      optimiser: adam
+      learning_rate: null
+      schedule: linear
+      warmup: 30
+      weight_decay: 0.0
+      clip_norm: 1.0
+      label_smoothing: 0.0
+      r_drop: 0.0
+      validate_every: 100
+      patience: null
+      precision: auto
+      average: 1
+      start_from: null
+      gpus: 1
+      device_tokens: 8192
+      checkpoint_seconds: 600.0
+    seeds: null
+    pretrained: google-t5/t5-small
+    prefix: null
+    fine_tune: true
+  entity-aware:
+    preset: null
+    sweep: null
+    swept: {}
+    masks: null
+    decoding:
+      beam: 4
+      length_penalty: 1.0
+      prune: 2.0
+      precision: auto
+      guarantee: false
+      demask: attention
+      localise_numbers: true
+      split_above: 32
+      tag_loss: false
+    corpora: null
+    names: null
+    factors: null
+    entities:
+      alpha: 0.5
+      beta: 0.5
+      gamma: 1.0
+      weighted: true
+      source_tags: true
+      target_tags: true
+    pointer: null
+    swaps: null
+    hints: false
+    model:
+      encoder_layers: 2
+      decoder_layers: 2
+      width: 128
+      heads: 4
+      feed_forward: 512
+      dropout: 0.1
+      norm: pre
+      joint_windows: null
+    training:
+      updates: 300
+      batch_tokens: 500
+      max_length: 128
+      optimiser: adam
+      learning_rate: null
+      schedule: linear
+      warmup: 30
+      weight_decay: 0.0
+      clip_norm: 1.0
+      label_smoothing: 0.0
+      r_drop: 0.0
+      validate_every: 100
+      patience: null
+      precision: auto
+      average: 1
+      start_from: null
+      gpus: 1
+      device_tokens: 8192
+      checkpoint_seconds: 600.0
+    seeds: null
+    pretrained: google-t5/t5-small
+    prefix: null
+    fine_tune: true
+  guarded:
+    preset: null
+    sweep: null
+    swept: {}
+    masks:
+      labels: null
+      dictionary: false
+      indexed: true
+      inject: 0.15
+      loss_weight: 1.0
+      spellings:
+      - X#
+      - '[#]'
+      - 9#9
+      show_numbers: true
+    decoding:
+      beam: 4
+      length_penalty: 1.0
+      prune: 2.0
+      precision: auto
+      guarantee: true
+      demask: attention
+      localise_numbers: true
+      split_above: 32
+      tag_loss: false
+    corpora: null
+    names: null
+    factors: null
+    entities:
+      alpha: 0.5
+      beta: 0.5
+      gamma: 1.0
+      weighted: true
+      source_tags: true
+      target_tags: true
+    pointer: null
+    swaps:
+      share: 0.25
+      invented: 0.5
+    hints: true
+    model:
+      encoder_layers: 2
+      decoder_layers: 2
+      width: 128
+      heads: 4
+      feed_forward: 512
+      dropout: 0.1
+      norm: pre
+      joint_windows: null
+    training:
+      updates: 300
+      batch_tokens: 500
+      max_length: 128
+      optimiser: adam
+      learning_rate: null
+      schedule: linear
+      warmup: 30
+      weight_decay: 0.0
+      clip_norm: 1.0
+      label_smoothing: 0.0
+      r_drop: 0.0
+      validate_every: 100
+      patience: null
+      precision: auto
+      average: 1
+      start_from: null
+      gpus: 1
+      device_tokens: 8192
+      checkpoint_seconds: 600.0
+    seeds: null
+    pretrained: google-t5/t5-small
+    prefix: null
+    fine_tune: true
+shards: 1
+jobs_per_gpu: 1
+skip_systems: []
