@@ -50,7 +50,7 @@ def scores(experiment: str, testset: str, *columns: str) -> list[list[str]]:
 
 
 def correlation(experiment: str) -> list[list[str]]:
-    rows = (row for row in published(experiment, "correlation") if row["pearson"][:1] in tuple("-01"))
+    rows = (row for row in published(experiment, "correlation") if row["pearson"])
     return [
         ["pair", "systems", "Pearson (95% interval)"],
         *(
