@@ -1,7 +1,8 @@
 # The experiments of Xie et al. 2022, small enough for two CPU cores: German to English, on questions about
 # named things and on everyday sentences. docs/xie-2022.md maps the paper to these keys.
 #   snakemake --cores 2 --configfile configs/xie-small.yaml
-# To leave out the ablation, add: --config 'skip_systems=[no-pointer, no-swaps, no-hints, no-entities]'
+# To leave out the ablation and the tuning, add:
+#   --config 'skip_systems=[no-pointer, no-swaps, no-hints, no-entities, tune-placeholder, tune-swaps]'
 
 experiment: xie-small
 languages: {source: de, target: en}
@@ -9,11 +10,11 @@ languages: {source: de, target: en}
 systems:
   copy: # The source itself, as a floor.
   baseline: {seeds: [1, 2, 3]}
-  baseline-swaps: {swaps: {}, seeds: [1, 2, 3]} # The added pairs of `guarded`, and nothing else of it.
+  baseline-swaps: {swaps: {}} # The added pairs of `guarded`, and nothing else of it.
   entity-aware: {seeds: [1, 2, 3]}
   # Section 5.9. It shares the first entity-aware network.
   entity-aware-tag-loss: {preset: entity-aware, decoding: {tag_loss: true}}
-  placeholder-index:
+  placeholder-index: {seeds: [1, 2, 3]} # The best rival of `guarded` on valid.
   placeholder-attention:
   code-switch:
   entity-tags:
@@ -23,6 +24,9 @@ systems:
   no-swaps: {preset: guarded, swaps: null}
   no-hints: {preset: guarded, hints: false}
   no-entities: {preset: guarded, entities: null}
+  # The rivals' tuning, which is scored on valid. Each sweep's best point is the system above.
+  tune-placeholder: {preset: placeholder-index, training: {learning_rate: [0.005, 0.01, 0.02]}}
+  tune-swaps: {swaps: {share: [0.25, 0.5]}}
 
 # A small network, with settings that suit all systems. For the paper's, put
 # `preset: xie-2022-small` in place of these three sections.
@@ -38,6 +42,7 @@ taggers:
 dictionary: {frequent_words: 1000}
 
 scoring:
+  choose_by: entity_f1
   compare: [[guarded, baseline-swaps], [guarded, placeholder-index]]
   second_tagger: {type: spacy, model: en_core_web_sm} # Section 5.8.
   latency_lines: 200

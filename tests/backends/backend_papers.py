@@ -36,8 +36,10 @@ def test_all_of_xie_runs_with_a_command_as_the_source_tagger(tmp_path):
     command = {"type": "command", "command": [sys.executable, str(tagger)], "keep_alive": True}
     config |= {"held_out": TINY["held_out"], "taggers": {"de": command, "en": command}}
     config["scoring"] = {"latency_lines": 3}
-    config["systems"] |= {"baseline": None, "entity-aware": {"seeds": [1, 2]}, "guarded": None}
-    for left_out in ("copy", "baseline-swaps", "masked", "no-swaps", "no-hints", "no-entities"):
+    config["systems"] |= dict.fromkeys(("baseline", "placeholder-index", "guarded"))
+    config["systems"]["entity-aware"] = {"seeds": [1, 2]}
+    ablated = ("no-swaps", "no-hints", "no-entities")
+    for left_out in ("copy", "baseline-swaps", "masked", *ablated, "tune-placeholder", "tune-swaps"):
         del config["systems"][left_out]
     snakemake(tmp_path, config)
     results = tmp_path / "results" / "xie-small"
