@@ -1,4 +1,5 @@
 import json
+import os
 import select
 import shutil
 import subprocess
@@ -114,3 +115,15 @@ def test_a_po_file_on_stdin_is_not_translated_as_prose(guarded_model):
     status, output, errors = namesake("translate", guarded_model, text='msgid "Datei"\nmsgstr ""\n')
     assert (status, output) == (1, "")
     assert "looks like a PO or XLIFF file" in errors
+
+
+@pytest.mark.parametrize(("given", "spins"), [({}, 3000), ({"OMP_WAIT_POLICY": "passive"}, 0)])
+def test_waiting_threads_soon_give_up_their_cores(given, spins):
+    variables = {name: value for name, value in os.environ.items() if "OMP_" not in name}
+    done = subprocess.run(
+        [sys.executable, "-c", "import namesake, torch"],
+        env=variables | given | {"OMP_DISPLAY_ENV": "verbose"},
+        capture_output=True,
+        text=True,
+    )
+    assert f"GOMP_SPINCOUNT = '{spins}'" in done.stderr

@@ -1,5 +1,6 @@
 """Machine translation that gets names, numbers, URLs and placeholders right."""
 
+import os
 from typing import TYPE_CHECKING, Any
 
 from namesake.errors import FallbackWarning, NamesakeError
@@ -9,6 +10,11 @@ if TYPE_CHECKING:
     from namesake.translator import Translator
 
 __all__ = ["FallbackWarning", "NamesakeError", "Span", "Translator"]
+
+# By default, OpenMP's threads spin so long for one that has lost its core that decoding crawls on a busy
+# machine. A short spin is as fast on an idle one. OpenMP reads this once, when torch loads it.
+if "OMP_WAIT_POLICY" not in os.environ:
+    os.environ.setdefault("GOMP_SPINCOUNT", "3000")
 
 
 def __getattr__(name: str) -> Any:
