@@ -1,5 +1,5 @@
 # Post et al. 2019 on their own corpus, at a size for two CPU cores: French to English, on a sample of Europarl.
-# Each network takes about an hour of one core. spaCy needs micromamba, mamba or conda. See docs/post-2019.md.
+# spaCy needs micromamba, mamba or conda. docs/post-2019.md has the results and the training time.
 #   snakemake --cores 2 --configfile configs/europarl.yaml
 
 experiment: europarl
