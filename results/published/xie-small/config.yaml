@@ -31,32 +31,8 @@ corpora:
     cleaning: null
     only_with: null
     fill_to: null
-  xc-translate:
-    format: jsonl
-    columns:
-      de: targets.0.translation
-      en: source
-    group: wikidata_id
-    quoted: null
-    ragged: null
-    unescape: null
-    translator: null
-    file:
-      path: null
-      url: https://raw.githubusercontent.com/apple/ml-kg-mt/c6261b28891b89a720f11fae1bb7d2339f5014f8/data/xct/references/test/de_DE.jsonl
-      wheel: null
-      sha256: a3a222ac51b5e527041600d5e063433d58cfba29d2e171e3b8a7f119cb342fe6
-      md5: null
-      member: null
-    source: null
-    target: null
-    sacrebleu: null
-    mtdata: null
-    parts: []
-    preprocessing: null
-    cleaning: null
-    only_with: null
-    fill_to: null
+    shared: true
+    expected_pairs: null
   tatoeba:
     format: tsv
     columns:
@@ -83,6 +59,8 @@ corpora:
     cleaning: null
     only_with: null
     fill_to: 80000
+    shared: true
+    expected_pairs: null
 test_sets: {}
 preprocessing: []
 cleaning:
@@ -93,15 +71,14 @@ cleaning:
   drop_duplicates: true
   drop_held_out: true
 held_out:
-  valid: 500
-  test: 1500
+  valid: 250
+  test: 750
   valid_every: null
   corpora:
   - mintaka
-  - xc-translate
   max_group_pairs: 10
   seed: 1
-  sha256: 15705c278baa5d5d48c64da19e9985aad37f4209f7b32b02725c13900b80e63b
+  sha256: 090afa07d0ff68fcc907ff822bef503b1be59a4a83bc4010286335dfe5b13242
 taggers:
   de:
     type: spacy
@@ -109,6 +86,7 @@ taggers:
     weights: null
     command: []
     keep_alive: false
+    precision: auto
     shards: 1
     labels:
     - PERSON
@@ -121,6 +99,7 @@ taggers:
     weights: null
     command: []
     keep_alive: false
+    precision: auto
     shards: 1
     labels:
     - PERSON
@@ -139,16 +118,24 @@ subwords:
   mask_indices: 4
 synthetic: null
 scoring:
+  compare:
+  - - guarded
+    - baseline-swaps
+  - - guarded
+    - placeholder-index
   bleu:
     tokenize: null
     lowercase: false
     smooth: true
+  metrics: {}
+  choose_by: entity_f1
   second_tagger:
     type: spacy
     model: en_core_web_sm
     weights: null
     command: []
     keep_alive: false
+    precision: auto
     shards: 1
     labels:
     - PERSON
@@ -164,6 +151,7 @@ model:
   feed_forward: 512
   dropout: 0.1
   norm: pre
+  joint_windows: null
 training:
   updates: 2000
   batch_tokens: 2000
@@ -195,13 +183,27 @@ decoding:
   split_above: 32
   tag_loss: false
 systems:
+  copy:
+    preset: null
+    sweep: null
+    swept: {}
+    copy_source: true
   baseline:
     preset: null
-    translations: null
-    command: null
-    backend: namesake
-    architecture: transformer
+    sweep: null
+    swept: {}
     masks: null
+    decoding:
+      beam: 5
+      length_penalty: 1.0
+      prune: 2.0
+      precision: auto
+      guarantee: false
+      demask: attention
+      localise_numbers: true
+      split_above: 32
+      tag_loss: false
+    corpora: null
     names: null
     factors: null
     entities: null
@@ -216,6 +218,7 @@ systems:
       feed_forward: 512
       dropout: 0.1
       norm: pre
+      joint_windows: null
     training:
       updates: 2000
       batch_tokens: 2000
@@ -236,6 +239,15 @@ systems:
       gpus: 1
       device_tokens: 8192
       checkpoint_seconds: 600.0
+    seeds:
+    - 1
+    - 2
+    - 3
+  baseline-swaps:
+    preset: null
+    sweep: null
+    swept: {}
+    masks: null
     decoding:
       beam: 5
       length_penalty: 1.0
@@ -246,59 +258,50 @@ systems:
       localise_numbers: true
       split_above: 32
       tag_loss: false
-    seeds:
-    - 1
-    - 2
-    - 3
-    sweep: null
-    swept: {}
+    corpora: null
+    names: null
+    factors: null
+    entities: null
+    pointer: null
+    swaps:
+      share: 0.25
+      invented: 0.5
+    hints: false
+    model:
+      encoder_layers: 2
+      decoder_layers: 2
+      width: 128
+      heads: 4
+      feed_forward: 512
+      dropout: 0.1
+      norm: pre
+      joint_windows: null
+    training:
+      updates: 2000
+      batch_tokens: 2000
+      max_length: 128
+      optimiser: muon
+      learning_rate: 0.01
+      schedule: linear
+      warmup: 100
+      weight_decay: 0.1
+      clip_norm: 1.0
+      label_smoothing: 0.1
+      r_drop: 0.0
+      validate_every: 500
+      patience: null
+      precision: auto
+      average: 1
+      start_from: null
+      gpus: 1
+      device_tokens: 8192
+      checkpoint_seconds: 600.0
+    seeds: null
   entity-aware:
     preset: null
-    translations: null
-    command: null
-    backend: namesake
-    architecture: transformer
+    sweep: null
+    swept: {}
     masks: null
-    names: null
-    factors: null
-    entities:
-      alpha: 0.5
-      beta: 0.5
-      gamma: 1.0
-      weighted: true
-      source_tags: true
-      target_tags: true
-    pointer: null
-    swaps: null
-    hints: false
-    model:
-      encoder_layers: 2
-      decoder_layers: 2
-      width: 128
-      heads: 4
-      feed_forward: 512
-      dropout: 0.1
-      norm: pre
-    training:
-      updates: 2000
-      batch_tokens: 2000
-      max_length: 128
-      optimiser: muon
-      learning_rate: 0.01
-      schedule: linear
-      warmup: 100
-      weight_decay: 0.1
-      clip_norm: 1.0
-      label_smoothing: 0.1
-      r_drop: 0.0
-      validate_every: 500
-      patience: null
-      precision: auto
-      average: 1
-      start_from: null
-      gpus: 1
-      device_tokens: 8192
-      checkpoint_seconds: 600.0
     decoding:
       beam: 5
       length_penalty: 1.0
@@ -309,19 +312,7 @@ systems:
       localise_numbers: true
       split_above: 32
       tag_loss: false
-    seeds:
-    - 1
-    - 2
-    - 3
-    sweep: null
-    swept: {}
-  entity-aware-tag-loss:
-    preset: entity-aware
-    translations: null
-    command: null
-    backend: namesake
-    architecture: transformer
-    masks: null
+    corpora: null
     names: null
     factors: null
     entities:
@@ -342,6 +333,7 @@ systems:
       feed_forward: 512
       dropout: 0.1
       norm: pre
+      joint_windows: null
     training:
       updates: 2000
       batch_tokens: 2000
@@ -362,6 +354,15 @@ systems:
       gpus: 1
       device_tokens: 8192
       checkpoint_seconds: 600.0
+    seeds:
+    - 1
+    - 2
+    - 3
+  entity-aware-tag-loss:
+    preset: entity-aware
+    sweep: null
+    swept: {}
+    masks: null
     decoding:
       beam: 5
       length_penalty: 1.0
@@ -372,15 +373,53 @@ systems:
       localise_numbers: true
       split_above: 32
       tag_loss: true
+    corpora: null
+    names: null
+    factors: null
+    entities:
+      alpha: 0.5
+      beta: 0.5
+      gamma: 1.0
+      weighted: true
+      source_tags: true
+      target_tags: true
+    pointer: null
+    swaps: null
+    hints: false
+    model:
+      encoder_layers: 2
+      decoder_layers: 2
+      width: 128
+      heads: 4
+      feed_forward: 512
+      dropout: 0.1
+      norm: pre
+      joint_windows: null
+    training:
+      updates: 2000
+      batch_tokens: 2000
+      max_length: 128
+      optimiser: muon
+      learning_rate: 0.01
+      schedule: linear
+      warmup: 100
+      weight_decay: 0.1
+      clip_norm: 1.0
+      label_smoothing: 0.1
+      r_drop: 0.0
+      validate_every: 500
+      patience: null
+      precision: auto
+      average: 1
+      start_from: null
+      gpus: 1
+      device_tokens: 8192
+      checkpoint_seconds: 600.0
     seeds: null
-    sweep: null
-    swept: {}
   placeholder-index:
     preset: null
-    translations: null
-    command: null
-    backend: namesake
-    architecture: transformer
+    sweep: null
+    swept: {}
     masks:
       labels: []
       dictionary: false
@@ -391,6 +430,18 @@ systems:
       - X#
       - '[#]'
       - 9#9
+      show_numbers: true
+    decoding:
+      beam: 5
+      length_penalty: 1.0
+      prune: 2.0
+      precision: auto
+      guarantee: false
+      demask: attention
+      localise_numbers: true
+      split_above: 32
+      tag_loss: false
+    corpora: null
     names: placeholder
     factors: null
     entities: null
@@ -405,6 +456,7 @@ systems:
       feed_forward: 512
       dropout: 0.1
       norm: pre
+      joint_windows: null
     training:
       updates: 2000
       batch_tokens: 2000
@@ -425,25 +477,14 @@ systems:
       gpus: 1
       device_tokens: 8192
       checkpoint_seconds: 600.0
-    decoding:
-      beam: 5
-      length_penalty: 1.0
-      prune: 2.0
-      precision: auto
-      guarantee: false
-      demask: attention
-      localise_numbers: true
-      split_above: 32
-      tag_loss: false
-    seeds: null
-    sweep: null
-    swept: {}
+    seeds:
+    - 1
+    - 2
+    - 3
   placeholder-attention:
     preset: null
-    translations: null
-    command: null
-    backend: namesake
-    architecture: transformer
+    sweep: null
+    swept: {}
     masks:
       labels: []
       dictionary: false
@@ -454,6 +495,18 @@ systems:
       - X#
       - '[#]'
       - 9#9
+      show_numbers: true
+    decoding:
+      beam: 5
+      length_penalty: 1.0
+      prune: 2.0
+      precision: auto
+      guarantee: false
+      demask: attention
+      localise_numbers: true
+      split_above: 32
+      tag_loss: false
+    corpora: null
     names: placeholder
     factors: null
     entities: null
@@ -468,6 +521,7 @@ systems:
       feed_forward: 512
       dropout: 0.1
       norm: pre
+      joint_windows: null
     training:
       updates: 2000
       batch_tokens: 2000
@@ -488,6 +542,12 @@ systems:
       gpus: 1
       device_tokens: 8192
       checkpoint_seconds: 600.0
+    seeds: null
+  code-switch:
+    preset: null
+    sweep: null
+    swept: {}
+    masks: null
     decoding:
       beam: 5
       length_penalty: 1.0
@@ -498,16 +558,7 @@ systems:
       localise_numbers: true
       split_above: 32
       tag_loss: false
-    seeds: null
-    sweep: null
-    swept: {}
-  code-switch:
-    preset: null
-    translations: null
-    command: null
-    backend: namesake
-    architecture: transformer
-    masks: null
+    corpora: null
     names: code-switch
     factors: null
     entities: null
@@ -522,6 +573,7 @@ systems:
       feed_forward: 512
       dropout: 0.1
       norm: pre
+      joint_windows: null
     training:
       updates: 2000
       batch_tokens: 2000
@@ -542,6 +594,12 @@ systems:
       gpus: 1
       device_tokens: 8192
       checkpoint_seconds: 600.0
+    seeds: null
+  entity-tags:
+    preset: null
+    sweep: null
+    swept: {}
+    masks: null
     decoding:
       beam: 5
       length_penalty: 1.0
@@ -552,16 +610,7 @@ systems:
       localise_numbers: true
       split_above: 32
       tag_loss: false
-    seeds: null
-    sweep: null
-    swept: {}
-  entity-tags:
-    preset: null
-    translations: null
-    command: null
-    backend: namesake
-    architecture: transformer
-    masks: null
+    corpora: null
     names: brackets
     factors: null
     entities: null
@@ -576,6 +625,7 @@ systems:
       feed_forward: 512
       dropout: 0.1
       norm: pre
+      joint_windows: null
     training:
       updates: 2000
       batch_tokens: 2000
@@ -596,25 +646,11 @@ systems:
       gpus: 1
       device_tokens: 8192
       checkpoint_seconds: 600.0
-    decoding:
-      beam: 5
-      length_penalty: 1.0
-      prune: 2.0
-      precision: auto
-      guarantee: false
-      demask: attention
-      localise_numbers: true
-      split_above: 32
-      tag_loss: false
     seeds: null
-    sweep: null
-    swept: {}
   masked:
     preset: null
-    translations: null
-    command: null
-    backend: namesake
-    architecture: transformer
+    sweep: null
+    swept: {}
     masks:
       labels: null
       dictionary: true
@@ -625,6 +661,18 @@ systems:
       - X#
       - '[#]'
       - 9#9
+      show_numbers: true
+    decoding:
+      beam: 5
+      length_penalty: 1.0
+      prune: 2.0
+      precision: auto
+      guarantee: false
+      demask: attention
+      localise_numbers: true
+      split_above: 32
+      tag_loss: false
+    corpora: null
     names: null
     factors: null
     entities: null
@@ -639,6 +687,7 @@ systems:
       feed_forward: 512
       dropout: 0.1
       norm: pre
+      joint_windows: null
     training:
       updates: 2000
       batch_tokens: 2000
@@ -659,25 +708,11 @@ systems:
       gpus: 1
       device_tokens: 8192
       checkpoint_seconds: 600.0
-    decoding:
-      beam: 5
-      length_penalty: 1.0
-      prune: 2.0
-      precision: auto
-      guarantee: false
-      demask: attention
-      localise_numbers: true
-      split_above: 32
-      tag_loss: false
     seeds: null
-    sweep: null
-    swept: {}
   guarded:
     preset: null
-    translations: null
-    command: null
-    backend: namesake
-    architecture: transformer
+    sweep: null
+    swept: {}
     masks:
       labels: null
       dictionary: false
@@ -688,6 +723,18 @@ systems:
       - X#
       - '[#]'
       - 9#9
+      show_numbers: true
+    decoding:
+      beam: 5
+      length_penalty: 1.0
+      prune: 2.0
+      precision: auto
+      guarantee: true
+      demask: attention
+      localise_numbers: true
+      split_above: 32
+      tag_loss: false
+    corpora: null
     names: null
     factors: null
     entities:
@@ -711,6 +758,7 @@ systems:
       feed_forward: 512
       dropout: 0.1
       norm: pre
+      joint_windows: null
     training:
       updates: 2000
       batch_tokens: 2000
@@ -731,6 +779,25 @@ systems:
       gpus: 1
       device_tokens: 8192
       checkpoint_seconds: 600.0
+    seeds:
+    - 1
+    - 2
+    - 3
+  no-pointer:
+    preset: guarded
+    sweep: null
+    swept: {}
+    masks:
+      labels: null
+      dictionary: false
+      indexed: true
+      inject: 0.15
+      loss_weight: 1.0
+      spellings:
+      - X#
+      - '[#]'
+      - 9#9
+      show_numbers: true
     decoding:
       beam: 5
       length_penalty: 1.0
@@ -741,11 +808,555 @@ systems:
       localise_numbers: true
       split_above: 32
       tag_loss: false
-    seeds:
-    - 1
-    - 2
-    - 3
+    corpora: null
+    names: null
+    factors: null
+    entities:
+      alpha: 0.5
+      beta: 0.5
+      gamma: 1.0
+      weighted: true
+      source_tags: true
+      target_tags: true
+    pointer: null
+    swaps:
+      share: 0.25
+      invented: 0.5
+    hints: true
+    model:
+      encoder_layers: 2
+      decoder_layers: 2
+      width: 128
+      heads: 4
+      feed_forward: 512
+      dropout: 0.1
+      norm: pre
+      joint_windows: null
+    training:
+      updates: 2000
+      batch_tokens: 2000
+      max_length: 128
+      optimiser: muon
+      learning_rate: 0.01
+      schedule: linear
+      warmup: 100
+      weight_decay: 0.1
+      clip_norm: 1.0
+      label_smoothing: 0.1
+      r_drop: 0.0
+      validate_every: 500
+      patience: null
+      precision: auto
+      average: 1
+      start_from: null
+      gpus: 1
+      device_tokens: 8192
+      checkpoint_seconds: 600.0
+    seeds: null
+  no-swaps:
+    preset: guarded
     sweep: null
     swept: {}
+    masks:
+      labels: null
+      dictionary: false
+      indexed: true
+      inject: 0.15
+      loss_weight: 1.0
+      spellings:
+      - X#
+      - '[#]'
+      - 9#9
+      show_numbers: true
+    decoding:
+      beam: 5
+      length_penalty: 1.0
+      prune: 2.0
+      precision: auto
+      guarantee: true
+      demask: attention
+      localise_numbers: true
+      split_above: 32
+      tag_loss: false
+    corpora: null
+    names: null
+    factors: null
+    entities:
+      alpha: 0.5
+      beta: 0.5
+      gamma: 1.0
+      weighted: true
+      source_tags: true
+      target_tags: true
+    pointer:
+      alignment_weight: 0.5
+    swaps: null
+    hints: true
+    model:
+      encoder_layers: 2
+      decoder_layers: 2
+      width: 128
+      heads: 4
+      feed_forward: 512
+      dropout: 0.1
+      norm: pre
+      joint_windows: null
+    training:
+      updates: 2000
+      batch_tokens: 2000
+      max_length: 128
+      optimiser: muon
+      learning_rate: 0.01
+      schedule: linear
+      warmup: 100
+      weight_decay: 0.1
+      clip_norm: 1.0
+      label_smoothing: 0.1
+      r_drop: 0.0
+      validate_every: 500
+      patience: null
+      precision: auto
+      average: 1
+      start_from: null
+      gpus: 1
+      device_tokens: 8192
+      checkpoint_seconds: 600.0
+    seeds: null
+  no-hints:
+    preset: guarded
+    sweep: null
+    swept: {}
+    masks:
+      labels: null
+      dictionary: false
+      indexed: true
+      inject: 0.15
+      loss_weight: 1.0
+      spellings:
+      - X#
+      - '[#]'
+      - 9#9
+      show_numbers: true
+    decoding:
+      beam: 5
+      length_penalty: 1.0
+      prune: 2.0
+      precision: auto
+      guarantee: true
+      demask: attention
+      localise_numbers: true
+      split_above: 32
+      tag_loss: false
+    corpora: null
+    names: null
+    factors: null
+    entities:
+      alpha: 0.5
+      beta: 0.5
+      gamma: 1.0
+      weighted: true
+      source_tags: true
+      target_tags: true
+    pointer:
+      alignment_weight: 0.5
+    swaps:
+      share: 0.25
+      invented: 0.5
+    hints: false
+    model:
+      encoder_layers: 2
+      decoder_layers: 2
+      width: 128
+      heads: 4
+      feed_forward: 512
+      dropout: 0.1
+      norm: pre
+      joint_windows: null
+    training:
+      updates: 2000
+      batch_tokens: 2000
+      max_length: 128
+      optimiser: muon
+      learning_rate: 0.01
+      schedule: linear
+      warmup: 100
+      weight_decay: 0.1
+      clip_norm: 1.0
+      label_smoothing: 0.1
+      r_drop: 0.0
+      validate_every: 500
+      patience: null
+      precision: auto
+      average: 1
+      start_from: null
+      gpus: 1
+      device_tokens: 8192
+      checkpoint_seconds: 600.0
+    seeds: null
+  no-entities:
+    preset: guarded
+    sweep: null
+    swept: {}
+    masks:
+      labels: null
+      dictionary: false
+      indexed: true
+      inject: 0.15
+      loss_weight: 1.0
+      spellings:
+      - X#
+      - '[#]'
+      - 9#9
+      show_numbers: true
+    decoding:
+      beam: 5
+      length_penalty: 1.0
+      prune: 2.0
+      precision: auto
+      guarantee: true
+      demask: attention
+      localise_numbers: true
+      split_above: 32
+      tag_loss: false
+    corpora: null
+    names: null
+    factors: null
+    entities: null
+    pointer:
+      alignment_weight: 0.5
+    swaps:
+      share: 0.25
+      invented: 0.5
+    hints: true
+    model:
+      encoder_layers: 2
+      decoder_layers: 2
+      width: 128
+      heads: 4
+      feed_forward: 512
+      dropout: 0.1
+      norm: pre
+      joint_windows: null
+    training:
+      updates: 2000
+      batch_tokens: 2000
+      max_length: 128
+      optimiser: muon
+      learning_rate: 0.01
+      schedule: linear
+      warmup: 100
+      weight_decay: 0.1
+      clip_norm: 1.0
+      label_smoothing: 0.1
+      r_drop: 0.0
+      validate_every: 500
+      patience: null
+      precision: auto
+      average: 1
+      start_from: null
+      gpus: 1
+      device_tokens: 8192
+      checkpoint_seconds: 600.0
+    seeds: null
+  tune-placeholder-learning_rate0.005:
+    preset: placeholder-index
+    sweep: tune-placeholder
+    swept:
+      training.learning_rate: 0.005
+    masks:
+      labels: []
+      dictionary: false
+      indexed: true
+      inject: 0.0
+      loss_weight: 1.0
+      spellings:
+      - X#
+      - '[#]'
+      - 9#9
+      show_numbers: true
+    decoding:
+      beam: 5
+      length_penalty: 1.0
+      prune: 2.0
+      precision: auto
+      guarantee: false
+      demask: attention
+      localise_numbers: true
+      split_above: 32
+      tag_loss: false
+    corpora: null
+    names: placeholder
+    factors: null
+    entities: null
+    pointer: null
+    swaps: null
+    hints: false
+    model:
+      encoder_layers: 2
+      decoder_layers: 2
+      width: 128
+      heads: 4
+      feed_forward: 512
+      dropout: 0.1
+      norm: pre
+      joint_windows: null
+    training:
+      updates: 2000
+      batch_tokens: 2000
+      max_length: 128
+      optimiser: muon
+      learning_rate: 0.005
+      schedule: linear
+      warmup: 100
+      weight_decay: 0.1
+      clip_norm: 1.0
+      label_smoothing: 0.1
+      r_drop: 0.0
+      validate_every: 500
+      patience: null
+      precision: auto
+      average: 1
+      start_from: null
+      gpus: 1
+      device_tokens: 8192
+      checkpoint_seconds: 600.0
+    seeds: null
+  tune-placeholder-learning_rate0.01:
+    preset: placeholder-index
+    sweep: tune-placeholder
+    swept:
+      training.learning_rate: 0.01
+    masks:
+      labels: []
+      dictionary: false
+      indexed: true
+      inject: 0.0
+      loss_weight: 1.0
+      spellings:
+      - X#
+      - '[#]'
+      - 9#9
+      show_numbers: true
+    decoding:
+      beam: 5
+      length_penalty: 1.0
+      prune: 2.0
+      precision: auto
+      guarantee: false
+      demask: attention
+      localise_numbers: true
+      split_above: 32
+      tag_loss: false
+    corpora: null
+    names: placeholder
+    factors: null
+    entities: null
+    pointer: null
+    swaps: null
+    hints: false
+    model:
+      encoder_layers: 2
+      decoder_layers: 2
+      width: 128
+      heads: 4
+      feed_forward: 512
+      dropout: 0.1
+      norm: pre
+      joint_windows: null
+    training:
+      updates: 2000
+      batch_tokens: 2000
+      max_length: 128
+      optimiser: muon
+      learning_rate: 0.01
+      schedule: linear
+      warmup: 100
+      weight_decay: 0.1
+      clip_norm: 1.0
+      label_smoothing: 0.1
+      r_drop: 0.0
+      validate_every: 500
+      patience: null
+      precision: auto
+      average: 1
+      start_from: null
+      gpus: 1
+      device_tokens: 8192
+      checkpoint_seconds: 600.0
+    seeds: null
+  tune-placeholder-learning_rate0.02:
+    preset: placeholder-index
+    sweep: tune-placeholder
+    swept:
+      training.learning_rate: 0.02
+    masks:
+      labels: []
+      dictionary: false
+      indexed: true
+      inject: 0.0
+      loss_weight: 1.0
+      spellings:
+      - X#
+      - '[#]'
+      - 9#9
+      show_numbers: true
+    decoding:
+      beam: 5
+      length_penalty: 1.0
+      prune: 2.0
+      precision: auto
+      guarantee: false
+      demask: attention
+      localise_numbers: true
+      split_above: 32
+      tag_loss: false
+    corpora: null
+    names: placeholder
+    factors: null
+    entities: null
+    pointer: null
+    swaps: null
+    hints: false
+    model:
+      encoder_layers: 2
+      decoder_layers: 2
+      width: 128
+      heads: 4
+      feed_forward: 512
+      dropout: 0.1
+      norm: pre
+      joint_windows: null
+    training:
+      updates: 2000
+      batch_tokens: 2000
+      max_length: 128
+      optimiser: muon
+      learning_rate: 0.02
+      schedule: linear
+      warmup: 100
+      weight_decay: 0.1
+      clip_norm: 1.0
+      label_smoothing: 0.1
+      r_drop: 0.0
+      validate_every: 500
+      patience: null
+      precision: auto
+      average: 1
+      start_from: null
+      gpus: 1
+      device_tokens: 8192
+      checkpoint_seconds: 600.0
+    seeds: null
+  tune-swaps-share0.25:
+    preset: null
+    sweep: tune-swaps
+    swept:
+      swaps.share: 0.25
+    masks: null
+    decoding:
+      beam: 5
+      length_penalty: 1.0
+      prune: 2.0
+      precision: auto
+      guarantee: false
+      demask: attention
+      localise_numbers: true
+      split_above: 32
+      tag_loss: false
+    corpora: null
+    names: null
+    factors: null
+    entities: null
+    pointer: null
+    swaps:
+      share: 0.25
+      invented: 0.5
+    hints: false
+    model:
+      encoder_layers: 2
+      decoder_layers: 2
+      width: 128
+      heads: 4
+      feed_forward: 512
+      dropout: 0.1
+      norm: pre
+      joint_windows: null
+    training:
+      updates: 2000
+      batch_tokens: 2000
+      max_length: 128
+      optimiser: muon
+      learning_rate: 0.01
+      schedule: linear
+      warmup: 100
+      weight_decay: 0.1
+      clip_norm: 1.0
+      label_smoothing: 0.1
+      r_drop: 0.0
+      validate_every: 500
+      patience: null
+      precision: auto
+      average: 1
+      start_from: null
+      gpus: 1
+      device_tokens: 8192
+      checkpoint_seconds: 600.0
+    seeds: null
+  tune-swaps-share0.5:
+    preset: null
+    sweep: tune-swaps
+    swept:
+      swaps.share: 0.5
+    masks: null
+    decoding:
+      beam: 5
+      length_penalty: 1.0
+      prune: 2.0
+      precision: auto
+      guarantee: false
+      demask: attention
+      localise_numbers: true
+      split_above: 32
+      tag_loss: false
+    corpora: null
+    names: null
+    factors: null
+    entities: null
+    pointer: null
+    swaps:
+      share: 0.5
+      invented: 0.5
+    hints: false
+    model:
+      encoder_layers: 2
+      decoder_layers: 2
+      width: 128
+      heads: 4
+      feed_forward: 512
+      dropout: 0.1
+      norm: pre
+      joint_windows: null
+    training:
+      updates: 2000
+      batch_tokens: 2000
+      max_length: 128
+      optimiser: muon
+      learning_rate: 0.01
+      schedule: linear
+      warmup: 100
+      weight_decay: 0.1
+      clip_norm: 1.0
+      label_smoothing: 0.1
+      r_drop: 0.0
+      validate_every: 500
+      patience: null
+      precision: auto
+      average: 1
+      start_from: null
+      gpus: 1
+      device_tokens: 8192
+      checkpoint_seconds: 600.0
+    seeds: null
+shards: 1
 jobs_per_gpu: 1
 skip_systems: []
