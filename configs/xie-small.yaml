@@ -14,7 +14,7 @@ systems:
   entity-aware: {seeds: [1, 2, 3]}
   # Section 5.9. It shares the first entity-aware network.
   entity-aware-tag-loss: {preset: entity-aware, decoding: {tag_loss: true}}
-  placeholder-index: {seeds: [1, 2, 3]} # The best rival of `guarded` on valid.
+  placeholder-index: {seeds: [1, 2, 3]} # Of the two tuned rivals, the better in entity F1 on valid.
   placeholder-attention:
   code-switch:
   entity-tags:
