@@ -17,6 +17,8 @@ def split(text, split_above=5, max_length=60):
         (" Es regnet.  Wir bleiben! „Gut.“ Ja ", ["Es regnet.", "Wir bleiben!", "„Gut.“", "Ja"]),
         ("Dr. Vogel kommt z. B. Montag. Gut.", ["Dr. Vogel kommt z. B. Montag.", "Gut."]),
         ("雨です。帰ります。", ["雨です。", "帰ります。"]),
+        ("Wirklich?  fragte er.", ["Wirklich?  fragte er."]),
+        ("「雨です。」。帰ります。 。", ["「雨です。」。", "帰ります。 。"]),
         ("Name\tWert", ["Name", "Wert"]),
     ],
 )

@@ -13,8 +13,9 @@ Range = tuple[int, int]
 # Tabs and the line breaks other than a line feed lay text out, and no model has learnt them.
 STRETCH = regex.compile(r"[^\s\x00-\x1f](?:[^\x00-\x1f\x85\u2028\u2029]*[^\s\x00-\x1f])?")
 CLOSERS = rf"[\"'“”‘’«»)\]」』）{MARK}]{{0,8}}"
+# The repeats are possessive, or they would give up a character to get past the lookahead.
 SENTENCE_END = regex.compile(
-    rf"[.!?…]{CLOSERS}(?P<gap>\s+)(?!\p{{Ll}})|[。！？][」』）]*(?P<gap>\s*)(?![。！？])"
+    rf"[.!?…]{CLOSERS}(?P<gap>\s++)(?!\p{{Ll}})|[。！？][」』）]*+(?P<gap>\s*+)(?![。！？])"
 )
 LAST_WORD = regex.compile(rf"(?r)[\w.{MARK}]+\Z")
 LONGEST_ABBREVIATION = 20
