@@ -1,7 +1,7 @@
 import random
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from namesake.check.checker import Checker
@@ -10,6 +10,7 @@ from namesake.errors import NamesakeError
 from namesake.find.numbers import localise
 from namesake.find.patterns import MAX_LINE_LENGTH, Patterns
 from namesake.find.structure import is_ordered, pair_tags
+from namesake.find.values.names import names
 from namesake.text.spans import Span
 
 
@@ -306,7 +307,7 @@ PIECES = [
 ]
 TERMS = {"Fenster": "Windows 11", "Spieler": "MP3 player", "Stadt": "New York", "Ort": "York", "drei": "3"}
 LANGUAGES = st.sampled_from([("de", "en"), ("en", "de"), ("fr", "en"), ("en", "fr"), ("ja", "xx")])
-SEEDED = settings(derandomize=True, database=None, deadline=None, max_examples=300)
+SEEDED = settings(max_examples=300)
 
 
 def reordered(line, spans, generator):
@@ -343,10 +344,21 @@ def test_any_arrangement_of_the_source_spans_is_intact(pieces, languages, seed):
     assert checker.check(source, " ".join(words) or source, list(terms.items())).errors == []
 
 
+def has_false_friend(line, languages):
+    """A scale that the two languages read differently, as French and English do `Bn`."""
+    readings = ([names(language).scales.at(line, at) for language in languages] for at in range(len(line)))
+    return any(one and other and one.meanings != other.meanings for one, other in readings)
+
+
+def test_a_copied_scale_that_means_another_amount_is_an_error():
+    assert [problem.kind for problem in check("3 Bn", "3 Bn", "fr-en").errors] == ["changed"]
+
+
 @SEEDED
 @given(st.lists(st.sampled_from([*PIECES, *" .,:-%<>{}万", " Mio."]) | st.text(max_size=2)), LANGUAGES)
 def test_a_line_is_intact_against_itself(pieces, languages):
     line = "".join(pieces)
+    assume(not has_false_friend(line, languages))
     assert Checker(*languages, localise_numbers=False).check(line, line).errors == []
 
 

@@ -198,7 +198,7 @@ def test_a_users_pattern_may_have_the_label_of_a_family():
 PIECES = [*(text for texts in WHOLE.values() for text in texts), *" *_`[]()<>|/\\.:-#@%", "](a)", "wort"]
 
 
-@settings(derandomize=True, deadline=None, max_examples=300)
+@settings(max_examples=300)
 @given(st.lists(st.sampled_from(PIECES), max_size=8).map("".join))
 def test_spans_never_overlap_and_a_line_is_intact_against_itself(line):
     edges = [edge for span in FullPatterns(None, "de").find(line) for edge in span[:2]]

@@ -5,7 +5,7 @@ from unicodedata import normalize
 
 import pytest
 from crowded import crowded_lines
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 from toy import masked, write_corpus
 
@@ -15,6 +15,7 @@ from namesake.config.corpus import Languages
 from namesake.config.parts import Treatment
 from namesake.find.finder import Finder
 from namesake.find.patterns import Patterns
+from namesake.find.values.quantities import read_quantities, readable
 from namesake.prepare.records import parse_treated
 from namesake.prepare.treatments import Sources, Treater
 from namesake.protect.demasking import demask, emitted_masks
@@ -48,13 +49,25 @@ def test_masking_then_restoring_is_the_identity_on_crowded_lines(translator):
         assert echoed(translator, line).replace(" %%", "%%") == line.replace(" %%", "%%")
 
 
+@pytest.mark.parametrize("line", ["7%", "7 %", "百分之7"])
+def test_a_percentage_is_restored_as_the_target_writes_it(translator, line):
+    assert echoed(translator, line) == "7%"
+
+
+def has_unit_or_scale(line):
+    spans = Patterns().find(line)
+    numbers = [span for span in spans if span.label == "NUMBER"]
+    return any(one.unit or one.scale for one in read_quantities(readable(line, spans), numbers, "de"))
+
+
 @given(
     st.lists(
         st.sampled_from([MARK, " ", "%s", "<b>", "</b>", "7", "\t", "😆"]) | st.text(max_size=3), max_size=8
     )
 )
-def test_masking_then_restoring_is_the_identity_on_any_text(translator, parts):
+def test_masking_then_restoring_is_the_identity_on_any_text_without_units(translator, parts):
     line = normalize("NFC", "".join(parts).replace("\n", "").replace("\u00ad", ""))
+    assume(not has_unit_or_scale(line))
     assert echoed(translator, line) == line
 
 

@@ -120,7 +120,7 @@ FRAGMENTS = [
 ]
 
 
-@settings(derandomize=True, database=None, deadline=None, max_examples=500)
+@settings(max_examples=500)
 @given(st.lists(st.sampled_from(FRAGMENTS), max_size=20).map("".join))
 def test_spans_are_disjoint_and_found_again_between_words(line):
     end = 0

@@ -301,7 +301,7 @@ PIECES += [
 ]
 
 
-@settings(derandomize=True, max_examples=150, deadline=None)
+@settings(max_examples=150)
 @given(st.lists(st.sampled_from(PIECES), max_size=7), st.sampled_from([(), ("icu",), ("java",), ("c",)]))
 def test_any_unit_is_intact_or_comes_back(pieces, dialects):
     source, model = "".join(pieces), translator(target="pl")
