@@ -21,7 +21,7 @@ COMPRESSION = 3
 MOST_EPOCHS, BYTES_PER_TOKEN_PAIR = 100, 9
 # Weights, gradients, optimiser state, the best weights, and a checkpoint on its way to disk.
 COPIES_IN_MEMORY, COPIES_ON_DISK = 12, 8
-# On a CPU with AMX, the cached kernels bring even a small network with a pointer to 3.6 GB.
+# On a CPU with bf16, the kernels that are kept bring even a small network with a pointer to 4.4 GB.
 TRAINING_PROCESS_MB = 5000
 # Fewer blocks than this are not worth waiting for a second free core.
 BLOCKS_PER_PROCESS, MOST_PROCESSES = 10, 8

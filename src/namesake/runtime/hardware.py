@@ -9,6 +9,9 @@ import torch
 from namesake.runtime.gpu_access import refuse_cpu
 
 M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3
+# oneDNN compiles a bf16 kernel for each shape, and each that it keeps takes up to a megabyte. Its default of
+# 1,024 is too few for the demo's batches. Long sentences come in more shapes than a job has memory for.
+KERNELS_KEPT = 3072
 
 
 def best_device() -> torch.device:
@@ -43,9 +46,8 @@ def keep_freed_memory() -> None:
 def prepare_for_training() -> None:
     keep_freed_memory()
     avoid_plans_by_shape()
-    # Batches come in about a hundred shapes, whose bf16 kernels overflow oneDNN's default cache of 1,024.
     for variable in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
-        os.environ.setdefault(variable, "8192")
+        os.environ.setdefault(variable, str(KERNELS_KEPT))
 
 
 def avoid_plans_by_shape() -> None:
