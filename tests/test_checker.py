@@ -307,7 +307,6 @@ PIECES = [
 ]
 TERMS = {"Fenster": "Windows 11", "Spieler": "MP3 player", "Stadt": "New York", "Ort": "York", "drei": "3"}
 LANGUAGES = st.sampled_from([("de", "en"), ("en", "de"), ("fr", "en"), ("en", "fr"), ("ja", "xx")])
-SEEDED = settings(max_examples=300)
 
 
 def reordered(line, spans, generator):
@@ -323,7 +322,7 @@ def reordered(line, spans, generator):
     return [next(queue) if span in fixed else span for span in order]
 
 
-@SEEDED
+@settings(max_examples=300)
 @given(st.lists(st.sampled_from([*PIECES, *TERMS]), max_size=30), LANGUAGES, st.integers(0, 10**6))
 def test_any_arrangement_of_the_source_spans_is_intact(pieces, languages, seed):
     generator = random.Random(seed)
@@ -354,7 +353,7 @@ def test_a_copied_scale_that_means_another_amount_is_an_error():
     assert [problem.kind for problem in check("3 Bn", "3 Bn", "fr-en").errors] == ["changed"]
 
 
-@SEEDED
+@settings(max_examples=300)
 @given(st.lists(st.sampled_from([*PIECES, *" .,:-%<>{}万", " Mio."]) | st.text(max_size=2)), LANGUAGES)
 def test_a_line_is_intact_against_itself(pieces, languages):
     line = "".join(pieces)
@@ -362,7 +361,7 @@ def test_a_line_is_intact_against_itself(pieces, languages):
     assert Checker(*languages, localise_numbers=False).check(line, line).errors == []
 
 
-@SEEDED
+@settings(max_examples=300)
 @given(st.integers(1, 10**9), st.integers(1, 10**9))
 def test_another_value_never_passes(number, other):
     source = f"{number:,}".replace(",", ".")

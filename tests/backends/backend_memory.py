@@ -8,13 +8,14 @@ from namesake.pipeline.workload import TRAINING_PROCESS_MB
 from namesake.runtime.hardware import has_bf16
 
 PRODUCTS_OF_MANY_SHAPES = """
-import itertools, resource, torch
+import itertools, torch
+from namesake.pipeline.job import _peak_megabytes
 from namesake.runtime.hardware import prepare_for_training
 
 prepare_for_training()
 for rows, columns in itertools.product(range(10, 110), repeat=2):
     torch.ones(8, rows, 32, dtype=torch.bfloat16) @ torch.ones(8, 32, columns, dtype=torch.bfloat16)
-print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024)
+print(_peak_megabytes())
 """
 
 
